@@ -1,0 +1,1 @@
+"""One file for each algorithm: the generator beside its pseudocode."""

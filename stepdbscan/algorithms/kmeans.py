@@ -1,0 +1,86 @@
+"""Lloyd's k-means, the foil: every point joins a cluster, and every cluster is convex."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from stepdbscan import events as ev
+from stepdbscan.algorithms.base import Algorithm, Job
+from stepdbscan.arrays import Floats, Ints
+from stepdbscan.errors import InputError
+
+PSEUDOCODE = {
+    "place": "place k centres",
+    "repeat": "repeat:",
+    "assign": "  give each point to the",
+    "nearest": "    nearest centre",
+    "stop": "  if no point changed: stop",
+    "move": "  move each centre to the",
+    "mean": "    mean of its points",
+    "empty": "  a centre with no points",
+    "jump": "    jumps to the farthest point",
+}
+MOST_ROUNDS = 300
+
+
+def kmeans(job: Job) -> Iterator[ev.Event]:
+    points = job.space.points
+    rows, coords = points.present, points.coords[points.present]
+    weights = np.ones(len(rows)) if points.weights is None else points.weights[rows]
+    centres = starting_centres(job, coords)
+    labels: Ints = np.full(len(rows), -1)
+    for cluster, centre in enumerate(centres.tolist()):
+        yield ev.CentrePlaced(cluster, tuple(centre), "place")
+    for number in range(1, MOST_ROUNDS + 1):
+        yield ev.RoundStarted(number, "repeat")
+        nearest = cdist(coords, centres, "sqeuclidean").argmin(axis=1)
+        changed, labels = np.flatnonzero(nearest != labels), nearest
+        for point, cluster in zip(rows[changed].tolist(), labels[changed].tolist(), strict=True):
+            yield ev.PointAssigned(point, cluster, "assign")
+        sizes = np.bincount(labels, minlength=len(centres)).tolist()
+        if not len(changed) or number == MOST_ROUNDS:
+            break
+        centres = means(coords, weights, labels, centres)
+        for cluster, (centre, size) in enumerate(zip(centres.tolist(), sizes, strict=True)):
+            yield ev.CentreMoved(cluster, tuple(centre), size, "move" if size else "empty")
+    for cluster, size in enumerate(sizes):
+        yield ev.ClusterClosed(cluster, size, "stop")
+
+
+def means(coords: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
+    """As in scikit-learn, an empty cluster takes the point that is farthest from its centre."""
+    k, labels = len(centres), labels.copy()
+    empty = np.setdiff1d(np.arange(k), labels)
+    if len(empty):
+        errors = ((coords - centres[labels]) ** 2).sum(axis=1)
+        labels[np.argsort(-errors, kind="stable")[: len(empty)]] = empty
+    mass = np.bincount(labels, weights, k)[:, None]
+    sums = np.column_stack([np.bincount(labels, weights * column, k) for column in coords.T])
+    moved: Floats = np.divide(sums, mass, out=centres.copy(), where=mass > 0)
+    return moved
+
+
+def starting_centres(job: Job, coords: Floats) -> Floats:
+    """The given start or, from the seed, k different points."""
+    points, options = job.space.points, job.options
+    if options.metric != "euclidean":
+        raise InputError("kmeans averages points, so it is Euclidean. Leave out --metric.")
+    if options.start is None:
+        places = np.unique(coords, axis=0)
+        if not options.k or options.k > len(places):
+            raise InputError(f"kmeans needs --k, the number of centres: 1 to {len(places)} here.")
+        return np.random.default_rng(options.seed).choice(places, options.k, replace=False)
+    start = [
+        at if isinstance(at, tuple) else points.coords[points.find(at)] for at in options.start
+    ]
+    if options.k not in (None, len(start)) or len(start) > len(coords):
+        raise InputError(
+            f"start has {len(start)} centres. Give k of them, and no more than points."
+        )
+    if any(len(centre) != coords.shape[1] for centre in start):
+        raise InputError(f"Each centre in start needs {coords.shape[1]} coordinates.")
+    return np.array(start, dtype=np.float64)
+
+
+KMEANS = Algorithm(kmeans, PSEUDOCODE, density_based=False, queues=False)

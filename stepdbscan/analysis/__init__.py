@@ -1,0 +1,1 @@
+"""Exact answers about a run. Returns data and text; draws nothing."""

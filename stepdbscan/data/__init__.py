@@ -1,0 +1,1 @@
+"""Where points come from: tables, arrays, seeded shapes and scene files."""

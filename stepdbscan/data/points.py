@@ -1,0 +1,76 @@
+"""The points to cluster, whatever they came from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from stepdbscan import limits
+from stepdbscan.arrays import Floats, Ints
+from stepdbscan.errors import InputError, unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """A point is its row, counted from 0.
+
+    A row that a file left incomplete holds NaN. It is skipped everywhere but keeps its number.
+    """
+
+    coords: Floats
+    axes: tuple[str, ...] = ()
+    names: tuple[str, ...] | None = None
+    weights: Floats | None = None
+
+    def __post_init__(self) -> None:
+        limits.require(len(self), limits.POINTS, "points", "Cluster a sample of the rows.")
+        if not len(self.present):
+            raise InputError("There are no points. Give at least one row of numbers.")
+
+    def __len__(self) -> int:
+        return len(self.coords)
+
+    @cached_property
+    def present(self) -> Ints:
+        """The rows that are not skipped."""
+        return np.flatnonzero(~np.isnan(self.coords).any(axis=1))
+
+    def name(self, point: int) -> str:
+        return self.names[point] if self.names else str(point)
+
+    def find(self, reference: str | int) -> int:
+        """The row that a user means: text is a name if any point has it, else a row number."""
+        rows = self._rows_by_name.get(reference, []) if isinstance(reference, str) else []
+        if len(rows) > 1:
+            raise InputError(
+                f"Rows {rows[0]} and {rows[1]} are both named {reference!r}. "
+                "Leave out the names and give a row number."
+            )
+        row = rows[0] if rows else self._row_number(reference)
+        if np.isnan(self.coords[row]).any():
+            raise InputError(f"Point {reference} lacks a coordinate and was skipped. Pick another.")
+        return row
+
+    @cached_property
+    def _rows_by_name(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, name in enumerate(self.names or ()):
+            rows.setdefault(name, []).append(row)
+        return rows
+
+    def _row_number(self, reference: str | int) -> int:
+        digits = str(reference).isdecimal() and len(str(reference)) < 12
+        if digits and int(reference) < len(self):
+            return int(reference)
+        if self.names and not digits:
+            raise unknown("point", reference, self.names)
+        raise InputError(f"There is no point {reference!r}. Give a row from 0 to {len(self) - 1}.")
+
+    def scaled(self, scale: str) -> "Points":
+        """As scikit-learn's StandardScaler or MinMaxScaler: a constant column becomes 0."""
+        if scale == "none":
+            return self
+        rows = self.coords[self.present]
+        spread = np.ptp(rows, axis=0)
+        origin, unit = (rows.mean(0), rows.std(0)) if scale == "standard" else (rows.min(0), spread)
+        return replace(self, coords=(self.coords - origin) / np.where(spread > 0, unit, 1))

@@ -1,0 +1,30 @@
+"""How the package speaks to its user: one error type, and notices."""
+
+import difflib
+import logging
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something the user can fix. The message names the cause and the remedy."""
+
+
+def notice(message: str) -> None:
+    """Say something worth knowing. Unless logging is configured, it goes to standard error."""
+    logging.getLogger("stepdbscan").warning(message)
+
+
+def unknown(kind: str, given: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not one of `known`, with the likeliest meant."""
+    known = list(known)
+    close = difflib.get_close_matches(str(given), known, n=1)
+    listed = ", ".join(known[:24]) + (", ..." if len(known) > 24 else "")
+    remedy = f"Did you mean {close[0]!r}?" if close else f"Choose from: {listed}."
+    return InputError(f"Unknown {kind} {given!r}. {remedy}")
+
+
+def missing_extra(purpose: str, extra: str) -> InputError:
+    return InputError(
+        f"{purpose} needs the {extra!r} extra. In your clone of stepdbscan, run: "
+        f'pip install ".[{extra}]"'
+    )

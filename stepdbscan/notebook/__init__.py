@@ -1,0 +1,1 @@
+"""The player, for a live kernel and for a page with none."""

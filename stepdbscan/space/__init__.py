@@ -1,0 +1,1 @@
+"""Distance: metrics, the neighbour index and the plane that points are drawn on."""

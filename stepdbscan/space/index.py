@@ -1,0 +1,148 @@
+"""Raw distance queries, by k-d tree or from a full matrix.
+
+Points here are numbered without the skipped rows, and `reach` is an exact inclusive radius.
+Everything else in the package asks `Space`, which adds the tie rule and the row numbers.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
+
+from stepdbscan import limits, registry
+from stepdbscan.arrays import Floats, Ints
+from stepdbscan.data.points import Points
+from stepdbscan.errors import InputError
+from stepdbscan.options import Options
+from stepdbscan.space.metrics.base import Metric
+
+Pairs = tuple[Ints, Ints]
+
+
+def build_tree(coords: Floats) -> cKDTree:
+    # Midpoint splits build twice as fast as median splits and query as fast.
+    return cKDTree(coords, balanced_tree=False)
+
+
+class TreeIndex:
+    def __init__(self, coords: Floats, metric: Metric) -> None:
+        self.metric = metric
+        embedded = metric.embed(coords)
+        # Scaling by a power of two is exact, and keeps the powers of distances from overflowing.
+        self._shift = -math.frexp(float(np.ptp(embedded / 2, axis=0).max()))[1]
+        self.coords: Floats = np.ascontiguousarray(np.ldexp(embedded, self._shift))
+
+    @cached_property
+    def _tree(self) -> cKDTree:
+        return build_tree(self.coords)
+
+    def radius(self, reach: float) -> float:
+        """`reach` in the units of `coords`."""
+        with np.errstate(over="ignore"):
+            radius = min(float(np.ldexp(self.metric.to_tree(reach), self._shift)), 1e6)
+        if radius ** (1 if self.metric.p == math.inf else self.metric.p) < 1e-300:
+            raise InputError(
+                "eps is too small beside the spread of the data to compute with. "
+                "Raise it, or remove the far-off rows."
+            )
+        return radius
+
+    def _true(self, tree_distances: Floats) -> Floats:
+        return self.metric.from_tree(np.ldexp(tree_distances, -self._shift))
+
+    def count(self, points: Ints, reach: float) -> Ints:
+        counts: Ints = self._tree.query_ball_point(
+            self.coords[points], self.radius(reach), self.metric.p, return_length=True, workers=-1
+        )
+        return counts
+
+    def ball(self, point: int, reach: float, crowded: bool) -> Ints:
+        """`crowded` says that the ball holds so many of the points that a scan beats the tree."""
+        centre, radius = self.coords[point], self.radius(reach)
+        if crowded:
+            row = cdist(centre[None], self.coords, "minkowski", p=self.metric.p)[0]
+            return np.flatnonzero(row <= radius)
+        return np.array(self._tree.query_ball_point(centre, radius, self.metric.p), dtype=np.intp)
+
+    def pairs(self, reach: float) -> Pairs:
+        found = self._tree.query_pairs(self.radius(reach), self.metric.p, output_type="ndarray")
+        return found[:, 0], found[:, 1]
+
+    def distances(self, a: Ints, b: Ints) -> Floats:
+        return self._true(np.linalg.norm(self.coords[a] - self.coords[b], self.metric.p, axis=-1))
+
+    def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
+        distances, found = self._tree.query(self.coords[points], ranks, p=self.metric.p, workers=-1)
+        return self._true(np.asarray(distances)), np.asarray(found)
+
+
+class MatrixIndex:
+    """For `precomputed` and for a callable metric. It has no coordinates and no ball to draw."""
+
+    metric = None
+
+    def __init__(self, matrix: Floats) -> None:
+        _check_distances(matrix)
+        self.matrix = (matrix + matrix.T) / 2
+        np.fill_diagonal(self.matrix, 0)
+
+    def count(self, points: Ints, reach: float) -> Ints:
+        counts: Ints = (self.matrix <= reach).sum(axis=1)[points]
+        return counts
+
+    def ball(self, point: int, reach: float, crowded: bool) -> Ints:
+        return np.flatnonzero(self.matrix[point] <= reach)
+
+    def pairs(self, reach: float) -> Pairs:
+        a, b = np.nonzero(np.triu(self.matrix <= reach, 1))
+        return a, b
+
+    def distances(self, a: Ints, b: Ints) -> Floats:
+        return self.matrix[a, b]
+
+    def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
+        found = np.argsort(self.matrix[points], axis=1, kind="stable")[:, np.array(ranks) - 1]
+        return self.matrix[points[:, None], found], found
+
+
+Index = TreeIndex | MatrixIndex
+
+
+def build_index(points: Points, options: Options) -> Index:
+    if options.metric != "minkowski" and (options.p or options.axis_weights):
+        raise InputError("p and axis_weights belong to one metric. Add --metric minkowski.")
+    coords = points.coords[points.present]
+    if isinstance(options.metric, str) and options.metric != "precomputed":
+        return TreeIndex(
+            coords, registry.resolve(registry.METRICS, options.metric)(points, options)
+        )
+    limits.require(
+        len(coords), limits.MATRIX_POINTS, "points for a distance matrix", "Use a named metric."
+    )
+    return MatrixIndex(_measure(coords, options.metric) if callable(options.metric) else coords)
+
+
+def _measure(coords: Floats, distance: Callable[..., float]) -> Floats:
+    matrix = np.zeros((len(coords), len(coords)))
+    for row, point in enumerate(coords):
+        matrix[row, :row] = [distance(point, other) for other in coords[:row]]
+    return matrix + matrix.T
+
+
+def _check_distances(matrix: Floats) -> None:
+    rows, columns = matrix.shape
+    if rows != columns:
+        raise InputError(f"precomputed needs a square matrix of distances, not {rows} x {columns}.")
+    slack = 1e-6 * np.abs(matrix).max()
+    faults = {
+        "is not a number of 0 or more": ~(matrix >= -slack),
+        "differs from the distance back": np.abs(matrix - matrix.T) > slack,
+        "is not 0": np.diag(np.diag(matrix) > slack),
+    }
+    for fault, where in faults.items():
+        if where.any():
+            a, b = np.unravel_index(where.argmax(), where.shape)
+            raise InputError(f"The distance from row {a} to row {b} {fault}. Give true distances.")

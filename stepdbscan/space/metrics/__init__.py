@@ -1,0 +1,1 @@
+"""One file for each family of metrics, with the outline of its eps-ball."""

@@ -1,0 +1,60 @@
+"""Minkowski distances, after an optional linear map: circle, diamond, square and ellipse."""
+
+import math
+
+import numpy as np
+
+from stepdbscan.arrays import Floats
+from stepdbscan.data.points import Points
+from stepdbscan.errors import InputError
+from stepdbscan.options import Options
+from stepdbscan.space.metrics.base import OUTLINE_ANGLES, Metric
+
+THINNEST_BALL = 4
+
+
+class Minkowski(Metric):
+    def __init__(self, p: float, matrix: Floats | None = None) -> None:
+        self.p = p
+        self.matrix = matrix
+
+    def embed(self, coords: Floats) -> Floats:
+        # Centring first keeps the small differences between large coordinates.
+        return coords if self.matrix is None else (coords - coords[0]) @ self.matrix
+
+    def outline(self, centre: Floats, eps: float) -> Floats:
+        rays = np.column_stack([np.cos(OUTLINE_ANGLES), np.sin(OUTLINE_ANGLES)])
+        ball = eps * rays / np.linalg.norm(rays, self.p, axis=1, keepdims=True)
+        outline: Floats = centre + (ball if self.matrix is None else ball @ self._inverse())
+        return outline
+
+    def _inverse(self) -> Floats:
+        assert self.matrix is not None
+        return np.linalg.inv(self.matrix)
+
+    def stretch(self, xy: Floats) -> float:
+        # Columns in unlike units would make the ball, and the data, a hairline at equal scales.
+        width, height = np.ptp(self.outline(np.zeros(2), 1), axis=0)
+        return 1.0 if 1 / THINNEST_BALL <= width / height <= THINNEST_BALL else width / height
+
+
+def euclidean(points: Points, options: Options) -> Metric:
+    return Minkowski(2)
+
+
+def manhattan(points: Points, options: Options) -> Metric:
+    return Minkowski(1)
+
+
+def chebyshev(points: Points, options: Options) -> Metric:
+    return Minkowski(math.inf)
+
+
+def minkowski(points: Points, options: Options) -> Metric:
+    """(sum of w |u - v|^p)^(1/p), as in scipy and scikit-learn."""
+    p, weights, dimensions = options.p or 2.0, options.axis_weights, points.coords.shape[1]
+    if weights is None:
+        return Minkowski(p)
+    if len(weights) != dimensions:
+        raise InputError(f"axis_weights has {len(weights)} values. Give {dimensions}, one an axis.")
+    return Minkowski(p, np.diag(np.power(weights, 1 / p)))

@@ -1,0 +1,39 @@
+"""Euclidean distance in units of the data's own spread. The ball is an ellipse."""
+
+import numpy as np
+
+from stepdbscan.arrays import Floats
+from stepdbscan.data.points import Points
+from stepdbscan.errors import InputError
+from stepdbscan.options import Options
+from stepdbscan.space.metrics.base import Metric
+from stepdbscan.space.metrics.minkowski import Minkowski
+
+
+def seuclidean(points: Points, options: Options) -> Metric:
+    return Minkowski(2, np.diag(1 / _deviations(points)))
+
+
+def mahalanobis(points: Points, options: Options) -> Metric:
+    # Correlations, not covariances, so that columns in unlike units do not look dependent.
+    deviations = _deviations(points)
+    correlation = np.atleast_2d(np.corrcoef(points.coords[points.present], rowvar=False))
+    variances, directions = np.linalg.eigh(correlation)
+    if variances[0] < 1e-12:
+        raise InputError(
+            "mahalanobis is undefined here: one column follows from the others. "
+            "Leave it out with --columns, or use seuclidean."
+        )
+    return Minkowski(2, directions / np.sqrt(variances) / deviations[:, None])
+
+
+def _deviations(points: Points) -> Floats:
+    rows = points.coords[points.present]
+    for column in np.flatnonzero(np.ptp(rows, axis=0) == 0):
+        name = points.axes[column] if points.axes else column + 1
+        raise InputError(
+            f"Column {name} never varies, so this metric would divide by zero. "
+            "Leave it out with --columns, or use euclidean."
+        )
+    deviations: Floats = rows.std(axis=0, ddof=1)
+    return deviations

@@ -1,0 +1,141 @@
+"""Who is within eps of whom. The tie rule is defined here and nowhere else."""
+
+from functools import cached_property
+
+import numpy as np
+
+from stepdbscan import limits
+from stepdbscan.arrays import Bools, Floats, Ints
+from stepdbscan.data.points import Points
+from stepdbscan.space.components import dense_groups, linked_groups
+from stepdbscan.space.index import Index, MatrixIndex, Pairs
+
+TIE = 1e-9
+"""Relative slack that makes floating point agree with arithmetic on paper."""
+
+HELD_PAIRS, HELD_PAIRS_PER_POINT = 6_000_000, 40
+
+
+class Space:
+    """The points at one eps, by row number.
+
+    Sparse data gets its whole neighbour graph at once, which is fastest. Where that would not be
+    linear in the points, each neighbourhood is looked up when it is asked for.
+    """
+
+    def __init__(self, points: Points, index: Index, eps: float) -> None:
+        self.points, self.index, self.eps = points, index, eps
+        self.reach = eps * (1 + TIE)
+        self._rows = points.present
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def at(self, eps: float) -> "Space":
+        return Space(self.points, self.index, eps)
+
+    @cached_property
+    def _slots(self) -> Ints:
+        """Each row's number in the index, which leaves out skipped rows."""
+        slots = np.zeros(len(self), dtype=np.intp)
+        slots[self._rows] = np.arange(len(self._rows))
+        return slots
+
+    @cached_property
+    def pairs(self) -> Pairs | None:
+        """Each pair of neighbours once, or None where they are too many to hold."""
+        size = len(self._rows)
+        if size**2 > HELD_PAIRS:
+            sample = np.random.default_rng(0).integers(size, size=max(500, size // 200))
+            expected = self.index.count(sample[:500], self.reach).mean() * size
+            limits.require(expected, limits.NEIGHBOUR_PAIRS, "neighbour pairs", "Lower --eps.")
+            if len(sample) > 500:
+                expected = self.index.count(sample, self.reach).mean() * size
+            if expected > HELD_PAIRS + HELD_PAIRS_PER_POINT * size:
+                return None
+        a, b = self.index.pairs(self.reach)
+        return (a, b) if size == len(self) else (self._rows[a], self._rows[b])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many points each ball holds, its centre included."""
+        sizes = np.zeros(len(self), dtype=np.intp)
+        if self.pairs is None:
+            sizes[self._rows] = self.index.count(self._slots[self._rows], self.reach)
+            return sizes
+        sizes[self._rows] = 1
+        for ends in self.pairs:
+            sizes += np.bincount(ends, minlength=len(self))
+        return sizes
+
+    @cached_property
+    def counts(self) -> Ints | Floats:
+        """What is compared with min_samples: each ball's size or, with weights, its weight."""
+        weights = self.points.weights
+        if weights is None:
+            return self.sizes
+        counts = np.zeros(len(self))
+        if self.pairs is None:
+            counts[self._rows] = [weights[self.neighbours(row)].sum() for row in self._rows]
+            return counts
+        a, b = self.pairs
+        counts[self._rows] = weights[self._rows]
+        return (
+            counts + np.bincount(a, weights[b], len(self)) + np.bincount(b, weights[a], len(self))
+        )
+
+    def cores(self, min_samples: int) -> Bools:
+        return self.counts >= min_samples * (1 - TIE)
+
+    @cached_property
+    def _graph(self) -> tuple[list[int], Ints]:
+        assert self.pairs is not None
+        a, b = self.pairs
+        # Sorting (source, target) packed in one integer is several times faster than a CSR build.
+        keys = np.concatenate([a << 32 | b, b << 32 | a, self._rows << 32 | self._rows])
+        keys.sort()
+        keys &= 0xFFFFFFFF
+        return [0, *np.cumsum(self.sizes).tolist()], keys
+
+    def neighbours(self, point: int) -> Ints:
+        """The rows within eps of a point, itself included, in ascending order."""
+        if self.pairs is not None:
+            starts, targets = self._graph
+            return targets[starts[point] : starts[point + 1]]
+        crowded = bool(self.sizes[point] * 16 > len(self._rows))
+        return self._rows[self.index.ball(int(self._slots[point]), self.reach, crowded)]
+
+    def between(self, sources: Bools, targets: Bools) -> Pairs:
+        """Every (source, target) within eps, for two sets that share no point."""
+        if self.pairs is None:
+            rows = np.flatnonzero(sources & (self.sizes > 1))
+            near = [np.empty(0, dtype=np.intp), *map(self.neighbours, rows.tolist())]
+            a, b = np.repeat(rows, [len(each) for each in near[1:]]), np.concatenate(near)
+            return a[targets[b]], b[targets[b]]
+        a, b = self.pairs
+        forward, back = np.flatnonzero(sources[a]), np.flatnonzero(sources[b])
+        forward, back = forward[targets[b[forward]]], back[targets[a[back]]]
+        return np.concatenate([a[forward], b[back]]), np.concatenate([b[forward], a[back]])
+
+    def groups(self, members: Bools) -> Ints:
+        """For each member in row order, a number that it shares with those chained to it."""
+        if not members.any():
+            return np.empty(0, dtype=np.intp)
+        if self.pairs is not None:
+            a, b = self.pairs
+        elif isinstance(self.index, MatrixIndex):
+            a, b = self.index.pairs(self.reach)
+        else:
+            coords = self.index.coords[self._slots[members]]
+            return dense_groups(coords, self.index.radius(self.reach), self.index.metric.p)
+        inside = members[a] & members[b]
+        return linked_groups(len(self), a[inside], b[inside])[members]
+
+    def distances(self, a: Ints, b: Ints) -> Floats:
+        """The distance from `a[i]` to `b[i]`; the two broadcast."""
+        return self.index.distances(self._slots[a], self._slots[b])
+
+    def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
+        """Distance to, and row of, each point's nearest of each rank. Rank 1 is at distance 0."""
+        distances, found = self.index.nearest(self._slots[points], ranks)
+        return distances, self._rows[found]

@@ -1,0 +1,82 @@
+"""What DBSCAN decides whatever the visiting order, and the labels that an order then gives."""
+
+from functools import cached_property
+
+import numpy as np
+
+from stepdbscan.arrays import Ints
+from stepdbscan.space.index import Pairs
+from stepdbscan.space.neighbours import TIE, Space
+
+
+class Structure:
+    """Cores, their groups, and which cores reach each other point. It needs no events."""
+
+    def __init__(self, space: Space, min_samples: int) -> None:
+        self.space, self.min_samples = space, min_samples
+        self.core = space.cores(min_samples)
+
+    @cached_property
+    def group(self) -> Ints:
+        """Each core's group, numbered from 0 in no meaningful order; -1 for other points."""
+        found = self.space.groups(self.core)
+        used = np.bincount(found) > 0
+        group = np.full(len(self.core), -1)
+        group[self.core] = (np.cumsum(used) - 1)[found]
+        return group
+
+    @property
+    def group_count(self) -> int:
+        return int(self.group.max()) + 1
+
+    @cached_property
+    def touching(self) -> Pairs:
+        """Every (border point, core) within eps."""
+        return self.space.between(~self.core, self.core)
+
+    def numbering(self, order: Ints) -> Ints:
+        """Each group's label: clusters open as the order meets their first cores."""
+        groups = self.group[order[self.core[order]]]
+        first = np.full(self.group_count, len(order))
+        np.minimum.at(first, groups, np.arange(len(groups)))
+        return np.argsort(np.argsort(first))
+
+    def labels(self, order: Ints, border: str = "first") -> Ints:
+        labels = np.append(self.numbering(order), -1)[self.group]
+        points, cores = self.attachments(labels, border)
+        labels[points] = labels[cores]
+        return labels
+
+    def attachments(self, labels: Ints, border: str) -> Pairs:
+        """Each border point once, and a core of the cluster that the rule gives it to."""
+        if border == "nearest":
+            return self._nearest_cores
+        points, cores = self.touching
+        if border == "none":
+            return points[:0], cores[:0]
+        return _first_of_each(points, cores, np.lexsort((cores, labels[cores], points)))
+
+    @cached_property
+    def _nearest_cores(self) -> Pairs:
+        """A tie goes to the core with the lowest coordinates, which no shuffle changes."""
+        points, cores = self.touching
+        distances = self.space.distances(points, cores)
+        least = np.full(len(self.core), np.inf)
+        np.minimum.at(least, points, distances)
+        tied = distances <= least[points] * (1 + TIE)
+        points, cores = points[tied], cores[tied]
+        return _first_of_each(points, cores, np.lexsort((self.rank_by_place(cores), points)))
+
+    def rank_by_place(self, points: Ints) -> Ints:
+        """A rank for each point that does not depend on the order of the rows."""
+        unique, inverse = np.unique(points, return_inverse=True)
+        places = self.space.points.coords[unique]
+        if self.space.index.metric is None and places.shape[1] == len(self.core):
+            # The columns of a distance matrix move with its rows; sorted, they do not.
+            places = np.sort(places, axis=1)
+        return np.argsort(np.lexsort(places.T[::-1]))[inverse]
+
+
+def _first_of_each(points: Ints, cores: Ints, preference: Ints) -> Pairs:
+    chosen = preference[np.diff(points[preference], prepend=-1) != 0]
+    return points[chosen], cores[chosen]
