@@ -134,10 +134,27 @@ class Options:
     def update(self, changes: Mapping[str, Any]) -> "Options":
         """A copy with the changes parsed and applied. A change to None restores the default."""
         named = {option_name(key): value for key, value in changes.items()}
-        return replace(self, **{name: _parse(name, value) for name, value in named.items()})
+        parsed = {name: _parse(name, value) for name, value in named.items()}
+        # A start holds k centres, so a new one of either outdates the other.
+        stale = {"k": None, "start": None} if parsed.keys() & {"k", "start"} else {}
+        updated = replace(self, **stale | parsed)
+        for name, (owner, choice) in _BELONGS_TO.items():
+            if parsed.get(name) is not None and getattr(updated, owner) != choice:
+                raise InputError(f"{name} applies to {choice} only. Add --{owner} {choice}.")
+        return updated
+
+    def differs(self, other: "Options", group: str) -> bool:
+        names = (name for name, spec in SPECS.items() if spec.group == group)
+        return any(getattr(self, name) != getattr(other, name) for name in names)
 
 
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options)}
+_BELONGS_TO = {
+    "p": ("metric", "minkowski"),
+    "axis_weights": ("metric", "minkowski"),
+    "k": ("algorithm", "kmeans"),
+    "start": ("algorithm", "kmeans"),
+}
 
 
 def option_name(key: str) -> str:

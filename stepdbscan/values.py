@@ -12,6 +12,7 @@ from typing import Any
 from stepdbscan import limits
 
 Parser = Callable[[Any], Any]
+ORDER_WORDS = ("rows", "reverse", "random")
 
 
 def _real(value: Any) -> float:
@@ -87,7 +88,7 @@ def column_or_values(value: Any) -> Any:
 
 
 def order(value: Any) -> Any:
-    named = isinstance(value, str) and value in ("rows", "reverse", "random")
+    named = isinstance(value, str) and value in ORDER_WORDS
     return value if named else listed(reference)(value)
 
 

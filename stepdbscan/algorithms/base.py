@@ -1,7 +1,7 @@
 """What an algorithm is given, and what it must provide."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -38,13 +38,19 @@ class Job:
 
 @dataclass(frozen=True)
 class Algorithm:
+    title: str
     run: Callable[[Job], Iterator[Event]]
     pseudocode: Mapping[str, str]
     """Each line under the name that events give it. At most 11 lines of 34 characters."""
     phases: tuple[str, ...] = ()
     """The lines at which a new part of the algorithm begins."""
-    lines_shown: Mapping[str, tuple[str, ...]] | None = None
+    lines_shown: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Lines that only apply under some border rules, with those rules."""
     border: str = "first"
     density_based: bool = True
     queues: bool = True
+    decides_on_visit: bool = False
+    """Whether a point without a role is one that was never visited."""
+
+    def lines(self, border: str) -> list[str]:
+        return [line for line in self.pseudocode if border in self.lines_shown.get(line, (border,))]

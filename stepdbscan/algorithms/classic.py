@@ -63,22 +63,24 @@ def expand_cluster(seed: int, ledger: Ledger) -> Iterator[ev.Event]:
 
 def grow(core: int, cluster: int, ledger: Ledger) -> Iterator[ev.Event]:
     yield ev.CoreMarked(core, cluster, "core")
-    for q in ledger.new_neighbours(core):
-        owner = ledger.owner[q]
-        if owner == UNSEEN:
-            ledger.queue.append((q, core))
-            yield ev.PointEnqueued(q, cluster, core, "enqueue")
-        elif owner != NOISE:
-            yield ev.BorderContested(q, cluster, core, owner, "taken")
+    unvisited, visited = ledger.new_neighbours(core)
+    for q in unvisited:
+        ledger.queue.append((q, core))
+        yield ev.PointEnqueued(q, cluster, core, "enqueue")
+    for q in visited:
+        if ledger.owner[q] != NOISE:
+            yield ev.BorderContested(q, cluster, core, ledger.owner[q], "taken")
         elif ledger.takes_borders:
             ledger.claim(q)
             yield ev.NoiseReclaimed(q, cluster, core, "reclaim")
 
 
 CLASSIC = Algorithm(
+    "DBSCAN",
     classic,
     PSEUDOCODE,
     phases=("attach",),
+    decides_on_visit=True,
     lines_shown={
         "border": ("first",),
         "reclaim": ("first",),

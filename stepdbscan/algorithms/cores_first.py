@@ -13,9 +13,9 @@ PSEUDOCODE = {
     "open": "  open a cluster; queue s",
     "take": "  while a point q is queued:",
     "join": "    q joins the cluster",
-    "enqueue": "    if q is core: queue the",
-    "taken": "      unclaimed points of N(q)",
-    "cores": "      unclaimed cores of N(q)",
+    "enqueue": "    if q is core:\n      queue the unclaimed in N(q)",
+    "enqueue_cores": "    queue unclaimed cores in N(q)",
+    "taken": "      a taken border stays taken",
     "close": "  close the cluster",
     "attach": "others join their nearest core",
     "noise": "what is left is noise",
@@ -56,17 +56,26 @@ def expand_cluster(seed: int, ledger: Ledger) -> Iterator[ev.Event]:
 
 def grow(core: int, cluster: int, ledger: Ledger) -> Iterator[ev.Event]:
     yield ev.CoreJoined(core, cluster, "join")
-    for q in ledger.new_neighbours(core):
-        if ledger.owner[q] != UNSEEN:
-            yield ev.BorderContested(q, cluster, core, ledger.owner[q], "taken")
-        elif ledger.takes_borders or ledger.is_core[q]:
+    unclaimed, claimed = ledger.new_neighbours(core)
+    for q in unclaimed:
+        if ledger.takes_borders or ledger.is_core[q]:
             ledger.queue.append((q, core))
-            yield ev.PointEnqueued(q, cluster, core, "enqueue")
+            yield ev.PointEnqueued(
+                q, cluster, core, "enqueue" if ledger.takes_borders else "enqueue_cores"
+            )
+    for q in claimed:
+        yield ev.BorderContested(q, cluster, core, ledger.owner[q], "taken")
 
 
 CORES_FIRST = Algorithm(
+    "DBSCAN, cores first",
     cores_first,
     PSEUDOCODE,
     phases=("seed", "attach", "noise"),
-    lines_shown={"taken": ("first",), "cores": ("nearest", "none"), "attach": ("nearest",)},
+    lines_shown={
+        "enqueue": ("first",),
+        "enqueue_cores": ("nearest", "none"),
+        "taken": ("first",),
+        "attach": ("nearest",),
+    },
 )

@@ -13,8 +13,7 @@ PSEUDOCODE = {
     "scan": "for each point p:",
     "mark": "  if |N(p)| ≥ MinPts: p is core",
     "pick": "for each core c:",
-    "link": "  link c to the cores in N(c),",
-    "merge": "  merging their groups",
+    "merge": "  link c to the cores in N(c),\n  merging their groups",
     "number": "each group is a cluster",
     "rest": "for each other point b:",
     "attach": "  join the nearest core in N(b)",
@@ -77,6 +76,7 @@ class Groups:
 
 
 GRAPH = Algorithm(
+    "DBSCAN as a graph",
     graph,
     PSEUDOCODE,
     phases=("pick", "number", "rest", "close"),

@@ -52,17 +52,19 @@ class Ledger:
         self.owner[point] = self.cluster
         self.members.append(point)
 
-    def new_neighbours(self, core: int) -> list[int]:
-        """The neighbours that the open cluster meets for the first time.
+    def new_neighbours(self, core: int) -> tuple[list[int], list[int]]:
+        """The neighbours that the open cluster meets for the first time: unowned, and owned.
 
         Filtering in numpy keeps the Python loops linear, however dense the data.
         """
-        near = self._neighbours(core)
-        new: list[int] = near[self._unmet[near]].tolist()
-        for point in new:
-            self._unmet[point] = False
-        self._met += new
-        return new
+        near, unmet = self._neighbours(core), self._unmet
+        unseen: list[int] = []
+        seen: list[int] = []
+        for point in near[unmet[near]].tolist():
+            unmet[point] = False
+            self._met.append(point)
+            (unseen if self.owner[point] == UNSEEN else seen).append(point)
+        return unseen, seen
 
 
 def mark_cores(job: Job) -> Iterator[ev.Event]:

@@ -13,13 +13,10 @@ from stepdbscan.errors import InputError
 PSEUDOCODE = {
     "place": "place k centres",
     "repeat": "repeat:",
-    "assign": "  give each point to the",
-    "nearest": "    nearest centre",
+    "assign": "  give each point to the\n    nearest centre",
     "stop": "  if no point changed: stop",
-    "move": "  move each centre to the",
-    "mean": "    mean of its points",
-    "empty": "  a centre with no points",
-    "jump": "    jumps to the farthest point",
+    "move": "  move each centre to the\n    mean of its points",
+    "empty": "  a centre with no points\n    jumps to the farthest point",
 }
 MOST_ROUNDS = 300
 
@@ -83,4 +80,4 @@ def starting_centres(job: Job, coords: Floats) -> Floats:
     return np.array(start, dtype=np.float64)
 
 
-KMEANS = Algorithm(kmeans, PSEUDOCODE, density_based=False, queues=False)
+KMEANS = Algorithm("k-means", kmeans, PSEUDOCODE, density_based=False, queues=False)

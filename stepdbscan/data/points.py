@@ -8,6 +8,7 @@ import numpy as np
 from stepdbscan import limits
 from stepdbscan.arrays import Floats, Ints
 from stepdbscan.errors import InputError, unknown
+from stepdbscan.values import ORDER_WORDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +39,22 @@ class Points:
     def name(self, point: int) -> str:
         return self.names[point] if self.names else str(point)
 
+    def typed(self, point: int) -> str:
+        """Text that `find` reads as this point, even where names repeat or look like numbers."""
+        name = self.name(point)
+        if not self.names or (
+            len(self._rows_by_name[name]) == 1 and "," not in name and name not in ORDER_WORDS
+        ):
+            return name
+        return f"row:{point}"
+
     def find(self, reference: str | int) -> int:
         """The row that a user means: text is a name if any point has it, else a row number."""
         rows = self._rows_by_name.get(reference, []) if isinstance(reference, str) else []
         if len(rows) > 1:
             raise InputError(
                 f"Rows {rows[0]} and {rows[1]} are both named {reference!r}. "
-                "Leave out the names and give a row number."
+                f"Give a row number, as row:{rows[0]}."
             )
         row = rows[0] if rows else self._row_number(reference)
         if np.isnan(self.coords[row]).any():
@@ -59,9 +69,10 @@ class Points:
         return rows
 
     def _row_number(self, reference: str | int) -> int:
-        digits = str(reference).isdecimal() and len(str(reference)) < 12
-        if digits and int(reference) < len(self):
-            return int(reference)
+        number = str(reference).removeprefix("row:")
+        digits = number.isdecimal() and len(number) < 12
+        if digits and int(number) < len(self):
+            return int(number)
         if self.names and not digits:
             raise unknown("point", reference, self.names)
         raise InputError(f"There is no point {reference!r}. Give a row from 0 to {len(self) - 1}.")

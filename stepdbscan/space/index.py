@@ -112,8 +112,6 @@ Index = TreeIndex | MatrixIndex
 
 
 def build_index(points: Points, options: Options) -> Index:
-    if options.metric != "minkowski" and (options.p or options.axis_weights):
-        raise InputError("p and axis_weights belong to one metric. Add --metric minkowski.")
     coords = points.coords[points.present]
     if isinstance(options.metric, str) and options.metric != "precomputed":
         return TreeIndex(

@@ -23,16 +23,17 @@ class Space:
     linear in the points, each neighbourhood is looked up when it is asked for.
     """
 
-    def __init__(self, points: Points, index: Index, eps: float) -> None:
+    def __init__(self, points: Points, index: Index, eps: float, slack: float = TIE) -> None:
         self.points, self.index, self.eps = points, index, eps
-        self.reach = eps * (1 + TIE)
+        self.reach = eps * (1 + slack)
         self._rows = points.present
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def at(self, eps: float) -> "Space":
-        return Space(self.points, self.index, eps)
+    def at(self, eps: float, slack: float = TIE) -> "Space":
+        """The same points at another eps or, to mimic other programs, under another tie rule."""
+        return Space(self.points, self.index, eps, slack)
 
     @cached_property
     def _slots(self) -> Ints:

@@ -34,6 +34,20 @@ class Structure:
         """Every (border point, core) within eps."""
         return self.space.between(~self.core, self.core)
 
+    @cached_property
+    def contests(self) -> Pairs:
+        """For each point that several groups reach, in row order: each group's nearest core."""
+        points, cores = self.touching
+        any_group = np.full(len(self.core), -1)
+        any_group[points] = self.group[cores]
+        contested = np.zeros(len(self.core), dtype=np.bool_)
+        contested[points[any_group[points] != self.group[cores]]] = True
+        points, cores = points[contested[points]], cores[contested[points]]
+        claims = points * self.group_count + self.group[cores]
+        preference = np.lexsort((cores, self.space.distances(points, cores), claims))
+        chosen = _first_of_each(claims, preference)
+        return points[chosen], cores[chosen]
+
     def numbering(self, order: Ints) -> Ints:
         """Each group's label: clusters open as the order meets their first cores."""
         groups = self.group[order[self.core[order]]]
@@ -54,7 +68,10 @@ class Structure:
         points, cores = self.touching
         if border == "none":
             return points[:0], cores[:0]
-        return _first_of_each(points, cores, np.lexsort((cores, labels[cores], points)))
+        best = np.full(len(labels), np.iinfo(np.int64).max)
+        np.minimum.at(best, points, labels[cores] * len(labels) + cores)
+        points = np.flatnonzero(best < np.iinfo(np.int64).max)
+        return points, best[points] % len(labels)
 
     @cached_property
     def _nearest_cores(self) -> Pairs:
@@ -65,9 +82,17 @@ class Structure:
         np.minimum.at(least, points, distances)
         tied = distances <= least[points] * (1 + TIE)
         points, cores = points[tied], cores[tied]
-        return _first_of_each(points, cores, np.lexsort((self.rank_by_place(cores), points)))
+        chosen = _first_of_each(points, np.lexsort((self._rank_by_place(cores), points)))
+        return points[chosen], cores[chosen]
 
-    def rank_by_place(self, points: Ints) -> Ints:
+    def ranks(self, labels: Ints) -> Ints:
+        """A place for each cluster that follows its cores, not its label: most cores first."""
+        cores = np.flatnonzero(self.core)
+        corner = np.full(self.group_count, len(cores))
+        np.minimum.at(corner, labels[cores], self._rank_by_place(cores))
+        return np.argsort(np.lexsort((corner, -np.bincount(labels[cores]))))
+
+    def _rank_by_place(self, points: Ints) -> Ints:
         """A rank for each point that does not depend on the order of the rows."""
         unique, inverse = np.unique(points, return_inverse=True)
         places = self.space.points.coords[unique]
@@ -77,6 +102,6 @@ class Structure:
         return np.argsort(np.lexsort(places.T[::-1]))[inverse]
 
 
-def _first_of_each(points: Ints, cores: Ints, preference: Ints) -> Pairs:
-    chosen = preference[np.diff(points[preference], prepend=-1) != 0]
-    return points[chosen], cores[chosen]
+def _first_of_each(keys: Ints, preference: Ints) -> Ints:
+    """`preference` sorts by key first."""
+    return preference[np.diff(keys[preference], prepend=-1) != 0]

@@ -25,12 +25,13 @@ class Minkowski(Metric):
     def outline(self, centre: Floats, eps: float) -> Floats:
         rays = np.column_stack([np.cos(OUTLINE_ANGLES), np.sin(OUTLINE_ANGLES)])
         ball = eps * rays / np.linalg.norm(rays, self.p, axis=1, keepdims=True)
-        outline: Floats = centre + (ball if self.matrix is None else ball @ self._inverse())
+        if self.matrix is not None:
+            # With one column there is only an x axis to scale.
+            ball = ball @ np.linalg.inv(
+                self.matrix * np.eye(2) if self.matrix.size == 1 else self.matrix
+            )
+        outline: Floats = centre + ball
         return outline
-
-    def _inverse(self) -> Floats:
-        assert self.matrix is not None
-        return np.linalg.inv(self.matrix)
 
     def stretch(self, xy: Floats) -> float:
         # Columns in unlike units would make the ball, and the data, a hairline at equal scales.

@@ -1,0 +1,5 @@
+import sys
+
+from stepdbscan.cli import main
+
+sys.exit(main())

@@ -1,0 +1,201 @@
+"""What depends on the visiting order: contested points, their odds, and the possible results."""
+
+import math
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from stepdbscan import events as ev
+from stepdbscan.analysis.outcomes import EXACT_CLUSTERS, count_outcomes
+from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some, some_points
+from stepdbscan.analysis.rounding import deciding_ties
+from stepdbscan.arrays import Ints
+from stepdbscan.tracing import Trace
+
+MOST_OUTCOMES = 10**4000
+"""Python will not print or parse a much longer integer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contested:
+    point: int
+    winner: int
+    odds: dict[int, float]
+    """Each candidate cluster's chance under a uniformly random row order."""
+    flip_order: list[int]
+    """An `order` that gives the point to another cluster; empty if none does."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterSize:
+    label: int
+    size: int
+    min_size: int
+    max_size: int
+
+
+class Borders(Report):
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._by_order = trace.job.border == "first"
+        points, cores = trace.structure.contests
+        self.contested = list(self._contested(points, cores))
+        self.clusters = self._sizes(points, cores)
+        contests = [frozenset(each.odds) for each in self.contested] if self._by_order else []
+        outcomes, exact = count_outcomes(contests)
+        self.outcomes = min(outcomes, MOST_OUTCOMES)
+        self.outcomes_exact = exact and outcomes <= MOST_OUTCOMES
+        self.ties = deciding_ties(trace)
+
+    def _contested(self, points: Ints, cores: Ints) -> Iterator[Contested]:
+        labels = self._trace.labels
+        strength = np.bincount(labels[self._trace.structure.core]).tolist()
+        rows = zip(
+            *(a.tolist() for a in (points, labels[points], labels[cores], cores)), strict=True
+        )
+        for (point, winner), claims in groupby(rows, key=lambda row: row[:2]):
+            core_of = dict(sorted(claim[2:] for claim in claims))
+            if self._by_order:
+                total = sum(strength[label] for label in core_of)
+                odds = {label: strength[label] / total for label in core_of}
+                flip = [core for label, core in core_of.items() if label != winner][:1]
+            else:
+                odds, flip = {label: float(label == winner) for label in core_of}, []
+            yield Contested(point, winner, odds, flip)
+
+    def _sizes(self, points: Ints, cores: Ints) -> list[ClusterSize]:
+        labels, sizes = self._trace.labels, self._trace.sizes
+        least = most = sizes
+        if self._by_order:
+            least = sizes - np.bincount(labels[np.unique(points)], minlength=len(sizes))
+            most = least + np.bincount(labels[cores], minlength=len(sizes))
+        return list(
+            map(ClusterSize, range(len(sizes)), sizes.tolist(), least.tolist(), most.tolist())
+        )
+
+    @cached_property
+    def taken(self) -> dict[int, dict[int, list[int]]]:
+        """For each cluster under min_samples: which clusters took which of its points."""
+        trace = self._trace
+        kept = trace.labels >= 0
+        weights = None if trace.points.weights is None else trace.points.weights[kept]
+        small = (np.bincount(trace.labels[kept], weights) < trace.options.min_samples).tolist()
+        taken: dict[int, dict[int, list[int]]] = {}
+        for each in self.contested:
+            for label in each.odds:
+                if small[label] and label != each.winner >= 0:
+                    taken.setdefault(label, {}).setdefault(each.winner, []).append(each.point)
+        return dict(sorted(taken.items()))
+
+    def winning_cores(self, points: Sequence[int]) -> dict[int, int]:
+        """The core through which each point was taken in this order.
+
+        Only where the winner has several cores in reach does this need the events, up to there.
+        """
+        trace = self._trace
+        border, cores = trace.structure.touching
+        wins = np.isin(border, points) & (trace.labels[border] == trace.labels[cores])
+        found = dict(zip(border[wins].tolist(), cores[wins].tolist(), strict=True))
+        open_points = set(np.flatnonzero(np.bincount(border[wins]) > 1).tolist())
+        stream = trace.stream()
+        while open_points:
+            event = next(stream)
+            if (
+                isinstance(event, ev.BorderAssigned | ev.NoiseReclaimed)
+                and event.point in open_points
+            ):
+                open_points.remove(event.point)
+                found[event.point] = event.core
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        cores = self.winning_cores([each.point for each in self.contested])
+        return {
+            "contested": [
+                {
+                    "point": each.point,
+                    "name": self._trace.points.name(each.point),
+                    "winner": each.winner,
+                    "core": cores.get(each.point),
+                    "odds": {str(label): chance for label, chance in each.odds.items()},
+                    "flip_order": each.flip_order,
+                }
+                for each in self.contested
+            ],
+            "outcomes": self.outcomes,
+            "outcomes_exact": self.outcomes_exact,
+            "clusters": [self._cluster_dict(each) for each in self.clusters],
+            "ties": [list(pair) for pair in self.ties],
+        }
+
+    def _cluster_dict(self, cluster: ClusterSize) -> dict[str, Any]:
+        takers = self.taken.get(cluster.label, {})
+        return {**asdict(cluster), "taken_by": {str(by): points for by, points in takers.items()}}
+
+    def blocks(self) -> Iterator[str | Grid]:
+        if not self.contested:
+            yield "No point is contested: every row order gives the same clusters."
+        elif not self._by_order:
+            names = some_points(self._trace.points, [each.point for each in self.contested])
+            yield f"With --border {self._trace.job.border}, every row order gives the same clusters."
+            yield f"Within eps of several clusters, and settled by that rule: {names}."
+        else:
+            yield from self._contest_blocks()
+        yield from self._small_cluster_blocks()
+        if self.ties:
+            name = self._trace.points.name
+            pairs = some([f"({name(a)}, {name(b)})" for a, b in self.ties[:SHOWN]], len(self.ties))
+            yield f"At distance eps to within rounding, where other programs may disagree: {pairs}."
+
+    def _contest_blocks(self) -> Iterator[str | Grid]:
+        count = counted(len(self.contested), "contested point")
+        yield f"{count}; {self._outcome_words()} over all row orders."
+        shown = self.contested[:SHOWN]
+        cores = self.winning_cores([each.point for each in shown])
+        header = ("point", "won by", "through core", "odds in a random order", "to flip it")
+        yield Grid(header, [self._contest_row(each, cores[each.point]) for each in shown])
+        varying = [each for each in self.clusters if each.min_size < each.max_size]
+        yield "Cluster sizes that depend on the order:"
+        rows = [[str(value) for value in asdict(each).values()] for each in varying[:SHOWN]]
+        yield Grid(("cluster", "size", "smallest", "largest"), rows)
+        if max(len(self.contested), len(varying)) > SHOWN:
+            yield f"The tables show the first {SHOWN} rows; --json has all."
+        yield "For the same clusters in every order, use --border nearest or --border none."
+
+    def _contest_row(self, contested: Contested, core: int) -> list[str]:
+        name = self._trace.points.name
+        odds = ", ".join(f"cluster {label}: {odds:.1%}" for label, odds in contested.odds.items())
+        flip = order_argument(self._trace, contested.flip_order)
+        return [name(contested.point), f"cluster {contested.winner}", name(core), odds, flip]
+
+    def _outcome_words(self) -> str:
+        huge = self.outcomes >= 10**15
+        number = f"10^{int(math.log10(self.outcomes))}" if huge else f"{self.outcomes:,}"
+        if self.outcomes_exact:
+            return f"{'over ' * huge}{number} different results"
+        return (
+            f"at least {number} different results "
+            f"(a lower bound: knots of over {EXACT_CLUSTERS} rivals are not counted exactly)"
+        )
+
+    def _small_cluster_blocks(self) -> Iterator[str]:
+        points, least = self._trace.points, self._trace.options.min_samples
+        for label, takers in list(self.taken.items())[:3]:
+            thefts = (
+                f"cluster {by} took {some_points(points, lost)}" for by, lost in takers.items()
+            )
+            size = counted(self.clusters[label].size, "point")
+            yield f"Cluster {label} has {size}, under min_samples = {least}: {'; '.join(thefts)}."
+        if len(self.taken) > 3:
+            yield f"{len(self.taken) - 3:,} more are under min_samples for the same reason."
+
+
+def order_argument(trace: Trace, rows: Sequence[int]) -> str:
+    """`--order` with these points, as it must be typed."""
+    typed = ",".join(map(trace.points.typed, rows))
+    return f"--order{'=' if typed.startswith('-') else ' '}{shlex.quote(typed)}"

@@ -1,0 +1,76 @@
+"""A result that prints as text, displays as HTML in a notebook, and converts to JSON data."""
+
+import html
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from stepdbscan.data.points import Points
+
+SHOWN = 10
+"""How many rows or names a text lists before it says "and N more"."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def __str__(self) -> str:
+        table = [self.header, *self.rows]
+        widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+        padded = (
+            [c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True)] for row in table
+        )
+        return "\n".join("  " + "  ".join(row).rstrip() for row in padded)
+
+    def html(self) -> str:
+        def row(tag: str, cells: Sequence[str]) -> str:
+            inner = (f'<{tag} style="text-align:left">{_escape(cell)}</{tag}>' for cell in cells)
+            return f"<tr>{''.join(inner)}</tr>"
+
+        body = "".join(row("td", cells) for cells in self.rows)
+        return f"<table><thead>{row('th', self.header)}</thead><tbody>{body}</tbody></table>"
+
+
+class Report(ABC):
+    @abstractmethod
+    def blocks(self) -> Iterable[str | Grid]: ...
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]: ...
+
+    def __repr__(self) -> str:
+        return "\n".join(map(str, self.blocks()))
+
+    def _repr_html_(self) -> str:
+        return paragraphs(self.blocks())
+
+
+def paragraphs(blocks: Iterable[str | Grid]) -> str:
+    parts = (b.html() if isinstance(b, Grid) else f"<p>{_escape(b)}</p>" for b in blocks)
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def _escape(text: str) -> str:
+    # Alone in an element, a dollar sign cannot open a formula in a notebook.
+    return html.escape(text).replace("$", "<span>$</span>")
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def some(items: Sequence[str], total: int) -> str:
+    more = f" and {total - SHOWN:,} more" if total > SHOWN else ""
+    return ", ".join(items[:SHOWN]) + more
+
+
+def some_points(points: Points, rows: Sequence[int]) -> str:
+    return some([points.name(row) for row in rows[:SHOWN]], len(rows))

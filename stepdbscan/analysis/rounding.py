@@ -1,0 +1,54 @@
+"""Pairs at distance eps to within rounding, where other programs may draw the line otherwise."""
+
+import numpy as np
+
+from stepdbscan.arrays import Bools, Ints
+from stepdbscan.space.index import Pairs
+from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.space.structure import Structure
+from stepdbscan.tracing import Trace
+
+
+def deciding_ties(trace: Trace) -> list[tuple[int, int]]:
+    """The pairs at eps whose loss would change some cluster."""
+    space, ours = trace.space, trace.structure
+    without = Structure(space.at(space.eps, -TIE), ours.min_samples)
+    a, b = _ties(space, without.space)
+    if not len(a):
+        return []
+    labels = without.labels(trace.job.order, trace.job.border)
+    changed = np.append(_changed_clusters(trace.labels, labels), False)
+    demoted = ours.core & ~without.core
+    decides = np.zeros(len(a), dtype=np.bool_)
+    for core, other in (a, b), (b, a):
+        parted = (labels[core] != labels[other]) & (trace.labels[core] == trace.labels[other])
+        decides |= ours.core[core] & (demoted[core] | parted) & changed[trace.labels[core]]
+    return sorted(zip(a[decides].tolist(), b[decides].tolist(), strict=True))
+
+
+def _ties(space: Space, without: Space) -> Pairs:
+    if space.pairs is not None:
+        a, b = space.pairs
+    else:
+        rows = np.flatnonzero(space.sizes != without.sizes).tolist()
+        lost = [np.setdiff1d(space.neighbours(row), without.neighbours(row), True) for row in rows]
+        a = np.repeat(np.array(rows, dtype=np.intp), [len(each) for each in lost])
+        b = np.concatenate([a[:0], *lost])
+        return a[a < b], b[a < b]
+    # In slices, so that the coordinates of all the pairs are never held at once.
+    cuts = range(0, len(a), 1 << 16)
+    far = [
+        space.distances(a[i : i + cuts.step], b[i : i + cuts.step]) > without.reach for i in cuts
+    ]
+    tied = np.concatenate([np.zeros(0, dtype=np.bool_), *far])
+    return a[tied], b[tied]
+
+
+def _changed_clusters(before: Ints, after: Ints) -> Bools:
+    inside = before >= 0
+    image = np.full(before.max() + 1, -1)
+    image[before[inside]] = after[inside]
+    sizes_after = np.append(np.bincount(after[after >= 0]), 0)
+    changed: Bools = sizes_after[image] != np.bincount(before[inside])
+    changed[before[inside & (np.append(image, -1)[before] != after)]] = True
+    return changed

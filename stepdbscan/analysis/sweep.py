@@ -1,0 +1,59 @@
+"""The clusters at each of a rising series of eps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stepdbscan import limits
+from stepdbscan.analysis.bugs import translate
+from stepdbscan.analysis.tune import Tuning
+from stepdbscan.arrays import Bools, Floats, Ints
+from stepdbscan.space.neighbours import Space
+from stepdbscan.space.structure import Structure
+
+LOWEST, HIGHEST = 0.1, 2.5
+"""The range of the sweep, as multiples of the suggested eps."""
+
+
+@dataclass(frozen=True)
+class Level:
+    core: Bools
+    labels: Ints
+    """A cluster keeps its label from level to level; in a merge, the larger keeps it."""
+    clusters: int
+
+
+class Sweep:
+    def __init__(self, space: Space, tuning: Tuning) -> None:
+        self.space, self.tuning = space, tuning
+        size = len(space.points.present)
+        below = 40 if size <= 3_000 else 20 if size <= 30_000 else 10
+        multiples = np.arange(round(LOWEST * below), round(HIGHEST * below) + 1) / below
+        self.suggested = below - round(LOWEST * below)
+        self.radii: list[float] = (tuning.eps * multiples[self._affordable(multiples)]).tolist()
+        self._levels = {self.suggested: self._level(self.suggested, None)}
+
+    def _affordable(self, multiples: Floats) -> Bools:
+        """In many dimensions a little more eps makes everyone neighbours; stop before that."""
+        size = len(self.space.points.present)
+        sample = np.arange(0, size, size // 200 + 1)
+        pairs = [
+            self.space.index.count(sample, m * self.tuning.eps).mean() * size for m in multiples
+        ]
+        return (multiples <= 1) | (np.array(pairs) < limits.NEIGHBOUR_PAIRS / 20)
+
+    def level(self, index: int) -> Level:
+        """Labels are handed outwards from the suggested level, so they do not depend on the path."""
+        if index not in self._levels:
+            inner = self.level(index + (1 if index < self.suggested else -1))
+            self._levels[index] = self._level(index, inner)
+        return self._levels[index]
+
+    def _level(self, index: int, beside: Level | None) -> Level:
+        structure = Structure(self.space.at(self.radii[index]), self.tuning.min_samples)
+        labels = structure.labels(self.space.points.present)
+        if beside is None:
+            labels = np.append(structure.ranks(labels), -1)[labels]
+        else:
+            labels = translate(labels, beside.labels, structure.core)
+        return Level(structure.core, labels.astype(np.int32), structure.group_count)

@@ -1,0 +1,113 @@
+"""Choosing eps from the sorted k-distance curve."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from stepdbscan import limits
+from stepdbscan.analysis.report import Report, counted
+from stepdbscan.arrays import Floats, Ints
+from stepdbscan.errors import InputError
+from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.tracing import Trace
+
+MARGIN = 1.1
+"""At the knee itself, thin parts of a cluster still break off."""
+
+
+def core_distances(space: Space, min_samples: int, points: Ints) -> Floats:
+    """The least eps at which each point is a core; infinite if there is none."""
+    size, weights = len(space.points.present), space.points.weights
+    if weights is None:
+        limits.require(
+            len(points) * min(min_samples, size),
+            limits.NEIGHBOUR_PAIRS // 10,
+            "neighbour pairs",
+            "Lower --min-samples.",
+        )
+        found = space.nearest(points, [min(min_samples, size)])[0][:, 0]
+        return found if min_samples <= size else np.full(len(points), np.inf)
+    distances = np.full(len(points), np.inf)
+    short, k = np.arange(len(points)), min(min_samples, 8, size)
+    while len(short) and len(short) * k <= 20 * limits.POINTS:
+        reach, near = space.nearest(points[short], list(range(1, k + 1)))
+        enough = np.cumsum(weights[near], axis=1) >= min_samples * (1 - TIE)
+        done = enough.any(axis=1)
+        distances[short[done]] = reach[done, enough[done].argmax(axis=1)]
+        short, k = short[~done & (k < size)], min(4 * k, size)
+    return distances
+
+
+def knee(curve: Floats) -> int:
+    """Where a rising curve lies furthest under the line between its ends."""
+    return int(np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve))
+
+
+def _tidy(value: float) -> float:
+    """Rounded up to three digits, so that the value that is printed is the one that is used."""
+    unit = 10.0 ** (math.floor(math.log10(value)) - 2)
+    return float(f"{math.ceil(value / unit * (1 - TIE)) * unit:.3g}")
+
+
+class Tuning(Report):
+    """`distances` is the sorted k-distance curve, and `knee` a position in it."""
+
+    def __init__(self, space: Space, min_samples: int) -> None:
+        rows = space.points.present
+        self.min_samples, self.k = min_samples, max(min_samples - 1, 1)
+        distances = np.sort(core_distances(space, self.k + 1, rows))
+        self.distances: Floats = distances[np.isfinite(distances)]
+        if not len(self.distances):
+            raise InputError(
+                f"{counted(len(rows), 'point')} cannot suggest an eps for min_samples = "
+                f"{min_samples}. Lower --min-samples, or give --eps."
+            )
+        # The lower half is inside clusters, and the last few can be outliers at any distance.
+        low, high = len(self.distances) // 2, math.ceil(0.998 * len(self.distances))
+        self.knee = low + knee(self.distances[low:high])
+        self.eps = _tidy(MARGIN * self.distances[self.knee] or _smallest_gap(space) / 2)
+        self.dimensions = None if space.index.metric is None else space.points.coords.shape[1]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "eps": self.eps,
+            "knee": float(self.distances[self.knee]),
+            "k": self.k,
+            "min_samples": self.min_samples,
+            "suggested_min_samples": self.dimensions and 2 * self.dimensions,
+            "least_min_samples": self.dimensions and self.dimensions + 1,
+        }
+
+    def blocks(self) -> Iterator[str]:
+        yield f"Suggested eps: {self.eps:g}, for min_samples = {self.min_samples}."
+        yield (
+            f"The sorted {self.k}-distance curve has its knee at {self.distances[self.knee]:.3g}; "
+            "the suggestion is just above it."
+        )
+        if self.dimensions:
+            yield (
+                f"Rule of thumb in {counted(self.dimensions, 'dimension')}: min_samples = "
+                f"{2 * self.dimensions} (twice the dimensions), and at least {self.dimensions + 1}."
+            )
+
+
+def _smallest_gap(space: Space) -> float:
+    """Where most points are duplicates, the curve is flat at 0 and each pile is a cluster."""
+    rows = space.points.present
+    probes = rows[:: len(rows) // 50 + 1]
+    gaps = (space.distances(np.array([probe]), rows) for probe in probes)
+    return min((float(each[each > 0].min()) for each in gaps if each.any()), default=2.0)
+
+
+def hint(trace: Trace) -> str | None:
+    """Which way to move eps, if the run is all noise or one blob."""
+    size, eps = len(trace.points.present), trace.space.eps
+    if not trace.algorithm.density_based:
+        return None
+    if not len(trace.sizes):
+        return f"Every point is noise: raise eps above {eps:g}, or lower min_samples."
+    if len(trace.sizes) == 1 and trace.sizes[0] >= 0.98 * size:
+        return f"Everything is one cluster: to split it, lower eps below {eps:g}."
+    return None

@@ -1,0 +1,153 @@
+"""One function for each command. Heavy modules are imported inside, to keep the start quick."""
+
+import json
+import re
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from stepdbscan import catalogue
+from stepdbscan.errors import InputError, notice
+from stepdbscan.options import SPECS
+from stepdbscan.writers.outputs import checked
+from stepdbscan.writers.safely import check_target, draft_of
+
+if TYPE_CHECKING:
+    from stepdbscan.analysis.report import Report
+    from stepdbscan.api import Run
+    from stepdbscan.drawable import Drawable
+    from stepdbscan.recipe import Recipe
+
+OUTPUTS = Path("outputs")
+
+
+def scenes(arguments: Namespace) -> None:
+    if not (arguments.name or arguments.wording or arguments.output):
+        lessons = catalogue.lessons()
+        width = max(map(len, lessons))
+        print("\n".join(f"{name:{width}}  {lesson}" for name, lesson in lessons.items()))
+        return
+    text = catalogue.scene_path(arguments.name).read_text("utf-8") if arguments.name else ""
+    text += _wording_table() if arguments.wording else ""
+    if not text:
+        raise InputError("Name the scene to copy, as in: stepdbscan scenes smiley -o mine.toml")
+    if not arguments.output:
+        print(text, end="")
+    elif Path(arguments.output).exists():
+        raise InputError(f"{arguments.output} exists and may hold your edits. Give a new name.")
+    else:
+        with draft_of(Path(arguments.output)) as draft:
+            draft.write_text(text, "utf-8")
+
+
+def _wording_table() -> str:
+    from stepdbscan.wording import full_table
+
+    lines = (
+        f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in full_table().items()
+    )
+    return "\n[wording]\n" + "".join(lines)
+
+
+def _recipe(arguments: Namespace) -> "Recipe":
+    if isinstance(getattr(arguments, "output", None), list):
+        checked(arguments.output, [Path(arguments.source)])
+    from stepdbscan.data.source import open_source
+    from stepdbscan.recipe import Recipe
+
+    changes = {name: value for name, value in vars(arguments).items() if name in SPECS}
+    return Recipe(*open_source(arguments.source, changes))
+
+
+def _run(recipe: "Recipe") -> "Run":
+    from stepdbscan.analysis.tune import hint
+    from stepdbscan.api import Run
+
+    if advice := hint(recipe.trace):
+        notice(advice)
+    return Run(recipe)
+
+
+def _save(drawable: "Drawable", outputs: list[Any]) -> None:
+    if outputs:
+        drawable.save(*outputs)
+        notice(f"Wrote {', '.join(map(str, outputs))}")
+
+
+def _print(report: "Report", as_json: bool) -> None:
+    print(json.dumps(report.to_dict(), ensure_ascii=False) if as_json else report)
+
+
+def render(arguments: Namespace) -> None:
+    recipe = _recipe(arguments)
+    _save(_run(recipe), arguments.output or [OUTPUTS / f"{recipe.source.name}.gif"])
+
+
+def labels(arguments: Namespace) -> None:
+    from stepdbscan.data.export import write_labels, write_table
+    from stepdbscan.state import ROLES
+
+    recipe = _recipe(arguments)
+    found = _run(recipe).labels.tolist(), [ROLES[code] for code in recipe.trace.codes.tolist()]
+    if not arguments.output:
+        return write_labels(sys.stdout, recipe.points, *found)
+    target, table = Path(arguments.output).expanduser(), recipe.source.table
+    check_target(target, recipe.source.paths)
+    delimiters = {".csv": ";" if table.delimiter == ";" else ",", ".txt": "\t", ".tsv": "\t"}
+    if target.suffix.lower() not in delimiters:
+        raise InputError(
+            f"labels writes a text table. End the name in one of: {' '.join(delimiters)}"
+        )
+    with draft_of(target) as draft:
+        write_table(draft, table, delimiters[target.suffix.lower()], *found)
+    return notice(f"Wrote {target}")
+
+
+def events(arguments: Namespace) -> None:
+    from stepdbscan.data.export import write_events
+
+    write_events(sys.stdout, _recipe(arguments).trace.stream())
+
+
+def borders(arguments: Namespace) -> None:
+    report = _run(_recipe(arguments)).borders()
+    _print(report, arguments.json)
+    _save(report, arguments.output)
+
+
+def why(arguments: Namespace) -> None:
+    report = _run(_recipe(arguments)).why(arguments.point, arguments.other)
+    _print(report, arguments.json)
+    _save(report, arguments.output)
+
+
+def check(arguments: Namespace) -> int:
+    recipe = _recipe(arguments)
+    if recipe.options.eps is None:
+        raise InputError("check needs the eps that the other program used. Give --eps.")
+    report = _run(recipe).check(arguments.labels, arguments.noise_label)
+    _print(report, arguments.json)
+    return int(report.verdict == "wrong")
+
+
+def tune(arguments: Namespace) -> None:
+    from stepdbscan.drawable import DrawnTuning
+
+    report = DrawnTuning(_recipe(arguments))
+    _print(report, arguments.json)
+    _save(report, arguments.output)
+
+
+def compare(arguments: Namespace) -> None:
+    variations, recipe = list(map(_variation, arguments.vs)), _recipe(arguments)
+    default = OUTPUTS / f"{recipe.source.name}-compare.gif"
+    _save(_run(recipe).compare(*variations), arguments.output or [default])
+
+
+def _variation(text: str) -> dict[str, str]:
+    # A comma that no KEY= follows belongs to a value, as in order=x8,x3.
+    settings = [part.partition("=") for part in re.split(r",\s*(?=[\w-]+\s*=)", text)]
+    if not all(equals for _, equals, _ in settings):
+        raise InputError(f"--vs takes KEY=VALUE, such as eps=0.5, not {text!r}.")
+    return {key.strip(): value.strip() for key, _, value in settings}

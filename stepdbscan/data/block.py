@@ -1,0 +1,133 @@
+"""Finding the block of data among titles, prose, a header and footnotes."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from stepdbscan.data.numerals import is_missing, is_number, is_text
+from stepdbscan.data.table import Row
+from stepdbscan.errors import InputError, notice
+
+SAMPLE_ROWS = 400
+_UNIT = re.compile(r"[(\[].*[)\]]|[-=_ ]*|°.?|%|deg\w*|[kcmµ]?[mgs]")
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|合计|总计", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Block:
+    start: int
+    header: Row
+    numeric: list[int]
+
+
+def is_blank(row: Row) -> bool:
+    return not "".join(row).strip()
+
+
+def data_width(rows: list[Row]) -> int:
+    """The row length that holds the most numbers; 0 if there are none."""
+    votes: Counter[int] = Counter()
+    for row in rows:
+        votes[len(row)] += sum(map(is_number, row))
+    return max((+votes), key=lambda width: (votes[width], width), default=0)
+
+
+def find_block(rows: list[Row]) -> Block:
+    """`rows` are the first rows of a table, without the blank ones."""
+    width = data_width(rows)
+    if not width:
+        raise InputError("No numbers found. Give a table with one point a row.")
+    numeric = _numeric_columns([row for row in rows if len(row) == width])
+    start = _first_data_row(rows, numeric, width)
+    if _is_numbered_header(rows[start], rows[start + 1 :], numeric):
+        notice(f"Read the first row ({', '.join(rows[start][:6])}) as the header.")
+        start += 1
+    header = _header(rows[:start], numeric, width)
+    if not header:
+        return Block(start, [""] * width, numeric)
+    return Block(_first_row_under(rows, header, start), _pad(header, width), numeric)
+
+
+def _numeric_columns(rows: list[Row]) -> list[int]:
+    """Judged on the later rows that hold numbers: the earlier may be a padded title."""
+    rows = [row for row in rows if any(map(is_number, row))]
+    columns = zip(*rows[len(rows) // 3 :], strict=True)
+    tallies = [(sum(map(is_number, cells)), sum(map(is_text, cells))) for cells in columns]
+    mostly = [j for j, (numbers, texts) in enumerate(tallies) if numbers >= max(texts, 1)]
+    return mostly or [j for j, (numbers, _) in enumerate(tallies) if numbers]
+
+
+def _pick(row: Row, columns: list[int]) -> Row:
+    return [row[j] if j < len(row) else "" for j in columns]
+
+
+def _first_data_row(rows: list[Row], numeric: list[int], width: int) -> int:
+    """Find a row that is surely data, then go back over the flawed rows above it."""
+    numbers = [sum(map(is_number, _pick(row, numeric))) for row in rows]
+    best = max(count for count, row in zip(numbers, rows, strict=True) if len(row) == width)
+    start = next(i for i, row in enumerate(rows) if len(row) == width and numbers[i] == best)
+    while start:
+        row = rows[start - 1]
+        texts, found = sum(map(is_text, _pick(row, numeric))), numbers[start - 1]
+        title = texts and (len(row) != width or texts > found or len(numeric) == 1)
+        absent = not found and not texts and len(row) == width and all(_pick(row, numeric))
+        if title or not (found or absent) or len(row) == 1 < width:
+            break
+        start -= 1
+    return start
+
+
+def _is_numbered_header(row: Row, rest: list[Row], numeric: list[int]) -> bool:
+    """pandas names an array's columns 0, 1, ..., and people name columns after years."""
+    indexed = not row[0].strip() and numeric[0] == 0 and all(each[0].strip() for each in rest)
+    columns = numeric[indexed:]
+    names = [cell.strip() for cell in _pick(row, columns)]
+    if len(names) < 2 or not re.fullmatch(r"0|(19|20)\d\d", names[0]):
+        return False
+    if names != [str(int(names[0]) + step) for step in range(len(names))]:
+        return False
+    whole = any(cell.strip("-+ ").isdecimal() for each in rest for cell in _pick(each, columns))
+    return bool(rest) and (indexed or (len(rest) >= 3 and not whole))
+
+
+def _header(above: list[Row], numeric: list[int], width: int) -> Row:
+    """The nearest row that names the columns, passing over units and rows with no values."""
+    for place in reversed(range(len(above))):
+        row = above[place]
+        # R writes no name over its row names.
+        cells = _pick(["", *row] if len(row) == width - 1 > 1 and row[-1] else row, numeric)
+        named = [cell.strip() for cell in cells if not is_missing(cell)]
+        if not named and len(row) == width:
+            continue
+        full = len(named) >= max(len(numeric) - 1, min(len(numeric), 2))
+        if not full or not is_blank(row[width:]):
+            return []
+        if not all(map(_UNIT.fullmatch, named)) or not _header(above[:place], numeric, width):
+            return row
+    return []
+
+
+def _first_row_under(rows: list[Row], header: Row, start: int) -> int:
+    """Rows between the header and the first numbers are data if they hold only missing values."""
+    while rows[start - 1] is not header and any(map(is_missing, rows[start - 1])):
+        if any(_UNIT.fullmatch(cell.strip()) for cell in rows[start - 1] if cell.strip()):
+            break
+        start -= 1
+    return start
+
+
+def _pad(header: Row, width: int) -> Row:
+    names = [" ".join(cell.split()) for cell in header[:width]]
+    short = [""] * (width - len(names))
+    return short + names if len(short) == 1 and names[-1] and width > 2 else names + short
+
+
+def footer_length(rows: list[Row], block: Block) -> int:
+    """How many last rows are a note or a total, not points."""
+    for count, row in enumerate(reversed(rows)):
+        filled = [cell.strip() for cell in row if cell.strip()]
+        words = not any(map(is_number, _pick(row, block.numeric))) and is_text(row[0])
+        prose = len(row) != len(block.header) or (len(filled) == 1 and " " in filled[0])
+        if not (words and prose and len(block.header) > 1) and not _SUMMARY.fullmatch(filled[0]):
+            return count
+    return 0

@@ -1,0 +1,95 @@
+"""From a table and the data options to points."""
+
+from typing import Any
+
+import numpy as np
+
+from stepdbscan.arrays import Floats
+from stepdbscan.data import columns as choose
+from stepdbscan.data.points import Points
+from stepdbscan.data.table import Table
+from stepdbscan.errors import InputError, notice
+from stepdbscan.options import Options, parsed
+from stepdbscan.values import finite
+
+LARGEST = 1e150
+"""Past this, squares overflow."""
+
+
+def extract_points(table: Table, options: Options, *, from_file: bool) -> Points:
+    """A file may have gaps and extra columns. Data in memory is taken to be what was meant."""
+    columns = _coordinate_columns(table, options, from_file)
+    coords = np.column_stack([_finite(table, j, may_miss=from_file) for j in columns])
+    coords[_incomplete_rows(table, coords)] = np.nan
+    axes = tuple(table.title(j) for j in columns) if any(table.header) else ()
+    names = _names(table, options.names, len(coords))
+    weights = _weights(table, options.weight, coords)
+    return Points(coords, axes, names, weights).scaled(options.scale)
+
+
+def _coordinate_columns(table: Table, options: Options, from_file: bool) -> list[int]:
+    geographic = options.metric == "haversine"
+    others = (options.names, options.weight)
+    taken = {choose.find_column(table.header, at) for at in others if isinstance(at, str | int)}
+    if options.columns:
+        columns = choose.named_columns(table, options.columns)
+    elif options.metric == "precomputed" and from_file:
+        columns = [j for j in table.numeric if j not in taken]
+    elif options.metric == "precomputed" or not (from_file or any(table.header)):
+        columns = [j for j in range(len(table.header)) if j not in taken]
+    else:
+        columns = choose.guess_columns(table, taken, geographic, any_number=not from_file)
+    if not columns:
+        raise InputError("No column is left for coordinates. Give at least one.")
+    return choose.latitude_first(table, columns) if geographic else columns
+
+
+def _finite(table: Table, column: int, may_miss: bool) -> Floats:
+    values = table.numbers(column)
+    for row in np.flatnonzero(
+        np.abs(values) > LARGEST if may_miss else ~(np.abs(values) <= LARGEST)
+    ):
+        value = "NaN" if np.isnan(values[row]) else f"{values[row]:g}"
+        raise InputError(
+            f"{table.where(row).capitalize()}, {table.title(column)}: {value} is not a usable "
+            "number. Correct the value or remove the row."
+        )
+    return values
+
+
+def _incomplete_rows(table: Table, coords: Floats) -> list[int]:
+    rows: list[int] = (np.unique(np.flatnonzero(np.isnan(coords)) // coords.shape[1])).tolist()
+    if rows:
+        places = ", ".join(table.where(row) for row in rows[:5])
+        more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+        notice(f"Skipped for a missing coordinate: {places}{more}.")
+    return rows
+
+
+def _one_each(values: tuple[Any, ...], size: int, option: str) -> tuple[Any, ...]:
+    if len(values) != size:
+        raise InputError(f"{option} has {len(values)} values for {size} points. Give one a point.")
+    return values
+
+
+def _names(table: Table, source: Any, size: int) -> tuple[str, ...] | None:
+    if source is None:
+        return None
+    if isinstance(source, tuple):
+        names = _one_each(source, size, "names")
+    else:
+        names = tuple(table.cells(choose.find_column(table.header, source)))
+    return tuple(" ".join(str(name).split()) or str(row) for row, name in enumerate(names))
+
+
+def _weights(table: Table, source: Any, coords: Floats) -> Floats | None:
+    if source is None:
+        return None
+    if isinstance(source, tuple):
+        cells = _one_each(source, len(coords), "weight")
+        weights = np.array([parsed("weight", finite, cell) for cell in cells])
+    else:
+        weights = table.numbers(choose.find_column(table.header, source))
+    for row in np.flatnonzero(~np.isfinite(weights) & ~np.isnan(coords[:, 0])):
+        raise InputError(f"{table.where(row).capitalize()} has no usable weight. Give it one.")
+    return np.nan_to_num(weights)

@@ -1,0 +1,105 @@
+"""Scene files: data, options and wording in one TOML file."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from numpy.random import RandomState
+
+from stepdbscan import values
+from stepdbscan.arrays import Floats
+from stepdbscan.data.files import decode, read_bytes
+from stepdbscan.data.memory import array_table
+from stepdbscan.data.shapes import draw_shapes
+from stepdbscan.data.table import Table
+from stepdbscan.errors import InputError, unknown
+from stepdbscan.options import SPECS, Options, parsed
+
+FORMAT = 1
+DATA_KEYS = ("points", "shapes", "file")
+OWN_KEYS = (*DATA_KEYS, "format", "teaches", "data_seed", "shuffle", "axes", "vs", "wording")
+
+
+@dataclass(frozen=True)
+class Scene:
+    data: Table | Path
+    options: Options = field(default_factory=Options)
+    wording: Mapping[str, str] = field(default_factory=dict)
+    vs: tuple[Mapping[str, Any], ...] = ()
+
+
+def read_scene(path: Path) -> Scene:
+    try:
+        return _scene(tomllib.loads(decode(read_bytes(path))), path.parent)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path.name} is not valid TOML: {error}.") from None
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def _scene(document: dict[str, Any], folder: Path) -> Scene:
+    keys = {key.replace("-", "_"): value for key, value in document.items()}
+    for key in keys.keys() - {*OWN_KEYS, *SPECS, "min_pts"}:
+        raise unknown("key", key, [*SPECS, *OWN_KEYS])
+    if keys.get("format", FORMAT) != FORMAT:
+        raise InputError(f"This version reads scene format {FORMAT} only. Upgrade stepdbscan.")
+    if sum(key in keys for key in DATA_KEYS) != 1:
+        raise InputError("Give the data in exactly one way: points, shapes or file.")
+    options = Options().update({key: keys[key] for key in keys if key not in OWN_KEYS})
+    vs = parsed("vs", _tables, keys["vs"]) if "vs" in keys else []
+    wording = parsed("wording", _wording, keys.get("wording", {}))
+    return Scene(_data(keys, folder), options, wording, tuple(vs))
+
+
+def _data(keys: dict[str, Any], folder: Path) -> Table | Path:
+    for key in keys.keys() & {"shuffle", "data_seed"} if "shapes" not in keys else ():
+        raise InputError(f"{key} applies to shapes only. Remove it; order and seed steer the run.")
+    if "file" in keys:
+        if "axes" in keys:
+            raise InputError("A file's header names its axes. Remove axes.")
+        return folder / str(parsed("file", _path, keys["file"]))
+    table = array_table(keys["points"] if "points" in keys else _shapes(keys))
+    if "axes" in keys:
+        axes = list(parsed("axes", values.listed(values.text), keys["axes"]))
+        if len(axes) != len(table.header):
+            raise InputError(f"axes has {len(axes)} names. Give {len(table.header)}.")
+        table.header = axes
+    return table
+
+
+def _shapes(keys: dict[str, Any]) -> Floats:
+    rng = RandomState(parsed("data_seed", values.whole(0), keys.get("data_seed", 0)))
+    coords = draw_shapes(parsed("shapes", _tables, keys["shapes"]), rng)
+    return (
+        rng.permutation(coords) if parsed("shuffle", _flag, keys.get("shuffle", False)) else coords
+    )
+
+
+def _path(value: Any) -> str:
+    if not isinstance(value, str) or not value.isprintable():
+        raise ValueError("a path, with / or in 'single quotes'")
+    return value.replace("\\", "/")
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def _tables(value: Any) -> list[dict[str, Any]]:
+    if (
+        not value
+        or not isinstance(value, list)
+        or not all(isinstance(each, dict) for each in value)
+    ):
+        raise ValueError("a list of tables")
+    return value
+
+
+def _wording(value: Any) -> dict[str, str]:
+    if not isinstance(value, dict) or not all(isinstance(text, str) for text in value.values()):
+        raise ValueError('a table of lines such as key = "text"')
+    return value

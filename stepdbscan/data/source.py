@@ -1,0 +1,69 @@
+"""A source as users name it: a built-in scene, a scene file, a data file, or data in memory."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from stepdbscan.catalogue import scene_paths
+from stepdbscan.data.extract import extract_points
+from stepdbscan.data.files import STANDARD_INPUT, read_table
+from stepdbscan.data.memory import array_table, frame_table, is_frame
+from stepdbscan.data.points import Points
+from stepdbscan.data.scene import Scene, read_scene
+from stepdbscan.data.table import Table
+from stepdbscan.errors import InputError, unknown
+from stepdbscan.options import Options
+
+
+@dataclass(frozen=True)
+class Source:
+    table: Table
+    name: str = "dbscan"
+    title: str = "DBSCAN"
+    paths: tuple[Path, ...] = ()
+    """The files that were read, which no output may replace."""
+    from_file: bool = False
+    has_units: bool = True
+    """Users' data gets ticks; made-up shapes do not."""
+    wording: Mapping[str, str] = field(default_factory=dict)
+    vs: tuple[Mapping[str, Any], ...] = ()
+
+    def points(self, options: Options) -> Points:
+        return extract_points(self.table, options, from_file=self.from_file)
+
+
+def in_memory(data: Any) -> Source:
+    if isinstance(data, str | Path):
+        raise InputError("This takes the points themselves. For a scene or a file, use load().")
+    return Source(frame_table(data) if is_frame(data) else array_table(data))
+
+
+def open_source(source: str | Path, changes: Mapping[str, Any]) -> tuple[Source, Options]:
+    """The source, and its options with `changes` laid over them."""
+    path = _locate(source)
+    scene = read_scene(path) if path.suffix.lower() == ".toml" else Scene(path)
+    options = scene.options.update(changes)
+    name = "stdin" if path == STANDARD_INPUT else Path(path.name.removesuffix(".gz")).stem
+    if isinstance(scene.data, Path):
+        table, paths = read_table(scene.data, options), (path, scene.data)
+        return Source(table, name, name, paths, True, True, scene.wording, scene.vs), options
+    has_units = any(scene.data.header)
+    if has_units and not options.columns and options.names is None and options.weight is None:
+        options = options.update({"columns": range(1, len(scene.data.header) + 1)})
+    return Source(
+        scene.data, name, name, (path,), False, has_units, scene.wording, scene.vs
+    ), options
+
+
+def _locate(source: str | Path) -> Path:
+    path, scenes = Path(source).expanduser(), scene_paths()
+    if path == STANDARD_INPUT or (path.exists() and not path.is_dir()):
+        return path
+    if str(source) in scenes:
+        return scenes[str(source)]
+    if path.is_dir():
+        raise InputError(f"{source} is a folder. Give a scene or a data file.")
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"There is no file {source}. Check the path.")
+    raise unknown("scene or file", str(source), scenes)

@@ -1,0 +1,140 @@
+"""The points, their territories and their links: the one item that changes, a tile at a time.
+
+A damaged tile is painted from the snapshot alone, never over what was there. So a frame's cost
+follows what changed, and playing and seeking give the same pixels.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from stepdbscan.arrays import Floats, Ints
+from stepdbscan.render.damage import TILE, Damage, tile_boxes
+from stepdbscan.render.geometry import Rect, segments
+from stepdbscan.render.items import Item
+from stepdbscan.render.marks import Glyphs
+from stepdbscan.render.surface import Ink, Surface
+from stepdbscan.render.territory import Territory, as_tiles
+from stepdbscan.render.theme import HUES, Theme, mix
+from stepdbscan.render.viewport import Viewport
+
+if TYPE_CHECKING:
+    from stepdbscan.render.sheet import Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    marks: Ints
+    """Each point's mark code; 0 hides it."""
+    owners: Ints
+    """The hue of each point's ball; -1 for no ball."""
+    links: Ints
+    """Rows of (from, to, hue), in fixed slots; a hue of -1 is no link."""
+
+
+class Cloud(Item):
+    def __init__(self, viewport: Viewport, glyphs: Glyphs, theme: Theme) -> None:
+        self.viewport, self.rect = viewport, viewport.rect
+        self._glyphs, self._theme = glyphs, theme
+        self._size = self.rect.width, self.rect.height
+        self._padded = -(-self.rect.width // TILE) * TILE, -(-self.rect.height // TILE) * TILE
+        self._corner = np.array(self.rect[:2])
+        self._places = viewport.places - self._corner
+        self._territory = Territory(viewport, self._padded, theme)
+        self._link_width = max(0.19 * glyphs.radius, 0.7)
+        self._painted: Snapshot | None = None
+        self.snapshot: Snapshot
+
+    @cached_property
+    def _scratch(self) -> Surface:
+        return Surface(self._padded)
+
+    @cached_property
+    def _words(self) -> Ints:
+        return np.empty(self._padded[::-1], dtype=np.uint32)
+
+    @cached_property
+    def _mark_boxes(self) -> Ints:
+        boxes = self._boxes(self._places, self._places, self._glyphs.reach)
+        return np.asfortranarray(boxes, dtype=np.int32)
+
+    def _boxes(self, low: Floats, high: Floats, pad: float) -> Ints:
+        return tile_boxes(
+            np.concatenate([low - pad, high + pad + 1], axis=1).astype(np.intp), self._size
+        )
+
+    def _link_boxes(self, links: Ints) -> Ints:
+        ends = self.viewport.lines(links[:, :2]) - self._corner
+        a, b = ends[:, 0], ends[:, 1]
+        return self._boxes(np.minimum(a, b), np.maximum(a, b), self._link_width)
+
+    def refresh(self) -> list[Rect]:
+        """Bring the pixels up to the snapshot. Returns where in the frame they changed."""
+        if self.snapshot is self._painted:
+            return []
+        boxes = self._changes(self._painted, self.snapshot)
+        self._painted = self.snapshot
+        if not len(boxes):
+            return []
+        damage = Damage(self._size, boxes)
+        rows, columns = damage.tiles()
+        if not len(rows):
+            return []
+        scratch = as_tiles(self._scratch.words)
+        scratch[rows, columns] = self._territory.ground(rows, columns)
+        self._draw(
+            self._scratch,
+            self._corner,
+            None,
+            self._links_in(damage),
+            damage.touching(self._mark_boxes),
+        )
+        as_tiles(self._words)[rows, columns] = scratch[rows, columns]
+        return [rect.moved(*self.rect[:2]) for rect in damage.rects()]
+
+    def _changes(self, old: Snapshot | None, new: Snapshot) -> Ints:
+        tinted = tile_boxes(self._territory.update(new.owners), self._size)
+        if old is None:
+            self._link_slots = self._link_boxes(new.links)
+            return tile_boxes([Rect(0, 0, *self._size)], self._size)
+        boxes = [tinted, self._mark_boxes[np.flatnonzero(old.marks != new.marks)]]
+        relinked = np.flatnonzero(old.links != new.links) // 3
+        if len(relinked):
+            boxes.append(self._link_slots[relinked[old.links[relinked, 2] >= 0]])
+            self._link_slots[relinked] = self._link_boxes(new.links[relinked])
+            boxes.append(self._link_slots[relinked[new.links[relinked, 2] >= 0]])
+        return np.concatenate(boxes)
+
+    def _links_in(self, damage: Damage) -> Ints:
+        links = self.snapshot.links
+        return links[damage.touching(self._link_slots)] if len(links) else links
+
+    def _draw(
+        self, target: "Surface | Sheet", origin: Ints, clip: Rect | None, links: Ints, points: Ints
+    ) -> None:
+        for hue in sorted(set(links[:, 2].tolist()) - {-1}):
+            colour = mix(self._theme.paper, (*HUES, self._theme.muted)[hue], 0.6)
+            lines = self.viewport.lines(links[links[:, 2] == hue, :2]) - origin
+            target.path(segments(lines), Ink(None, colour, self._link_width), clip)
+        codes, places = self.snapshot.marks[points], self.viewport.places[points] - origin
+        for code in np.flatnonzero(np.bincount(codes)).tolist():
+            if code:
+                target.marks(self._glyphs.of(code), places[codes == code], clip)
+
+    def copy_to(self, surface: Surface, area: Rect) -> None:
+        part = area.cut(self.rect)
+        if not part.empty:
+            surface.words[part.area] = self._words[part.moved(-self.rect.left, -self.rect.top).area]
+
+    def paint(self, surface: Surface) -> None:
+        """Nothing: a cloud is opaque and lies under the other items, so it is copied instead."""
+
+    def add_to(self, sheet: "Sheet") -> None:
+        for hue, outline in self._territory.outlines(self.snapshot.owners):
+            sheet.path(outline, Ink(HUES[hue], alpha=self._theme.tint), self.rect)
+        self._draw(
+            sheet, 0 * self._corner, self.rect, self.snapshot.links, np.arange(len(self._places))
+        )
+        sheet.axes(self.rect, self.viewport.limits)

@@ -1,0 +1,78 @@
+"""Which tiles of a picture must be painted again."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import ndimage
+
+from stepdbscan.arrays import Bools, Ints
+from stepdbscan.render.geometry import Rect, Size, bounds
+
+TILE = 8
+FEW = 24
+
+
+def tile_boxes(boxes: Ints | Sequence[Rect], size: Size) -> Ints:
+    """Pixel boxes (left, top, right, bottom) as the ranges of tiles that they touch."""
+    pixels = np.asarray(boxes, dtype=np.intp).reshape(-1, 4)
+    inside = np.minimum(np.maximum(pixels, 0), (*size, *size))
+    tiles: Ints = (inside + np.array([0, 0, TILE - 1, TILE - 1])) // TILE
+    return tiles
+
+
+class Damage:
+    def __init__(self, size: Size, boxes: Ints) -> None:
+        """`boxes` are in tiles, and there is at least one."""
+        self._size = size
+        self._window = window = Rect(*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist())
+        self._mask = _cover(boxes - np.array(window[:2] * 2), (window.height, window.width))
+
+    def tiles(self) -> tuple[Ints, Ints]:
+        rows, columns = np.nonzero(self._mask)
+        return rows + self._window.top, columns + self._window.left
+
+    def touching(self, boxes: Ints) -> Ints:
+        """The positions of the boxes that hold a damaged tile."""
+        left, top, right, bottom = self._window
+        x0, y0, x1, y1 = boxes.T
+        near = np.flatnonzero((x0 < right) & (x1 > left) & (y0 < bottom) & (y1 > top))
+        summed = np.zeros((bottom - top + 1, right - left + 1), dtype=np.int32)
+        np.cumsum(self._mask.cumsum(0, dtype=np.int32), 1, out=summed[1:, 1:])
+        x0, y0 = np.maximum(x0[near] - left, 0), np.maximum(y0[near] - top, 0)
+        x1, y1 = np.minimum(x1[near], right) - left, np.minimum(y1[near], bottom) - top
+        return near[summed[y1, x1] + summed[y0, x0] > summed[y0, x1] + summed[y1, x0]]
+
+    def rects(self) -> list[Rect]:
+        """A few pixel rectangles that hold all the damage."""
+        if not self._mask.size:
+            return []
+        found = ndimage.find_objects(ndimage.label(self._mask)[0])
+        (left, top, _, _), (width, height) = self._window, self._size
+        rects = [
+            Rect(
+                (left + xs.start) * TILE,
+                (top + ys.start) * TILE,
+                min((left + xs.stop) * TILE, width),
+                min((top + ys.stop) * TILE, height),
+            )
+            for ys, xs in found
+        ]
+        return rects if len(rects) <= 3 * FEW else [bounds(rects)]
+
+
+def _cover(boxes: Ints, shape: tuple[int, int]) -> Bools:
+    if len(boxes) <= 4 * FEW:
+        mask = np.zeros(shape, dtype=np.bool_)
+        for left, top, right, bottom in boxes.tolist():
+            mask[top:bottom, left:right] = True
+        return mask
+    # Many boxes: mark their corners with alternating signs, and sum along both axes.
+    left, top, right, bottom = boxes.T
+    rows, columns = shape[0] + 1, shape[1] + 1
+    plus = np.concatenate([top * columns + left, bottom * columns + right])
+    minus = np.concatenate([top * columns + right, bottom * columns + left])
+    corners = np.bincount(plus, minlength=rows * columns) - np.bincount(
+        minus, minlength=rows * columns
+    )
+    covered: Bools = corners.reshape(rows, columns).cumsum(0).cumsum(1)[:-1, :-1] > 0
+    return covered

@@ -1,0 +1,95 @@
+"""Rectangles and paths in pixels, with y running down."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+
+from stepdbscan.arrays import Floats
+
+Size = tuple[int, int]
+
+
+class Rect(NamedTuple):
+    """The right and bottom edges are outside it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, left: float, top: float, right: float, bottom: float, pad: float = 0) -> "Rect":
+        floor, ceil = math.floor, math.ceil
+        return cls(floor(left - pad), floor(top - pad), ceil(right + pad), ceil(bottom + pad))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    @property
+    def empty(self) -> bool:
+        return self.right <= self.left or self.bottom <= self.top
+
+    def cut(self, other: "Rect") -> "Rect":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Rect(
+            left,
+            top,
+            max(left, min(self.right, other.right)),
+            max(top, min(self.bottom, other.bottom)),
+        )
+
+    def moved(self, dx: int, dy: int) -> "Rect":
+        return Rect(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+
+
+def bounds(rects: list[Rect]) -> Rect:
+    lefts, tops, rights, bottoms = zip(*rects, strict=True)
+    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def _exact(vertices: ArrayLike, codes: ArrayLike | None = None) -> Path:
+    # Simplifying would make a line's pixels depend on which others are drawn with it.
+    path = Path(vertices, codes)
+    path.should_simplify = False
+    return path
+
+
+def polyline(vertices: ArrayLike) -> Path:
+    return _exact(vertices)
+
+
+def polygon(vertices: ArrayLike) -> Path:
+    corners = np.asarray(vertices, dtype=np.float64)
+    codes = np.full(len(corners) + 1, Path.LINETO, dtype=Path.code_type)
+    codes[0], codes[-1] = Path.MOVETO, Path.CLOSEPOLY
+    return _exact(np.concatenate([corners, corners[:1]]), codes)
+
+
+def segments(ends: Floats) -> Path:
+    """Separate straight lines, from an array of shape (n, 2, 2)."""
+    codes = np.full(2 * len(ends), Path.LINETO, dtype=Path.code_type)
+    codes[::2] = Path.MOVETO
+    return _exact(ends.reshape(-1, 2), codes)
+
+
+def rounded(rect: Rect, radius: float) -> Path:
+    left, top, right, bottom = rect
+    if not radius:
+        return polygon([(left, top), (right, top), (right, bottom), (left, bottom)])
+    turn = np.linspace(0, np.pi / 2, 6) + np.pi / 2 * np.arange(4)[:, None]
+    x = np.array([right - radius, left + radius, left + radius, right - radius])[:, None]
+    y = np.array([bottom - radius, bottom - radius, top + radius, top + radius])[:, None]
+    corners = np.stack([x + radius * np.cos(turn), y + radius * np.sin(turn)], axis=-1)
+    return polygon(corners.reshape(-1, 2))

@@ -1,0 +1,130 @@
+"""The things that a frame is made of. Each can paint itself or add itself to a Figure.
+
+Items never change and are compared by identity. `Pen` hands out the same item for the same
+request, so whatever is in two frames running needs no painting.
+"""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.path import Path
+
+from stepdbscan.arrays import Floats, Pixels
+from stepdbscan.render.fonts import Font, Fonts, tokens
+from stepdbscan.render.geometry import Rect, Size, bounds, rounded
+from stepdbscan.render.surface import Glyph, Ink, Surface
+from stepdbscan.render.theme import Colour, Theme
+
+if TYPE_CHECKING:
+    from stepdbscan.render.sheet import Sheet
+
+SMALLEST_TEXT = 30
+"""At 1080p; still legible from the back row."""
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+
+
+class Item(ABC):
+    rect: Rect
+
+    @abstractmethod
+    def paint(self, surface: Surface) -> None: ...
+
+    @abstractmethod
+    def add_to(self, sheet: "Sheet") -> None: ...
+
+
+def _extent(vertices: Floats, pad: float, clip: Rect | None) -> Rect:
+    rect = Rect.around(*vertices.min(axis=0).tolist(), *vertices.max(axis=0).tolist(), pad + 1)
+    return rect.cut(clip) if clip else rect
+
+
+class Shape(Item):
+    def __init__(self, path: Path, ink: Ink, clip: Rect | None = None) -> None:
+        self.path, self.ink, self.clip = path, ink, clip
+        self.rect = _extent(np.asarray(path.vertices), ink.width / 2, clip)
+
+    def paint(self, surface: "Surface | Sheet") -> None:
+        surface.path(self.path, self.ink, self.clip)
+
+    add_to = paint
+
+
+def glyph_reach(glyph: Glyph) -> float:
+    return max(float(np.abs(shape.vertices).max()) + ink.width / 2 for shape, ink in glyph) + 1
+
+
+class Marks(Item):
+    def __init__(self, glyph: Glyph, places: Floats, clip: Rect | None = None) -> None:
+        self.glyph, self.places, self.clip = glyph, places, clip
+        self.rect = _extent(places, glyph_reach(glyph), clip)
+
+    def paint(self, surface: "Surface | Sheet") -> None:
+        surface.marks(self.glyph, self.places, self.clip)
+
+    add_to = paint
+
+
+class Label(Item):
+    """One line of text from (x, y) on its baseline, rightwards or, if not upright, upwards."""
+
+    def __init__(
+        self, fonts: Fonts, x: int, y: int, text: str, font: Font, colour: Colour, upright: bool
+    ) -> None:
+        self._fonts, self._origin, self._upright = fonts, (x, y), upright
+        self.text, self.font, self.colour = text, font, colour
+        self._images: list[tuple[int, int, Pixels]] = []
+        rects, along = [], 0.0
+        for token in tokens(text):
+            if sprite := fonts.sprite(token, font, colour):
+                rect, image = sprite.rect.moved(round(along), 0), sprite.image
+                if not upright:
+                    rect = Rect(rect.top, -rect.right, rect.bottom, -rect.left)
+                    image = np.ascontiguousarray(np.rot90(image, -1))
+                rects.append(rect)
+                self._images.append((x + rect.left, y + rect.bottom, image))
+            along += fonts.advance(token, font)
+        self.rect = bounds(rects or [Rect(0, 0, 0, 0)]).moved(x, y)
+
+    def paint(self, surface: Surface) -> None:
+        surface.images(self._images)
+
+    def add_to(self, sheet: "Sheet") -> None:
+        font = self._fonts.properties(self.text, self.font)
+        sheet.text(*self._origin, self.text, font, self.colour, self._upright)
+
+
+class Pen:
+    """Makes items for one picture. `unit` is what one pixel of a 1920x1080 design measures here."""
+
+    def __init__(self, size: Size, theme: Theme) -> None:
+        self.size, self.theme, self.fonts = size, theme, Fonts()
+        self.unit = min(size[0] / 1920, size[1] / 1080)
+        self.text = lru_cache(1024)(self._text)
+        self.box = lru_cache(1024)(self._box)
+
+    def px(self, length: float) -> int:
+        return max(1, round(length * self.unit))
+
+    def font(self, size: float = SMALLEST_TEXT, bold: bool = False, mono: bool = False) -> Font:
+        return Font(size * self.unit, bold, mono)
+
+    def _text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        font: Font,
+        colour: Colour,
+        room: float = 1e9,
+        align: float = LEFT,
+        upright: bool = True,
+    ) -> Label:
+        text, font = self.fonts.fit(text, font, room, SMALLEST_TEXT * self.unit)
+        back = align * self.fonts.width(text, font) if align else 0
+        x, y = (x - back, y) if upright else (x, y + back)
+        return Label(self.fonts, round(x), round(y), text, font, colour, upright)
+
+    def _box(self, rect: Rect, ink: Ink, radius: float = 0) -> Shape:
+        return Shape(rounded(rect, min(radius, rect.width / 2, rect.height / 2)), ink)

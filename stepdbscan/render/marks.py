@@ -1,0 +1,122 @@
+"""How each kind of point looks. A mark's code packs its kind, its style and a rival's hue."""
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.path import Path
+
+from stepdbscan.arrays import Ints
+from stepdbscan.render.geometry import polygon, segments
+from stepdbscan.render.surface import Glyph, Ink
+from stepdbscan.render.theme import HUES, Colour, Theme, mix
+
+# In the order of painting.
+HIDDEN, UNVISITED, PROVISIONAL, NOISE, MEMBER, CORE, BORDER, WAITING_CORE, QUEUED, CONTESTED = (
+    range(10)
+)
+STYLES = 48
+"""Pairings of hue and shape; after that they repeat."""
+NEUTRAL = STYLES
+"""The style of a core that has no cluster yet."""
+
+
+def code(kind: Ints | int, style: Ints | int, rival_hue: Ints | int = 0) -> Ints:
+    packed: Ints = np.asarray(kind, dtype=np.int16) << 9 | style << 3 | rival_hue
+    return packed
+
+
+def hue(style: int, theme: Theme) -> Colour:
+    return theme.muted if style == NEUTRAL else HUES[style % len(HUES)]
+
+
+def _regular(corners: int, radius: float, turn: float = 0.25, inner: float = 1) -> Path:
+    angles = 2 * np.pi * (np.arange(corners) / corners + turn)
+    radii = radius * np.where(np.arange(corners) % 2, inner, 1)
+    return polygon(np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]))
+
+
+def _plus(arm: float, reach: float) -> Path:
+    corner = np.array([arm + reach * 1j, arm + arm * 1j, reach + arm * 1j])
+    outline = np.concatenate([corner * (-1j) ** quarter for quarter in range(4)])
+    return polygon(np.column_stack([outline.real, outline.imag]))
+
+
+CIRCLE = _regular(36, 1)
+# Sized to look equally heavy.
+SHAPES = (
+    CIRCLE,
+    _regular(4, 1.25, 0.125),
+    _regular(3, 1.38),
+    _regular(4, 1.25),
+    _regular(3, 1.38, 0.75),
+    _plus(0.44, 1.15),
+    _regular(5, 1.15),
+    _regular(10, 1.4, inner=0.52),
+)
+_CROSS = segments(np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]))
+_RIGHT_HALF = polygon(np.asarray(CIRCLE.vertices)[18:37])
+
+
+def scaled(path: Path, factor: float) -> Path:
+    return Path(np.asarray(path.vertices) * factor, path.codes)
+
+
+def shape(style: int) -> Path:
+    turn, place = divmod(style, len(HUES))
+    return CIRCLE if style == NEUTRAL else SHAPES[(place + turn) % 6 if turn < 6 else turn]
+
+
+def mark_radius(count: int, area: float) -> float:
+    """A core's radius in pixels, for `count` points in a plot of `area` square pixels."""
+    return float(min(17, 16.5 * (count / 14) ** -0.235) * (area / 900_000) ** 0.5)
+
+
+class Glyphs:
+    """The marks at one size. Crosses and contested points stay visible when the rest are specks."""
+
+    def __init__(self, radius: float, theme: Theme, unit: float) -> None:
+        self.radius, self._theme, self._unit = max(radius, 0.9), theme, unit
+        self.of = lru_cache(None)(self._glyph)
+        self.reach = 1.65 * self._large + 2
+
+    @property
+    def _large(self) -> float:
+        return max(self.radius, min(7 * self._unit, 2 * self.radius))
+
+    def _glyph(self, packed: int) -> Glyph:
+        kind, style, rival = packed >> 9, packed >> 3 & 63, packed & 7
+        theme, radius, colour = self._theme, self.radius, hue(style, self._theme)
+        if kind == UNVISITED:
+            return (self._dot(0.56, theme.faint),)
+        if kind in (PROVISIONAL, NOISE):
+            tone = theme.ink if kind == NOISE else mix(theme.paper, theme.ink, 0.58)
+            return ((scaled(_CROSS, 0.68 * radius), Ink(None, tone, max(0.3 * radius, 0.9))),)
+        if kind in (CORE, MEMBER):
+            return (self._solid(style, 1 if kind == CORE else 0.85),)
+        if kind == BORDER:
+            return ((scaled(shape(style), 0.74 * radius), Ink(theme.paper, colour, 0.36 * radius)),)
+        if kind == QUEUED:
+            return self._ring(1.08, colour), self._dot(0.46, theme.ink)
+        if kind == WAITING_CORE:
+            return self._ring(1.42, colour), self._solid(NEUTRAL, 0.9)
+        large = self._large
+        return (
+            (scaled(CIRCLE, 1.1 * large), Ink(colour)),
+            (scaled(_RIGHT_HALF, 1.1 * large), Ink(HUES[rival])),
+            (scaled(CIRCLE, 1.1 * large), Ink(None, theme.ink, 0.11 * large)),
+            (scaled(shape(style), 0.4 * large), Ink(theme.paper)),
+        )
+
+    def _dot(self, size: float, colour: Colour) -> tuple[Path, Ink]:
+        return scaled(CIRCLE, max(size * self.radius, 0.75)), Ink(colour)
+
+    def _ring(self, size: float, colour: Colour) -> tuple[Path, Ink]:
+        return scaled(CIRCLE, size * self.radius), Ink(None, colour, max(0.24 * self.radius, 0.8))
+
+    def _solid(self, style: int, size: float) -> tuple[Path, Ink]:
+        colour = hue(style, self._theme)
+        # A full-strength outline would drown the colour of a small mark.
+        outline = mix(colour, self._theme.ink, min(0.85, 0.1 + 0.09 * self.radius / self._unit))
+        return scaled(shape(style), size * self.radius), Ink(
+            colour, outline, 0.08 * self.radius + 0.45 * self._unit
+        )

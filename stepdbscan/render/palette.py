@@ -1,0 +1,83 @@
+"""One palette of at most 255 colours for everything that a theme can draw."""
+
+from itertools import combinations
+
+import numpy as np
+from PIL import Image
+from scipy.spatial.distance import cdist
+
+from stepdbscan.arrays import Ints, Pixels
+from stepdbscan.render.geometry import Rect, bounds
+from stepdbscan.render.stage import Stage
+from stepdbscan.render.theme import HUES, Colour, Theme, mix
+
+CLEAR = 255
+"""The index of pixels that keep the colour they had."""
+
+
+def _ramp(a: Colour, b: Colour, steps: int) -> list[Colour]:
+    return [mix(a, b, step / steps) for step in range(steps + 1)]
+
+
+def theme_colours(theme: Theme) -> Pixels:
+    """The flat colours exactly, and the blends that antialiasing makes between them."""
+    paper, ink = theme.paper, theme.ink
+    colours = [paper, ink, theme.muted, theme.faint, theme.rule, *_ramp(paper, ink, 22)]
+    colours += _ramp(theme.lit, ink, 9) + _ramp(paper, theme.muted, 5)
+    for hue in HUES:
+        pale = theme.pale(hue)
+        colours += (
+            _ramp(paper, pale, 3) + _ramp(pale, hue, 8) + _ramp(hue, ink, 7) + _ramp(pale, ink, 8)
+        )
+        colours.append(mix(paper, hue, 0.6))
+    for under, over in combinations(HUES, 2):
+        colours += [mix(theme.pale(under), over, theme.tint), mix(under, over, 0.5)]
+    return np.array(list(dict.fromkeys(colours))[:CLEAR], dtype=np.uint8)
+
+
+class IndexedScreen:
+    """A stage's frames in palette indices. One colour always gets one index, so nothing shimmers."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self.colours = stage, theme_colours(stage.theme)
+        self.indices: Pixels = np.full(stage.words.shape, CLEAR, dtype=np.uint8)
+        self._changes = self.indices.copy()
+        self._changed: list[Rect] = []
+        # One entry for every RGB colour, filled as they turn up. Pillow's own lookup is inexact.
+        self._table = np.full(1 << 24, CLEAR, dtype=np.uint8)
+
+    def _lookup(self, words: Ints) -> Pixels:
+        keys = words & np.uint32(0xFFFFFF)
+        found: Pixels = self._table.take(keys)
+        if found.max() == CLEAR:
+            missed = found == CLEAR
+            new = np.unique(keys[missed])
+            channels = new.view(np.uint8).reshape(-1, 4)[:, :3]
+            self._table[new] = cdist(channels, self.colours, "sqeuclidean").argmin(axis=1)
+            found[missed] = self._table[keys[missed]]
+        return found
+
+    def update(self, rects: list[Rect]) -> list[Rect]:
+        """Take in the stage's repainted areas. Returns those in which some index changed."""
+        for rect in self._changed:
+            self._changes[rect.area] = CLEAR
+        self._changed = []
+        for rect in rects:
+            new, old = self._lookup(self._stage.words[rect.area]), self.indices[rect.area]
+            differs = new != old
+            if differs.any():
+                # CLEAR is all ones: OR clears what stayed, and AND keeps what overlapping areas set.
+                self._changes[rect.area] &= new | (differs.view(np.uint8) - np.uint8(1))
+                old[...] = new
+                self._changed.append(rect)
+        return self._changed
+
+    def changes(self) -> tuple[Rect, Pixels]:
+        """The box around the last update, with CLEAR wherever nothing changed."""
+        box = bounds(self._changed or [Rect(0, 0, 1, 1)])
+        return box, self._changes[box.area]
+
+    def image(self, indices: Pixels) -> Image.Image:
+        image = Image.fromarray(indices)
+        image.putpalette(self.colours.tobytes().ljust(768, b"\0"))
+        return image

@@ -1,0 +1,56 @@
+"""The algorithm's pseudocode, with the current lines lit."""
+
+from functools import lru_cache
+from itertools import groupby
+
+from stepdbscan.render.geometry import Rect
+from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.layout import SideColumn
+from stepdbscan.render.stage import Panel
+from stepdbscan.render.surface import Ink
+from stepdbscan.render.view import View
+from stepdbscan.wording import code_key
+
+Row = tuple[str, str]
+"""A line's name, and one row of its text."""
+
+
+def _lit_rows(rows: list[Row], lines: frozenset[str]) -> set[int]:
+    """Many lines at once stand for a loop, which is lit from its first line to its last."""
+    lit = {i for i, (line, _) in enumerate(rows) if line in lines}
+    if len(lines) > 2:
+        starts = [i for i, (_, text) in enumerate(rows) if not text.startswith(" ")]
+        for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+            inside = lit & set(range(start, end))
+            lit |= set(range(min(inside), max(inside))) if inside else set()
+    return lit
+
+
+def pseudocode(pen: Pen, side: SideColumn, view: View) -> Panel:
+    trace, rect, theme = view.trace, side.code, pen.theme
+    rows = [
+        (line, text)
+        for line in trace.algorithm.lines(trace.job.border)
+        for text in view.words(code_key(trace.options.algorithm, line)).split("\n")
+    ]
+    pitch, font = min(pen.px(46), rect.height // len(rows)), pen.font(mono=True)
+
+    def label(row: int, lit: bool) -> Item:
+        text = rows[row][1]
+        x = rect.left + pen.px(18) + pen.fonts.advance(" ", font) * (len(text) - len(text.lstrip()))
+        y = rect.top + (row + 0.5) * pitch + 0.35 * font.size
+        return pen.text(x, y, text.strip(), font, theme.ink if lit else theme.muted, rect.right - x)
+
+    @lru_cache(256)
+    def items(lines: frozenset[str]) -> list[Item]:
+        lit, bands = _lit_rows(rows, lines), []
+        for is_lit, run in groupby(range(len(rows)), key=lit.__contains__):
+            first, *_, last = list(run) * 2
+            band = Rect(
+                rect.left, rect.top + first * pitch, rect.right, rect.top + (last + 1) * pitch
+            )
+            bar = band._replace(right=band.left + pen.px(6))
+            bands += [pen.box(band, Ink(theme.lit)), pen.box(bar, Ink(theme.ink))] if is_lit else []
+        return [*bands, *(label(row, row in lit) for row in range(len(rows)))]
+
+    return lambda frame: items(view.moment(frame).lines)

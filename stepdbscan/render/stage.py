@@ -1,0 +1,91 @@
+"""The stage asks each panel for its items, and paints those that differ from the last frame."""
+
+import io
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from stepdbscan.arrays import Pixels
+from stepdbscan.render.cloud import Cloud
+from stepdbscan.render.damage import Damage, tile_boxes
+from stepdbscan.render.geometry import Rect
+from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.surface import Surface, word
+from stepdbscan.story.shots import Frame
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Panel = Callable[[Frame], Iterable[Item]]
+
+
+class Stage:
+    def __init__(self, pen: Pen, panels: Sequence[Panel]) -> None:
+        self.size, self.theme, self._panels = pen.size, pen.theme, panels
+        self._shown: set[Item] = set()
+        self.pixels: Pixels = np.empty((self.size[1], self.size[0], 4), dtype=np.uint8)
+        """The last frame drawn, as RGBA."""
+        self.words = self.pixels.view(np.uint32)[..., 0]
+
+    @cached_property
+    def _scratch(self) -> Surface:
+        return Surface(self.size)
+
+    def items(self, frame: Frame) -> list[Item]:
+        return [item for panel in self._panels for item in panel(frame)]
+
+    def draw(self, frame: Frame) -> list[Rect]:
+        """Update `pixels`. Returns rectangles, with even corners, that hold every change."""
+        items = self.items(frame)
+        clouds = [item for item in items if isinstance(item, Cloud)]
+        shown = set(items)
+        changed = [rect for cloud in clouds for rect in cloud.refresh()]
+        changed += (
+            [item.rect for item in shown ^ self._shown] if self._shown else [Rect(0, 0, *self.size)]
+        )
+        self._shown = shown
+        rects = Damage(self.size, tile_boxes(changed, self.size)).rects() if changed else []
+        if rects:
+            self._repaint(rects, items, clouds)
+        return rects
+
+    def _repaint(self, rects: list[Rect], items: list[Item], clouds: list[Cloud]) -> None:
+        # Items are painted whole on a scratch canvas, since clipping shifts Agg's antialiasing.
+        scratch, paper = self._scratch, word(self.theme.paper)
+        for rect in rects:
+            scratch.words[rect.area] = paper
+            for cloud in clouds:
+                cloud.copy_to(scratch, rect)
+        for item in items:
+            left, top, right, bottom = item.rect
+            for x0, y0, x1, y1 in rects:
+                if top < y1 and bottom > y0 and left < x1 and right > x0:
+                    item.paint(scratch)
+                    break
+        for rect in rects:
+            self.words[rect.area] = scratch.words[rect.area]
+
+    def png(self, frame: Frame) -> bytes:
+        self.draw(frame)
+        return self.patch(Rect(0, 0, *self.size), effort=3)
+
+    def patch(self, rect: Rect, effort: int) -> bytes:
+        """A part of the last frame as a PNG, at zlib's level `effort`."""
+        file = io.BytesIO()
+        self.image(rect).save(file, "PNG", compress_level=effort)
+        return file.getvalue()
+
+    def image(self, rect: Rect) -> Image.Image:
+        data = self.words[rect.area].tobytes()
+        return Image.frombytes("RGB", (rect.width, rect.height), data, "raw", "RGBX")
+
+    def figure(self, frame: Frame) -> "Figure":
+        from stepdbscan.render.sheet import Sheet
+
+        sheet = Sheet(self.size, self.theme.paper)
+        for item in self.items(frame):
+            item.add_to(sheet)
+        return sheet.figure

@@ -1,0 +1,86 @@
+"""Pixels, through Agg."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+
+from stepdbscan.arrays import Floats, Pixels
+from stepdbscan.render.geometry import Rect, Size
+from stepdbscan.render.theme import Colour
+
+
+@dataclass(frozen=True)
+class Ink:
+    face: Colour | None = None
+    edge: Colour | None = None
+    width: float = 0
+    alpha: float = 1
+
+    def rgba(self, colour: Colour | None) -> tuple[float, float, float, float]:
+        red, green, blue = colour or (0, 0, 0)
+        return red / 255, green / 255, blue / 255, self.alpha if colour else 0
+
+
+Glyph = tuple[tuple[Path, Ink], ...]
+"""A mark: shapes around the origin with y up, the lowest first."""
+
+
+class Surface:
+    """An Agg canvas drawn on directly, which costs a tenth of going through artists."""
+
+    def __init__(self, size: Size) -> None:
+        self.size = size
+        self._agg = RendererAgg(*size, 72)
+        self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())
+        self.words = self.pixels.view(np.uint32)[..., 0]
+        """The same memory, one integer a pixel."""
+        self._flip = Affine2D().scale(1, -1).translate(0, size[1]).frozen()
+        self._identity = IdentityTransform()
+        self._pens: dict[tuple[Ink, Rect | None, bool], GraphicsContextBase] = {}
+
+    def _context(self, ink: Ink, clip: Rect | None, snap: bool = False) -> GraphicsContextBase:
+        if (ink, clip, snap) not in self._pens:
+            context = self._pens[ink, clip, snap] = GraphicsContextBase()
+            context.set_foreground(ink.rgba(ink.edge), isRGBA=True)
+            context.set_linewidth(ink.width if ink.edge else 0)
+            context.set_snap(snap)
+            context.set_capstyle("round")
+            if clip:
+                height = self.size[1]
+                corners = clip.left, height - clip.bottom, clip.right, height - clip.top
+                context.set_clip_rectangle(Bbox.from_extents(*corners))
+        return self._pens[ink, clip, snap]
+
+    def path(self, path: Path, ink: Ink, clip: Rect | None = None) -> None:
+        face = ink.rgba(ink.face) if ink.face else None
+        self._agg.draw_path(self._context(ink, clip), path, self._flip, face)
+
+    def marks(self, glyph: Glyph, places: Floats, clip: Rect | None = None) -> None:
+        centres = Path(places)
+        for shape, ink in glyph:
+            face = ink.rgba(ink.face) if ink.face else None
+            context = self._context(ink, clip)
+            self._agg.draw_markers(context, shape, self._identity, centres, self._flip, face)
+
+    def images(self, placed: Sequence[tuple[int, int, Pixels]]) -> None:
+        """Each is (left, bottom, RGBA with its last row first)."""
+        context = self._context(Ink(), None)
+        for left, bottom, image in placed:
+            self._agg.draw_image(context, left, self.size[1] - bottom, image)
+
+
+def coverage(path: Path, rect: Rect) -> Pixels:
+    """How much of each pixel of `rect` a filled path covers, out of 255."""
+    surface = Surface((rect.width, rect.height))
+    surface.path(Path(path.vertices - np.array(rect[:2]), path.codes), Ink((0, 0, 0)))
+    return surface.pixels[..., 3].copy()
+
+
+def word(colour: Colour) -> int:
+    """An opaque colour as one of `Surface.words`."""
+    return int(np.array([*colour, 255], dtype=np.uint8).view(np.uint32)[0])

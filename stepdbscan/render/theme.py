@@ -1,0 +1,48 @@
+"""Colours."""
+
+from dataclasses import dataclass
+
+Colour = tuple[int, int, int]
+
+
+def rgb(code: str) -> Colour:
+    red, green, blue = bytes.fromhex(code)
+    return red, green, blue
+
+
+def mix(base: Colour, over: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(base, over, strict=True))
+    return red, green, blue
+
+
+def css(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()
+
+
+HUES = tuple(map(rgb, ("0072B2", "E69F00", "009E73", "D55E00", "56B4E9", "CC79A7")))
+"""Okabe and Ito's colour-blind-safe set."""
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: Colour
+    ink: Colour
+    muted: Colour
+    """Secondary text."""
+    faint: Colour
+    """Unvisited points."""
+    rule: Colour
+    """Frames and the empty timeline."""
+    lit: Colour
+    """Behind the current line of pseudocode."""
+    tint: float
+    """The opacity of a territory."""
+
+    def pale(self, colour: Colour) -> Colour:
+        return mix(self.paper, colour, self.tint)
+
+
+THEMES = {
+    "light": Theme(*map(rgb, ("FFFFFF", "17191D", "565B64", "9AA0A9", "E2E4E8", "FFF1BD")), 0.16),
+    "dark": Theme(*map(rgb, ("12151A", "F4F5F7", "B2B8C2", "737B87", "323842", "453C17")), 0.24),
+}

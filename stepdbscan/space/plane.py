@@ -1,0 +1,95 @@
+"""Where each point is drawn, and the shape of its eps-ball there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from stepdbscan.arrays import Floats
+from stepdbscan.data.columns import find_column
+from stepdbscan.data.points import Points
+from stepdbscan.errors import InputError
+from stepdbscan.options import Options
+from stepdbscan.space.index import Index, MatrixIndex
+from stepdbscan.space.metrics.base import Metric
+
+
+@dataclass(frozen=True)
+class Plane:
+    xy: Floats
+    axes: tuple[str, ...]
+    """Empty where the axes have no names."""
+    kind: str = "flat"
+    """flat, line, columns (two of more), components (PCA) or embedding (of a distance matrix)."""
+    metric: Metric | None = None
+    """None where a drawn ball would lie."""
+    project: Callable[[Floats], Floats] = np.asarray
+
+
+def build_plane(points: Points, index: Index, options: Options) -> Plane:
+    coords, metric = points.coords, index.metric
+    if isinstance(index, MatrixIndex) and options.metric == "precomputed":
+        return Plane(_classical_scaling(index.matrix), (), "embedding")
+    if options.view and coords.shape[1] > 2:
+        return _two_columns(points, options.view)
+    if options.view:
+        raise InputError("view picks two of three or more columns. With fewer, use --columns.")
+    if coords.shape[1] > 2:
+        return _components(points, on_sphere=metric if options.metric == "cosine" else None)
+    if coords.shape[1] == 1:
+        return Plane(
+            _on_line(coords),
+            points.axes,
+            "line",
+            metric if metric and metric.ball_is_rigid else None,
+            _on_line,
+        )
+    if metric and metric.x_period:
+        return Plane(metric.flatten(coords), points.axes[::-1], metric=metric)
+    return Plane(coords, points.axes, metric=metric)
+
+
+def _on_line(coords: Floats) -> Floats:
+    return np.column_stack([coords, 0 * coords])
+
+
+def _two_columns(points: Points, view: tuple[str | int, ...]) -> Plane:
+    names = points.axes or ("",) * points.coords.shape[1]
+    columns = [find_column(names, reference) for reference in view]
+    if len(set(columns)) != 2 or len(columns) != 2:
+        raise InputError("view needs two different columns, such as --view 1,3.")
+    axes = tuple(names[j] or str(j + 1) for j in columns)
+    return Plane(points.coords[:, columns], axes, "columns", project=lambda rows: rows[:, columns])
+
+
+def _components(points: Points, on_sphere: Metric | None) -> Plane:
+    """Under cosine only directions count, so those are what is projected."""
+    coords = on_sphere.embed(points.coords) if on_sphere else points.coords
+    mean = coords[points.present].mean(axis=0)
+    centred = coords[points.present] - mean
+    directions = _signed(np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1])
+
+    def project(rows: Floats) -> Floats:
+        projected: Floats = (rows - mean) @ directions
+        return projected
+
+    return Plane(project(coords), (), "components", project=project)
+
+
+def _classical_scaling(distances: Floats) -> Floats:
+    from scipy.sparse.linalg import eigsh
+
+    if len(distances) < 4 or not distances.any():
+        return np.column_stack([distances[0], np.zeros(len(distances))])
+    gram = -0.5 * distances**2
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    start = np.random.default_rng(0).random(len(gram))
+    spreads, directions = eigsh(gram, 2, which="LA", v0=start)
+    return _signed(directions[:, ::-1]) * np.sqrt(np.maximum(spreads[::-1], 0))
+
+
+def _signed(directions: Floats) -> Floats:
+    """An eigenvector's sign is arbitrary; fixing it keeps the picture from flipping."""
+    signed: Floats = directions * np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
+    return signed

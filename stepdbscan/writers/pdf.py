@@ -1,0 +1,21 @@
+"""Vector slides: one page a step, with text that can be selected."""
+
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_pdf import PdfPages
+
+from stepdbscan.render.fonts import printable, quietly
+from stepdbscan.show import FULL_HD, Show
+from stepdbscan.writers.progress import turning
+
+
+def write(show: Show, path: Path) -> None:
+    pages, stage = show.pages(), show.stage(FULL_HD)
+    # Fonts are embedded when the file closes, so the settings must cover that too.
+    settings = {"pdf.fonttype": 42, "pdf.use14corefonts": False, "savefig.bbox": None}
+    metadata = {"Title": printable(show.title), "CreationDate": None}
+    with rc_context(settings), quietly(), PdfPages(path, metadata=metadata) as document:
+        for frame in turning(pages, path):
+            figure = stage.figure(frame)
+            document.savefig(figure, facecolor=figure.get_facecolor())

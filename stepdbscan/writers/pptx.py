@@ -1,0 +1,49 @@
+"""A 16:9 deck: one slide a step, its caption in the speaker notes, and the film last."""
+
+import io
+from pathlib import Path
+
+from stepdbscan.errors import missing_extra
+from stepdbscan.render.fonts import printable
+from stepdbscan.show import FULL_HD, Show
+from stepdbscan.writers import mp4
+from stepdbscan.writers.progress import turning
+
+try:
+    from pptx import Presentation
+    from pptx.dml.color import RGBColor
+    from pptx.slide import Slide
+    from pptx.util import Emu
+except ImportError:
+    raise missing_extra("PPTX", "pptx") from None
+
+WIDTH, HEIGHT, BLANK_LAYOUT = 12_192_000, 6_858_000, 6
+
+
+def write(show: Show, path: Path) -> None:
+    pages, stage, deck = show.pages(), show.stage(FULL_HD), Presentation()
+    deck.slide_width, deck.slide_height = Emu(WIDTH), Emu(HEIGHT)
+    deck.core_properties.title = printable(show.title)[:255]
+    deck.core_properties.last_modified_by = deck.core_properties.comments = ""
+    scale = min(WIDTH / stage.size[0], HEIGHT / stage.size[1])
+    width, height = (round(side * scale) for side in stage.size)
+    place = [
+        Emu(length) for length in ((WIDTH - width) // 2, (HEIGHT - height) // 2, width, height)
+    ]
+
+    def new_slide(notes: str) -> Slide:
+        slide: Slide = deck.slides.add_slide(deck.slide_layouts[BLANK_LAYOUT])
+        slide.background.fill.solid()
+        slide.background.fill.fore_color.rgb = RGBColor(*stage.theme.paper)
+        slide.notes_slide.notes_text_frame.text = printable(notes)
+        return slide
+
+    for frame in turning(pages, path):
+        picture = new_slide(frame.caption).shapes.add_picture(io.BytesIO(stage.png(frame)), *place)
+        picture.name = printable(frame.caption)
+    film = path.with_name("film.mp4")
+    mp4.write(show, film)
+    poster = io.BytesIO(stage.png(pages[0]))
+    new_slide(show.title).shapes.add_movie(str(film), *place, poster, "video/mp4")
+    film.unlink()
+    deck.save(str(path))
