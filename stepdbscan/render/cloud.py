@@ -128,7 +128,7 @@ class Cloud(Item):
         if not part.empty:
             surface.words[part.area] = self._words[part.moved(-self.rect.left, -self.rect.top).area]
 
-    def paint(self, surface: Surface) -> None:
+    def paint(self, surface: Surface, needed: list[Rect]) -> None:
         """Nothing: a cloud is opaque and lies under the other items, so it is copied instead."""
 
     def add_to(self, sheet: "Sheet") -> None:

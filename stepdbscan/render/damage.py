@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import ndimage
 
 from stepdbscan.arrays import Bools, Ints
-from stepdbscan.render.geometry import Rect, Size, bounds
+from stepdbscan.render.geometry import Rect, Size
 
 TILE = 8
-FEW = 24
+FEW, BAND = 24, 6
+SPARE = 4000
+"""Pixels that cost about as much as handling one more rectangle."""
 
 
 def tile_boxes(boxes: Ints | Sequence[Rect], size: Size) -> Ints:
@@ -23,7 +24,7 @@ def tile_boxes(boxes: Ints | Sequence[Rect], size: Size) -> Ints:
 class Damage:
     def __init__(self, size: Size, boxes: Ints) -> None:
         """`boxes` are in tiles, and there is at least one."""
-        self._size = size
+        self._size, self._boxes = size, boxes
         self._window = window = Rect(*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist())
         self._mask = _cover(boxes - np.array(window[:2] * 2), (window.height, window.width))
 
@@ -43,21 +44,39 @@ class Damage:
         return near[summed[y1, x1] + summed[y0, x0] > summed[y0, x1] + summed[y1, x0]]
 
     def rects(self) -> list[Rect]:
-        """A few pixel rectangles that hold all the damage."""
-        if not self._mask.size:
-            return []
-        found = ndimage.find_objects(ndimage.label(self._mask)[0])
-        (left, top, _, _), (width, height) = self._window, self._size
-        rects = [
-            Rect(
-                (left + xs.start) * TILE,
-                (top + ys.start) * TILE,
-                min((left + xs.stop) * TILE, width),
-                min((top + ys.stop) * TILE, height),
+        """Pixel rectangles that hold all the damage."""
+        boxes = self._boxes
+        if len(boxes) > FEW:
+            # Scattered damage: one rectangle for each run of damaged tiles in a band of rows.
+            bands = np.logical_or.reduceat(self._mask, np.arange(0, len(self._mask), BAND))
+            rows, edges = np.nonzero(np.diff(bands, prepend=False, append=False))
+            tops = rows[::2] * BAND
+            boxes = (
+                np.column_stack([edges[::2], tops, edges[1::2], tops + BAND]) + self._window[:2] * 2
             )
-            for ys, xs in found
-        ]
-        return rects if len(rects) <= 3 * FEW else [bounds(rects)]
+        whole = Rect(0, 0, *self._size)
+        return [Rect(*box).cut(whole) for box in (boxes * TILE).tolist()]
+
+
+def merged(rects: list[Rect], size: Size) -> list[Rect]:
+    """Fewer rectangles, with even corners, that hold the same and little more."""
+    if len(rects) > 6 * FEW:
+        rects = Damage(size, tile_boxes(rects, size)).rects()
+    done: list[list[int]] = []
+    for left, top, right, bottom in sorted(rects):
+        area = (right - left) * (bottom - top)
+        for box in reversed(done):
+            x0, y0, x1, y1 = box
+            if top < y1 + TILE and bottom > y0 - TILE and left < x1 + 8 * TILE:
+                union = [x0, min(y0, top), max(x1, right), max(y1, bottom)]
+                if (union[2] - x0) * (union[3] - union[1]) <= area + (x1 - x0) * (y1 - y0) + SPARE:
+                    box[:] = union
+                    break
+        else:
+            done.append([left, top, right, bottom])
+    whole = Rect(0, 0, *size)
+    even = (Rect(x0 & -2, y0 & -2, x1 + 1 & -2, y1 + 1 & -2).cut(whole) for x0, y0, x1, y1 in done)
+    return [rect for rect in even if not rect.empty]
 
 
 def _cover(boxes: Ints, shape: tuple[int, int]) -> Bools:

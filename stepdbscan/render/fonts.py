@@ -8,6 +8,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -35,7 +36,8 @@ class Font(NamedTuple):
     mono: bool = False
 
 
-class Sprite(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sprite:
     rect: Rect
     """Relative to the start of the baseline."""
     image: Pixels
@@ -70,6 +72,8 @@ class Fonts:
         self._bundled = font_manager.get_font(font_manager.findfont(FontProperties([SANS])))
         self._warned = False
         self._outline = lru_cache(4096)(self._lay_out)
+        self.advance = lru_cache(4096)(self._advance)
+        self.width = lru_cache(1024)(self._width)
         self.sprite = lru_cache(2048)(self._rasterise)
 
     def properties(self, text: str, font: Font) -> FontProperties:
@@ -128,17 +132,19 @@ class Fonts:
         outline = Path(np.array(vertices) * (1, -1) / scale, codes) if len(vertices) else None
         return outline, (between - bars) / scale
 
-    def advance(self, token: str, font: Font) -> float:
+    def _advance(self, token: str, font: Font) -> float:
         return self._outline(token, font.bold, font.mono)[1] * font.size
 
-    def width(self, text: str, font: Font) -> float:
+    def _width(self, text: str, font: Font) -> float:
         return sum(self.advance(token, font) for token in tokens(text))
 
-    def _rasterise(self, token: str, font: Font, colour: Colour) -> Sprite | None:
+    def _rasterise(self, token: str, font: Font, colour: Colour, upright: bool) -> Sprite | None:
         outline = self._outline(token, font.bold, font.mono)[0]
         if outline is None:
             return None
         vertices = np.asarray(outline.vertices) * font.size
+        if not upright:
+            vertices = vertices[:, ::-1] * (1, -1)
         drawn = vertices[outline.codes != Path.CLOSEPOLY]
         rect = Rect.around(*drawn.min(axis=0), *drawn.max(axis=0), 0.01)
         image = np.empty((rect.height, rect.width, 4), dtype=np.uint8)

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from stepdbscan.arrays import Floats
 
 Size = tuple[int, int]
+_TURNS = np.linspace(0, np.pi / 2, 6) + np.pi / 2 * np.arange(4)[:, None]
+_CORNERS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=-1)
 
 
 class Rect(NamedTuple):
@@ -50,6 +52,13 @@ class Rect(NamedTuple):
             max(top, min(self.bottom, other.bottom)),
         )
 
+    def meets(self, others: list["Rect"]) -> bool:
+        left, top, right, bottom = self
+        for x0, y0, x1, y1 in others:
+            if top < y1 and bottom > y0 and left < x1 and right > x0:
+                return True
+        return False
+
     def moved(self, dx: int, dy: int) -> "Rect":
         return Rect(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
 
@@ -88,8 +97,6 @@ def rounded(rect: Rect, radius: float) -> Path:
     left, top, right, bottom = rect
     if not radius:
         return polygon([(left, top), (right, top), (right, bottom), (left, bottom)])
-    turn = np.linspace(0, np.pi / 2, 6) + np.pi / 2 * np.arange(4)[:, None]
-    x = np.array([right - radius, left + radius, left + radius, right - radius])[:, None]
-    y = np.array([bottom - radius, bottom - radius, top + radius, top + radius])[:, None]
-    corners = np.stack([x + radius * np.cos(turn), y + radius * np.sin(turn)], axis=-1)
-    return polygon(corners.reshape(-1, 2))
+    near, far = (left + radius, top + radius), (right - radius, bottom - radius)
+    centres = np.array([far, (near[0], far[1]), near, (far[0], near[1])])
+    return polygon((centres[:, None] + radius * _CORNERS).reshape(-1, 2))

@@ -5,14 +5,15 @@ request, so whatever is in two frames running needs no painting.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.path import Path
 
-from stepdbscan.arrays import Floats, Pixels
-from stepdbscan.render.fonts import Font, Fonts, tokens
+from stepdbscan.arrays import Floats
+from stepdbscan.render.fonts import Font, Fonts, Sprite, tokens
 from stepdbscan.render.geometry import Rect, Size, bounds, rounded
 from stepdbscan.render.surface import Glyph, Ink, Surface
 from stepdbscan.render.theme import Colour, Theme
@@ -28,8 +29,13 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 class Item(ABC):
     rect: Rect
 
+    def parts(self) -> Iterable[tuple[Rect, Hashable]]:
+        """Where it leaves which marks. Parts that two items share need no painting."""
+        return [(self.rect, self)]
+
     @abstractmethod
-    def paint(self, surface: Surface) -> None: ...
+    def paint(self, surface: Surface, needed: list[Rect]) -> None:
+        """It may paint outside `needed`, and must not clip to it."""
 
     @abstractmethod
     def add_to(self, sheet: "Sheet") -> None: ...
@@ -45,10 +51,11 @@ class Shape(Item):
         self.path, self.ink, self.clip = path, ink, clip
         self.rect = _extent(np.asarray(path.vertices), ink.width / 2, clip)
 
-    def paint(self, surface: "Surface | Sheet") -> None:
+    def paint(self, surface: Surface, needed: list[Rect]) -> None:
         surface.path(self.path, self.ink, self.clip)
 
-    add_to = paint
+    def add_to(self, sheet: "Sheet") -> None:
+        sheet.path(self.path, self.ink, self.clip)
 
 
 def glyph_reach(glyph: Glyph) -> float:
@@ -60,10 +67,11 @@ class Marks(Item):
         self.glyph, self.places, self.clip = glyph, places, clip
         self.rect = _extent(places, glyph_reach(glyph), clip)
 
-    def paint(self, surface: "Surface | Sheet") -> None:
+    def paint(self, surface: Surface, needed: list[Rect]) -> None:
         surface.marks(self.glyph, self.places, self.clip)
 
-    add_to = paint
+    def add_to(self, sheet: "Sheet") -> None:
+        sheet.marks(self.glyph, self.places, self.clip)
 
 
 class Label(Item):
@@ -74,21 +82,22 @@ class Label(Item):
     ) -> None:
         self._fonts, self._origin, self._upright = fonts, (x, y), upright
         self.text, self.font, self.colour = text, font, colour
-        self._images: list[tuple[int, int, Pixels]] = []
-        rects, along = [], 0.0
+        self._words: list[tuple[Rect, Sprite]] = []
+        along = 0.0
         for token in tokens(text):
-            if sprite := fonts.sprite(token, font, colour):
-                rect, image = sprite.rect.moved(round(along), 0), sprite.image
-                if not upright:
-                    rect = Rect(rect.top, -rect.right, rect.bottom, -rect.left)
-                    image = np.ascontiguousarray(np.rot90(image, -1))
-                rects.append(rect)
-                self._images.append((x + rect.left, y + rect.bottom, image))
+            if sprite := fonts.sprite(token, font, colour, upright):
+                dx, dy = (round(along), 0) if upright else (0, -round(along))
+                self._words.append((sprite.rect.moved(x + dx, y + dy), sprite))
             along += fonts.advance(token, font)
-        self.rect = bounds(rects or [Rect(0, 0, 0, 0)]).moved(x, y)
+        self.rect = bounds([rect for rect, _ in self._words] or [Rect(x, y, x, y)])
 
-    def paint(self, surface: Surface) -> None:
-        surface.images(self._images)
+    def parts(self) -> Iterable[tuple[Rect, Hashable]]:
+        return self._words
+
+    def paint(self, surface: Surface, needed: list[Rect]) -> None:
+        for rect, sprite in self._words:
+            if rect.meets(needed):
+                surface.image(sprite.image, rect)
 
     def add_to(self, sheet: "Sheet") -> None:
         font = self._fonts.properties(self.text, self.font)

@@ -41,7 +41,7 @@ def _plus(arm: float, reach: float) -> Path:
     return polygon(np.column_stack([outline.real, outline.imag]))
 
 
-CIRCLE = _regular(36, 1)
+CIRCLE = _regular(48, 1)
 # Sized to look equally heavy.
 SHAPES = (
     CIRCLE,
@@ -54,11 +54,15 @@ SHAPES = (
     _regular(10, 1.4, inner=0.52),
 )
 _CROSS = segments(np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]))
-_RIGHT_HALF = polygon(np.asarray(CIRCLE.vertices)[18:37])
+_RIGHT_HALF = polygon(np.asarray(CIRCLE.vertices)[24:49])
 
 
 def scaled(path: Path, factor: float) -> Path:
     return Path(np.asarray(path.vertices) * factor, path.codes)
+
+
+def ring(radius: float, colour: Colour, width: float) -> Glyph:
+    return ((scaled(CIRCLE, radius), Ink(None, colour, width)),)
 
 
 def shape(style: int) -> Path:
@@ -89,8 +93,9 @@ class Glyphs:
         if kind == UNVISITED:
             return (self._dot(0.56, theme.faint),)
         if kind in (PROVISIONAL, NOISE):
-            tone = theme.ink if kind == NOISE else mix(theme.paper, theme.ink, 0.58)
-            return ((scaled(_CROSS, 0.68 * radius), Ink(None, tone, max(0.3 * radius, 0.9))),)
+            tone = theme.ink if kind == NOISE else mix(theme.paper, theme.ink, 0.64)
+            size = (radius + self._large) / 2
+            return ((scaled(_CROSS, 0.68 * size), Ink(None, tone, max(0.3 * size, 0.9))),)
         if kind in (CORE, MEMBER):
             return (self._solid(style, 1 if kind == CORE else 0.85),)
         if kind == BORDER:
@@ -111,7 +116,7 @@ class Glyphs:
         return scaled(CIRCLE, max(size * self.radius, 0.75)), Ink(colour)
 
     def _ring(self, size: float, colour: Colour) -> tuple[Path, Ink]:
-        return scaled(CIRCLE, size * self.radius), Ink(None, colour, max(0.24 * self.radius, 0.8))
+        return ring(size * self.radius, colour, max(0.24 * self.radius, 0.8))[0]
 
     def _solid(self, style: int, size: float) -> tuple[Path, Ink]:
         colour = hue(style, self._theme)

@@ -78,6 +78,7 @@ def eps_sweep(pen: Pen, heading: Heading, subject: Subject, sweep: Sweep) -> Sta
 
     line, area = tally(pen, cell, radius, counts)
     plot = Plot(pen, area, subject, None)
+    fixed = plot.fixed(NO_LINKS)
 
     @lru_cache(1)
     def snapshot(index: int) -> Snapshot:
@@ -90,7 +91,7 @@ def eps_sweep(pen: Pen, heading: Heading, subject: Subject, sweep: Sweep) -> Sta
 
     def cloud(frame: Frame) -> list[Item]:
         plot.cloud.snapshot = snapshot(frame.moments[0].k)
-        return [plot.cloud, *plot.fixed]
+        return [plot.cloud, *fixed]
 
     return _stage(
         pen, heading, [cloud, line, k_distance(pen, chart._replace(top=area.top), sweep, words)]

@@ -10,7 +10,7 @@ from PIL import Image
 
 from stepdbscan.arrays import Pixels
 from stepdbscan.render.cloud import Cloud
-from stepdbscan.render.damage import Damage, tile_boxes
+from stepdbscan.render.damage import merged
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import Item, Pen
 from stepdbscan.render.surface import Surface, word
@@ -41,16 +41,21 @@ class Stage:
         """Update `pixels`. Returns rectangles, with even corners, that hold every change."""
         items = self.items(frame)
         clouds = [item for item in items if isinstance(item, Cloud)]
-        shown = set(items)
-        changed = [rect for cloud in clouds for rect in cloud.refresh()]
-        changed += (
-            [item.rect for item in shown ^ self._shown] if self._shown else [Rect(0, 0, *self.size)]
+        changed = [rect for cloud in clouds for rect in cloud.refresh()] + self._differences(
+            set(items)
         )
-        self._shown = shown
-        rects = Damage(self.size, tile_boxes(changed, self.size)).rects() if changed else []
+        rects = merged(changed, self.size)
         if rects:
             self._repaint(rects, items, clouds)
         return rects
+
+    def _differences(self, shown: set[Item]) -> list[Rect]:
+        before, self._shown = self._shown, shown
+        if not before:
+            return [Rect(0, 0, *self.size)]
+        gone = {part for item in before - shown for part in item.parts()}
+        come = {part for item in shown - before for part in item.parts()}
+        return [rect for rect, _ in gone ^ come]
 
     def _repaint(self, rects: list[Rect], items: list[Item], clouds: list[Cloud]) -> None:
         # Items are painted whole on a scratch canvas, since clipping shifts Agg's antialiasing.
@@ -60,11 +65,8 @@ class Stage:
             for cloud in clouds:
                 cloud.copy_to(scratch, rect)
         for item in items:
-            left, top, right, bottom = item.rect
-            for x0, y0, x1, y1 in rects:
-                if top < y1 and bottom > y0 and left < x1 and right > x0:
-                    item.paint(scratch)
-                    break
+            if item.rect.meets(rects):
+                item.paint(scratch, rects)
         for rect in rects:
             self.words[rect.area] = scratch.words[rect.area]
 
@@ -75,12 +77,9 @@ class Stage:
     def patch(self, rect: Rect, effort: int) -> bytes:
         """A part of the last frame as a PNG, at zlib's level `effort`."""
         file = io.BytesIO()
-        self.image(rect).save(file, "PNG", compress_level=effort)
+        size, data = (rect.width, rect.height), self.words[rect.area].tobytes()
+        Image.frombytes("RGB", size, data, "raw", "RGBX").save(file, "PNG", compress_level=effort)
         return file.getvalue()
-
-    def image(self, rect: Rect) -> Image.Image:
-        data = self.words[rect.area].tobytes()
-        return Image.frombytes("RGB", (rect.width, rect.height), data, "raw", "RGBX")
 
     def figure(self, frame: Frame) -> "Figure":
         from stepdbscan.render.sheet import Sheet

@@ -1,6 +1,5 @@
 """Pixels, through Agg."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,22 +38,23 @@ class Surface:
         self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())
         self.words = self.pixels.view(np.uint32)[..., 0]
         """The same memory, one integer a pixel."""
-        self._flip = Affine2D().scale(1, -1).translate(0, size[1]).frozen()
+        self._flip = Affine2D.from_values(1, 0, 0, -1, 0, size[1])
         self._identity = IdentityTransform()
-        self._pens: dict[tuple[Ink, Rect | None, bool], GraphicsContextBase] = {}
+        self._plain = GraphicsContextBase()
+        self._pens: dict[tuple[Ink, Rect | None], GraphicsContextBase] = {}
 
-    def _context(self, ink: Ink, clip: Rect | None, snap: bool = False) -> GraphicsContextBase:
-        if (ink, clip, snap) not in self._pens:
-            context = self._pens[ink, clip, snap] = GraphicsContextBase()
+    def _context(self, ink: Ink, clip: Rect | None) -> GraphicsContextBase:
+        if (ink, clip) not in self._pens:
+            context = self._pens[ink, clip] = GraphicsContextBase()
             context.set_foreground(ink.rgba(ink.edge), isRGBA=True)
             context.set_linewidth(ink.width if ink.edge else 0)
-            context.set_snap(snap)
+            context.set_snap(False)
             context.set_capstyle("round")
             if clip:
                 height = self.size[1]
                 corners = clip.left, height - clip.bottom, clip.right, height - clip.top
                 context.set_clip_rectangle(Bbox.from_extents(*corners))
-        return self._pens[ink, clip, snap]
+        return self._pens[ink, clip]
 
     def path(self, path: Path, ink: Ink, clip: Rect | None = None) -> None:
         face = ink.rgba(ink.face) if ink.face else None
@@ -67,11 +67,9 @@ class Surface:
             context = self._context(ink, clip)
             self._agg.draw_markers(context, shape, self._identity, centres, self._flip, face)
 
-    def images(self, placed: Sequence[tuple[int, int, Pixels]]) -> None:
-        """Each is (left, bottom, RGBA with its last row first)."""
-        context = self._context(Ink(), None)
-        for left, bottom, image in placed:
-            self._agg.draw_image(context, left, self.size[1] - bottom, image)
+    def image(self, image: Pixels, rect: Rect) -> None:
+        """Blend in RGBA pixels that have their last row first."""
+        self._agg.draw_image(self._plain, rect.left, self.size[1] - rect.bottom, image)
 
 
 def coverage(path: Path, rect: Rect) -> Pixels:

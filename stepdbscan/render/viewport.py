@@ -22,10 +22,15 @@ class Viewport:
         self.plane, self.rect = plane, rect
         self.metric, self.eps = plane.metric if eps else None, eps or 0.0
         stretch = plane.metric.stretch(plane.xy) if plane.metric and plane.kind == "flat" else 1.0
-        low, high = self._extent(np.array([1, stretch]), room_for)
+        aspect, sides = np.array([1, stretch]), np.array([rect.width, rect.height])
+        low, high = self._extent(aspect, room_for)
         self._centre = (low + high) / 2
-        room = np.maximum(np.array([rect.width, rect.height]) - 2 * pad, 8)
-        scale = 1 / (((high - low) * (1, stretch) / room).max() or 1 / room.min())
+        # The balls need room, and so do the marks; whichever needs more decides.
+        spans = np.array([high - low, np.nanmax(plane.xy, axis=0) - np.nanmin(plane.xy, axis=0)])
+        rooms = np.maximum(
+            [sides - pad * (0.6 if room_for and plane.metric else 2), sides - 2 * pad], 8
+        )
+        scale = 1 / ((spans * aspect / rooms).max() or 1 / rooms.min())
         self.scale = np.array([scale, -scale * stretch])
         self._middle = np.array([rect.left + rect.right, rect.top + rect.bottom]) / 2
         # Agg centres marks on pixels; lines and balls must agree with them.

@@ -19,7 +19,7 @@ from stepdbscan.story.steps import KINDS
 
 SLOWEST_STEP = 0.9
 """Seconds for a routine step when there is time to spare."""
-LEAST_FLOW = 0.36
+LEAST_FLOW = 0.38
 """The share of the film that features may not take from the stretches."""
 UNSEEN = 0.3
 """A stretch that earns fewer seconds than this is cut, not given a caption."""
@@ -66,7 +66,8 @@ class Lecture:
         self._captions: dict[tuple[int, int], str] = {}
         self._features: dict[int, list[Shot]] = {}
 
-    def shots(self, seconds: float) -> list[Shot]:
+    def shots(self, seconds: float, fill: bool) -> list[Shot]:
+        """At most `seconds` long where that is possible; with `fill`, as near to it as may be."""
         plan, pace = Plan(), self._pace(LEAST_FLOW * seconds)
         if self._every_step and self._count <= FEW_CHOSEN_STEPS:
             plan = Plan(frozenset(range(self._count)))
@@ -75,7 +76,7 @@ class Lecture:
                 allowed = max(seconds, self._length(Plan(), pace) + seconds / 2 * self._every_step)
                 plan = plan | wish if self._length(plan | wish, pace) <= allowed else plan
         parts = list(self._parts(plan, pace))
-        return list(self._shoot(parts, self._slowest_pace(parts, pace, seconds)))
+        return list(self._shoot(parts, self._slowest_pace(parts, pace, seconds) if fill else pace))
 
     def _pace(self, seconds: float) -> float:
         """Seconds a routine step, if all of them are to take `seconds`."""
@@ -197,10 +198,14 @@ class Lecture:
 
     def _stretch(self, part: range, seconds: float) -> Iterator[Shot]:
         caption = self._caption(part)
-        lines = self._narrator.steps.lines_between(self._cuts[part.start], self._cuts[part.stop])
         if self._opens(part.start):
-            yield Shot([replace(self._frame(part.start), caption=caption)], SEED_PAUSE, key=False)
+            yield Shot(
+                [replace(self._frame(part.start), caption=caption).changed(hurried=True)],
+                SEED_PAUSE,
+                key=False,
+            )
             part, seconds = part[1:], seconds - SEED_PAUSE
+        lines = self._narrator.steps.lines_between(self._cuts[part.start], self._cuts[part.stop])
         count = min(len(part), max(1, round(seconds * self._fps)))
         calm = len(part) <= BALLS_A_SECOND * seconds
 
@@ -213,6 +218,6 @@ class Lecture:
                 if self._every_step
                 else Moment(int(self._cuts[step + 1]))
             )
-            return Frame((replace(moment, lines=lines, marked=()),), caption)
+            return Frame((replace(moment, lines=lines, marked=(), hurried=True),), caption)
 
         yield Shot(Frames(count, at), seconds)

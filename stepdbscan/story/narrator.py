@@ -104,7 +104,9 @@ class Narrator:
                 values[field] = self._name(value) if field in ("point", "core") else value
         if (point := getattr(event, "point", None)) is not None:
             values["count"] = self.trace.space.counts[point].item()
-        return self.words(self._key(event, alone), n=getattr(event, "size", None), **values)
+        return self.words(
+            self._key(event, alone), n=getattr(event, "size", values.get("count")), **values
+        )
 
     def _key(self, event: ev.Event, alone: bool) -> str:
         algorithm = self.trace.algorithm

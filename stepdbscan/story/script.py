@@ -97,7 +97,11 @@ class Script:
             [Shot(s.frames, s.seconds * squeeze) for s in end] for end in (opening, closing)
         )
         lecture = Lecture(self.narrator, cuts, fps, every_step=self._chosen)
-        return opening + lecture.shots(seconds - length(opening + closing)) + closing
+        return (
+            opening
+            + lecture.shots(seconds - length(opening + closing), bool(self._options.duration))
+            + closing
+        )
 
     def flipbook(self, fps: float) -> list[Shot]:
         numbers = self.numbers if self._options.steps else self._work
@@ -113,6 +117,6 @@ class Script:
             first = (number - 1) // window * window
             last = min(first + window, len(self.cuts) - 1)
             lines = self.narrator.steps.lines_between(self.cuts[first], self.cuts[last])
-            return self.frame(number).changed(lines=lines)
+            return self.frame(number).changed(lines=lines, hurried=True)
 
         return [Shot(Frames(len(numbers), at), len(numbers) / fps)]

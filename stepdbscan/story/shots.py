@@ -22,6 +22,8 @@ class Moment:
     marked: tuple[int, ...] = ()
     chain: tuple[int, ...] = ()
     final: bool = False
+    hurried: bool = False
+    """It passes too quickly for a close-up."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import GifImagePlugin
 
-from stepdbscan.render.palette import CLEAR, IndexedScreen
 from stepdbscan.show import HD, Show
+from stepdbscan.writers.palette import CLEAR, IndexedScreen
 from stepdbscan.writers.progress import playing
 
 FPS = 20

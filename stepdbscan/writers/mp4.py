@@ -1,8 +1,11 @@
 """H.264 in MP4, streamed to the ffmpeg that imageio ships."""
 
+import os
 import subprocess
 import tempfile
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -10,7 +13,9 @@ from pathlib import Path
 from typing import IO
 
 import imageio_ffmpeg
+import numpy as np
 
+from stepdbscan.arrays import Pixels
 from stepdbscan.errors import InputError
 from stepdbscan.render.geometry import Size
 from stepdbscan.show import FULL_HD, Show
@@ -18,11 +23,12 @@ from stepdbscan.story.shots import Reel
 from stepdbscan.writers.progress import playing
 from stepdbscan.writers.yuv import YuvFrame
 
-FPS, MOST_FPS = 30, 120
+FPS, MOST_FPS, BUFFERS = 30, 120, 4
 ENCODING = (
     # Players take untagged video for BT.601, and ffmpeg takes its tags from this filter.
     "-vf setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 "
-    "-c:v libx264 -preset ultrafast -crf 20 -x264-params cabac=1:deblock=0,0:scenecut=0 "
+    # Most of a frame stands still, so motion search and rate control cost time and save little.
+    "-c:v libx264 -preset ultrafast -qp 22 -x264-params cabac=1:deblock=0,0 "
     "-pix_fmt yuv420p -movflags +faststart -f mp4"
 )
 
@@ -37,12 +43,23 @@ def write(show: Show, path: Path) -> None:
     reel = reel_of(show)
     stage = replace(show, options=replace(show.options, size=(width, height))).stage(FULL_HD)
     picture = YuvFrame(stage.size)
-    with _encoder(path, stage.size, reel.fps) as pipe:
+    # A thread feeds the pipe from a few spare buffers, so that drawing never waits for ffmpeg.
+    with ThreadPoolExecutor(1) as feeder, _encoder(path, stage.size, reel.fps) as pipe:
+        spare = deque(feeder.submit(np.empty_like, picture.data) for _ in range(BUFFERS))
         for frame, ticks in playing(reel, path):
             for rect in stage.draw(frame):
-                picture.update(stage.image(rect), rect)
-            for _ in range(ticks):
-                pipe.write(picture.data.data)
+                picture.update(stage.words, rect)
+            buffer = spare.popleft().result()
+            buffer[:] = picture.data
+            spare.append(feeder.submit(_feed, pipe, buffer, ticks))
+        for feeding in spare:
+            feeding.result()
+
+
+def _feed(pipe: IO[bytes], buffer: Pixels, ticks: int) -> Pixels:
+    for _ in range(ticks):
+        pipe.write(buffer.data)
+    return buffer
 
 
 @contextmanager
@@ -50,9 +67,13 @@ def _encoder(path: Path, size: Size, fps: float) -> Iterator[IO[bytes]]:
     """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
     rate = Fraction(fps).limit_denominator(1001)
     source = f"-v error -f rawvideo -pix_fmt yuv420p -s {size[0]}x{size[1]} -r {rate} -i -"
-    command = [imageio_ffmpeg.get_ffmpeg_exe(), *source.split(), *ENCODING.split(), f"file:{path}"]
+    # One core is busy drawing.
+    encoding = f"{ENCODING} -threads {min(max((os.cpu_count() or 1) - 1, 1), 8)}"
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), *source.split(), *encoding.split(), f"file:{path}"]
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20
+        )
         assert process.stdin
         try:
             # A broken pipe means that ffmpeg has failed, and its log says why.

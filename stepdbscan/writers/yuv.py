@@ -1,31 +1,42 @@
 """A yuv420p frame in BT.709, of which only the repainted parts are converted."""
 
 import numpy as np
-from PIL import Image
 
-from stepdbscan.arrays import Pixels
+from stepdbscan.arrays import Ints, Pixels
 from stepdbscan.render.geometry import Rect, Size
+from stepdbscan.writers.lookup import ColourTable
 
-_RED, _BLUE = 0.2126, 0.0722
-_LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE])
-_Y = (*(219 / 255 * _LUMA), 16)
-_U = (*(112 / 255 * (np.array([0, 0, 1]) - _LUMA) / (1 - _BLUE)), 128)
-_V = (*(112 / 255 * (np.array([1, 0, 0]) - _LUMA) / (1 - _RED)), 128)
+RED, BLUE = 0.2126, 0.0722
+U_SHIFT, V_SHIFT = 10, 20
+"""Ten bits a channel leave room to add four pixels in one operation."""
+ROUNDING = 2 << U_SHIFT | 2 << V_SHIFT
+
+
+def _packed_yuv(rgb: Pixels) -> Ints:
+    red, green, blue = rgb.T / 255
+    luma = RED * red + (1 - RED - BLUE) * green + BLUE * blue
+    channels = (
+        16 + 219 * luma,
+        128 + 112 * (blue - luma) / (1 - BLUE),
+        128 + 112 * (red - luma) / (1 - RED),
+    )
+    y, u, v = np.rint(channels).astype(np.uint32)
+    packed: Ints = y | u << U_SHIFT | v << V_SHIFT
+    return packed
 
 
 class YuvFrame:
     def __init__(self, size: Size) -> None:
         width, height = size
         self.data: Pixels = np.empty(width * height * 3 // 2, dtype=np.uint8)
-        self._luma = self.data[: width * height].reshape(height, width)
-        self._chroma = self.data[width * height :].reshape(2, height // 2, width // 2)
+        self._y = self.data[: width * height].reshape(height, width)
+        self._u, self._v = self.data[width * height :].reshape(2, height // 2, width // 2)
+        self._table = ColourTable(_packed_yuv, np.uint32)
 
-    def update(self, image: Image.Image, rect: Rect) -> None:
-        """Put an RGB image at a rectangle with even corners."""
-        self._luma[rect.area] = _plane(image, _Y)
-        half, area = image.reduce(2), Rect(*(side // 2 for side in rect)).area
-        self._chroma[0][area], self._chroma[1][area] = _plane(half, _U), _plane(half, _V)
-
-
-def _plane(image: Image.Image, matrix: tuple[float, ...]) -> Pixels:
-    return np.frombuffer(image.convert("L", matrix).tobytes(), np.uint8).reshape(image.size[::-1])
+    def update(self, words: Ints, rect: Rect) -> None:
+        """The rectangle's corners must be even. Storing in bytes drops the higher channels."""
+        self._y[rect.area] = packed = self._table(words[rect.area])
+        pairs = packed[::2] + packed[1::2]
+        sums = pairs[:, ::2] + pairs[:, 1::2] + ROUNDING
+        half = slice(rect.top // 2, rect.bottom // 2), slice(rect.left // 2, rect.right // 2)
+        self._u[half], self._v[half] = sums >> U_SHIFT + 2, sums >> V_SHIFT + 2

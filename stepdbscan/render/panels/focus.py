@@ -9,7 +9,7 @@ from stepdbscan.arrays import Floats, Ints
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, polygon, segments
 from stepdbscan.render.items import CENTRE, Item, Marks, Pen, Shape
-from stepdbscan.render.surface import Glyph, Ink
+from stepdbscan.render.surface import Ink
 from stepdbscan.render.view import View
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.story.narrator import point_name
@@ -25,18 +25,12 @@ class Focus:
         self._pen, self._viewport, self._view = pen, viewport, view
         self._radius, self._named = radius, named
         self._ring_radius = max(1.5 * radius, 8 * pen.unit)
-        self._ring, self._halo = (
-            self._circle(self._ring_radius, 3),
-            self._circle(self._ring_radius + pen.px(9), 4.5),
-        )
+        self._ring = marks.ring(self._ring_radius, pen.theme.ink, 3 * pen.unit)
+        self._halo = marks.ring(self._ring_radius + pen.px(6), pen.theme.ink, 4.5 * pen.unit)
         self._items = lru_cache(2)(lambda moment: list(self._draw(moment)))
 
     def __call__(self, frame: Frame) -> list[Item]:
         return self._items(self._view.moment(frame))
-
-    def _circle(self, radius: float, width: float) -> Glyph:
-        ink = Ink(None, self._pen.theme.ink, width * self._pen.unit)
-        return ((marks.scaled(marks.CIRCLE, radius), ink),)
 
     def _draw(self, moment: Moment) -> Iterator[Item]:
         places, rect = self._viewport.places, self._viewport.rect

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stepdbscan.arrays import Floats
+from stepdbscan.arrays import Floats, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.render.items import CENTRE, Item, Pen
 from stepdbscan.render.viewport import Viewport
@@ -28,7 +28,7 @@ def _candidates(place: Floats, half: Floats, clearance: float) -> Floats:
     return np.hstack([middles - half, middles + half])
 
 
-def names(pen: Pen, viewport: Viewport, points: Points, radius: float) -> list[Item]:
+def names(pen: Pen, viewport: Viewport, points: Points, radius: float, links: Ints) -> list[Item]:
     """A name that finds no free room is left out; the point is still named when it is current."""
     rows, font, room = points.present.tolist(), pen.font(), pen.px(220)
     places, plot = viewport.places[rows], np.array([viewport.rect], dtype=np.float64)
@@ -42,6 +42,8 @@ def names(pen: Pen, viewport: Viewport, points: Points, radius: float) -> list[I
         )
         for row in rows
     ]
+    lines = viewport.lines(links[links[:, 0] >= 0, :2])
+    dots = np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2)
     chosen = np.zeros((len(rows), 4))
     # Later rounds let early names make way for those that came after.
     for _ in range(3):
@@ -49,8 +51,11 @@ def names(pen: Pen, viewport: Viewport, points: Points, radius: float) -> list[I
             boxes, chosen[i] = _candidates(place, half, 1.35 * radius), 0
             area = 4 * half.prod()
             clash = _overlap(boxes, np.vstack([marks, chosen])) + area - _overlap(boxes, plot)
+            crossed = 0.02 * (
+                _overlap(boxes, np.hstack([dots - 4 * pen.unit, dots + 4 * pen.unit])) > 0
+            )
             best = np.argmin(
-                clash / area + _ambiguity(boxes, places, i) + np.arange(len(boxes)) * 5e-4
+                crossed + clash / area + _ambiguity(boxes, places, i) + np.arange(len(boxes)) * 5e-4
             )
             chosen[i] = boxes[best] if clash[best] < 0.12 * area else 0
     return [

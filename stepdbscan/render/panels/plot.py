@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stepdbscan.arrays import Ints
 from stepdbscan.data.points import Points
 from stepdbscan.render.cloud import Cloud
 from stepdbscan.render.geometry import Rect, segments
@@ -12,8 +13,9 @@ from stepdbscan.render.items import Item, Pen, Shape
 from stepdbscan.render.marks import Glyphs, mark_radius
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.panels.centres import centres
-from stepdbscan.render.panels.dots import Dots
+from stepdbscan.render.panels.dots import NO_LINKS, Dots
 from stepdbscan.render.panels.focus import Focus
+from stepdbscan.render.panels.loupe import Loupe, needs_loupe
 from stepdbscan.render.panels.names import MOST_NAMED, names
 from stepdbscan.render.stage import Panel
 from stepdbscan.render.surface import Ink
@@ -69,24 +71,31 @@ class Plot:
         self.viewport = Viewport(plane, axes.rect, eps, margin or eps, pad)
         glyphs = Glyphs(self.radius, pen.theme, pen.unit)
         self.cloud = Cloud(self.viewport, glyphs, pen.theme)
-        self.fixed = axes.items()
-        if self.named:
-            self.fixed += names(pen, self.viewport, subject.points, self.radius)
-        self.fixed += self._scale_bar()
+        self._frame = [*axes.items(), *self._scale_bar()]
+
+    def fixed(self, links: Ints) -> list[Item]:
+        """What never moves. Names keep clear of the `links` that will be drawn."""
+        if not self.named:
+            return self._frame
+        return self._frame + names(
+            self._pen, self.viewport, self._subject.points, self.radius, links
+        )
 
     def panels(self, view: View) -> list[Panel]:
         pen, viewport = self._pen, self.viewport
         over: Panel = Focus(pen, viewport, view, self.radius, self.named)
         if not view.trace.algorithm.density_based:
             over = centres(pen, viewport, view)
-        return [Dots(self.cloud, view, self.radius), over, lambda frame: self.fixed]
+        fixed = self.fixed(view.trace.state(-1).links if self.named else NO_LINKS)
+        panels = [Dots(self.cloud, view, self.radius), over, lambda frame: fixed]
+        return [*panels, Loupe(pen, self.cloud, view)] if needs_loupe(pen, self.cloud) else panels
 
     def _scale_bar(self) -> Iterator[Item]:
         """The length of eps, in a corner that is free."""
         pen, rect, ball = self._pen, self.viewport.rect, self.viewport.rigid_ball
         if (
             ball is None
-            or not pen.px(6) < ball[:, 0].max() < rect.width / 3
+            or not pen.px(18) < ball[:, 0].max() < rect.width / 3
             or np.ptp(np.ptp(ball, axis=0)) > 1
         ):
             return

@@ -1,5 +1,6 @@
 """The algorithm's pseudocode, with the current lines lit."""
 
+import math
 from functools import lru_cache
 from itertools import groupby
 
@@ -16,13 +17,14 @@ Row = tuple[str, str]
 
 
 def _lit_rows(rows: list[Row], lines: frozenset[str]) -> set[int]:
-    """Many lines at once stand for a loop, which is lit from its first line to its last."""
-    lit = {i for i, (line, _) in enumerate(rows) if line in lines}
-    if len(lines) > 2:
-        starts = [i for i, (_, text) in enumerate(rows) if not text.startswith(" ")]
-        for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
-            inside = lit & set(range(start, end))
-            lit |= set(range(min(inside), max(inside))) if inside else set()
+    """Many lines at once stand for a loop, which is lit with its whole body."""
+    lit, depth = set(), math.inf
+    for row, (line, text) in enumerate(rows):
+        indent = len(text) - len(text.lstrip())
+        if line in lines or indent > depth:
+            lit.add(row)
+        if indent <= depth:
+            depth = indent if line in lines and len(lines) > 2 else math.inf
     return lit
 
 

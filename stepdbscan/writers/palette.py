@@ -10,8 +10,9 @@ from stepdbscan.arrays import Ints, Pixels
 from stepdbscan.render.geometry import Rect, bounds
 from stepdbscan.render.stage import Stage
 from stepdbscan.render.theme import HUES, Colour, Theme, mix
+from stepdbscan.writers.lookup import ColourTable
 
-CLEAR = 255
+CLEAR = 0
 """The index of pixels that keep the colour they had."""
 
 
@@ -32,7 +33,7 @@ def theme_colours(theme: Theme) -> Pixels:
         colours.append(mix(paper, hue, 0.6))
     for under, over in combinations(HUES, 2):
         colours += [mix(theme.pale(under), over, theme.tint), mix(under, over, 0.5)]
-    return np.array(list(dict.fromkeys(colours))[:CLEAR], dtype=np.uint8)
+    return np.array(list(dict.fromkeys(colours))[:255], dtype=np.uint8)
 
 
 class IndexedScreen:
@@ -43,19 +44,12 @@ class IndexedScreen:
         self.indices: Pixels = np.full(stage.words.shape, CLEAR, dtype=np.uint8)
         self._changes = self.indices.copy()
         self._changed: list[Rect] = []
-        # One entry for every RGB colour, filled as they turn up. Pillow's own lookup is inexact.
-        self._table = np.full(1 << 24, CLEAR, dtype=np.uint8)
+        # Pillow's own lookup is inexact, and can turn white grey.
+        self._lookup = ColourTable(self._nearest, np.uint8)
 
-    def _lookup(self, words: Ints) -> Pixels:
-        keys = words & np.uint32(0xFFFFFF)
-        found: Pixels = self._table.take(keys)
-        if found.max() == CLEAR:
-            missed = found == CLEAR
-            new = np.unique(keys[missed])
-            channels = new.view(np.uint8).reshape(-1, 4)[:, :3]
-            self._table[new] = cdist(channels, self.colours, "sqeuclidean").argmin(axis=1)
-            found[missed] = self._table[keys[missed]]
-        return found
+    def _nearest(self, rgb: Pixels) -> Ints:
+        nearest: Ints = cdist(rgb, self.colours, "sqeuclidean").argmin(axis=1) + 1
+        return nearest
 
     def update(self, rects: list[Rect]) -> list[Rect]:
         """Take in the stage's repainted areas. Returns those in which some index changed."""
@@ -66,8 +60,7 @@ class IndexedScreen:
             new, old = self._lookup(self._stage.words[rect.area]), self.indices[rect.area]
             differs = new != old
             if differs.any():
-                # CLEAR is all ones: OR clears what stayed, and AND keeps what overlapping areas set.
-                self._changes[rect.area] &= new | (differs.view(np.uint8) - np.uint8(1))
+                self._changes[rect.area] |= new * differs
                 old[...] = new
                 self._changed.append(rect)
         return self._changed
@@ -79,5 +72,5 @@ class IndexedScreen:
 
     def image(self, indices: Pixels) -> Image.Image:
         image = Image.fromarray(indices)
-        image.putpalette(self.colours.tobytes().ljust(768, b"\0"))
+        image.putpalette((bytes(3) + self.colours.tobytes()).ljust(768, b"\0"))
         return image
