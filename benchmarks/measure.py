@@ -17,7 +17,8 @@ def report():
     print(status.split('VmHWM:')[1].split()[0], file=sys.stderr)
 atexit.register(report)
 sys.argv = sys.argv[1:]
-(runpy.run_path if sys.argv[0].endswith('.py') else runpy.run_module)(sys.argv[0], run_name='__main__')
+run = runpy.run_path if sys.argv[0].endswith('.py') else runpy.run_module
+run(sys.argv[0], run_name='__main__')
 """
 
 

@@ -136,7 +136,7 @@ class Options:
         named = {option_name(key): value for key, value in changes.items()}
         parsed = {name: _parse(name, value) for name, value in named.items()}
         # A start holds k centres, so a new one of either outdates the other.
-        stale = {"k": None, "start": None} if parsed.keys() & {"k", "start"} else {}
+        stale: dict[str, Any] = {"k": None, "start": None} if parsed.keys() & {"k", "start"} else {}
         updated = replace(self, **stale | parsed)
         for name, (owner, choice) in _BELONGS_TO.items():
             if parsed.get(name) is not None and getattr(updated, owner) != choice:

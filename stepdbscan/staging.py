@@ -126,6 +126,7 @@ def _run_names(casts: Sequence[Casting]) -> list[str]:
         for name, spec in SPECS.items()
         if spec.group != PICTURE and len({cast.setting(name) for cast in casts} - {None}) > 1
     ]
+    varied.sort(key=lambda name: name != "algorithm")
     names = []
     for cast in casts:
         shown = varied if cast.trace.algorithm.density_based else ["algorithm", "k", *varied]

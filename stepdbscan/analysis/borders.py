@@ -142,7 +142,8 @@ class Borders(Report):
             yield "No point is contested: every row order gives the same clusters."
         elif not self._by_order:
             names = some_points(self._trace.points, [each.point for each in self.contested])
-            yield f"With --border {self._trace.job.border}, every row order gives the same clusters."
+            rule = self._trace.job.border
+            yield f"With --border {rule}, every row order gives the same clusters."
             yield f"Within eps of several clusters, and settled by that rule: {names}."
         else:
             yield from self._contest_blocks()

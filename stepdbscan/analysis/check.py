@@ -57,14 +57,16 @@ class Check(Report):
 
     def _legal_blocks(self) -> Iterator[str]:
         names = some_points(self._trace.points, self.points)
-        yield f"legal: the labels differ only in {counted(len(self.points), 'contested point')}: {names}."
+        count = counted(len(self.points), "contested point")
+        yield f"legal: the labels differ only in {count}: {names}."
         if self.order is None:
-            yield "No row order gives them, but each of those points is in a cluster that reaches it."
+            yield "No row order gives them, but each of those is in a cluster that reaches it."
         elif len(self.order) > SHOWN:
             yield "Another row order gives exactly these clusters; --json has it."
         else:
             rule = "" if self._trace.job.border == "first" else " --border first"
-            yield f"Another row order gives exactly these: {order_argument(self._trace, self.order)}{rule}"
+            order = order_argument(self._trace, self.order)
+            yield f"Another row order gives exactly these clusters: {order}{rule}"
 
     def _wrong_blocks(self) -> Iterator[str | Grid]:
         yield f"wrong: {counted(len(self.points), 'point')} cannot have the label given."

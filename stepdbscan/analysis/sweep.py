@@ -43,7 +43,7 @@ class Sweep:
         return (multiples <= 1) | (np.array(pairs) < limits.NEIGHBOUR_PAIRS / 20)
 
     def level(self, index: int) -> Level:
-        """Labels are handed outwards from the suggested level, so they do not depend on the path."""
+        """Labels are handed outwards from the suggested level, so seeking changes none."""
         if index not in self._levels:
             inner = self.level(index + (1 if index < self.suggested else -1))
             self._levels[index] = self._level(index, inner)

@@ -107,7 +107,8 @@ class Why(Report):
         else:
             yield (
                 f"The nearest core, {trace.points.name(self.nearest_core)}, is "
-                f"{self.core_distance:.4g} away: {self.core_distance - trace.space.eps:.3g} too far."
+                f"{self.core_distance:.4g} away: "
+                f"{self.core_distance - trace.space.eps:.3g} too far."
             )
         needed = core_distances(trace.space, trace.options.min_samples, np.array([self.point]))[0]
         if np.isfinite(needed):

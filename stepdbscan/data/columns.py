@@ -71,7 +71,8 @@ def guess_columns(table: Table, taken: set[int], geographic: bool, any_number: b
         plain = len(columns) == 2 or len(numeric) == 1 or (any_number and len(columns) > 1)
         if not plain or any(_is_code(table, j, columns) for j in columns):
             raise InputError(
-                f"Which columns are the coordinates? Give --columns, from: {_listing(table, numeric)}."
+                f"Which columns are the coordinates? "
+                f"Give --columns, from: {_listing(table, numeric)}."
             )
     if len(table.header) > len(columns) or (any(table.header) and not any_number):
         notice(f"Using columns {_listing(table, columns)}; --columns picks others.")

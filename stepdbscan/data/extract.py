@@ -51,7 +51,7 @@ def _finite(table: Table, column: int, may_miss: bool) -> Floats:
     ):
         value = "NaN" if np.isnan(values[row]) else f"{values[row]:g}"
         raise InputError(
-            f"{table.where(row).capitalize()}, {table.title(column)}: {value} is not a usable "
+            f"{table.where(int(row)).capitalize()}, {table.title(column)}: {value} is not a usable "
             "number. Correct the value or remove the row."
         )
     return values
@@ -91,5 +91,5 @@ def _weights(table: Table, source: Any, coords: Floats) -> Floats | None:
     else:
         weights = table.numbers(choose.find_column(table.header, source))
     for row in np.flatnonzero(~np.isfinite(weights) & ~np.isnan(coords[:, 0])):
-        raise InputError(f"{table.where(row).capitalize()} has no usable weight. Give it one.")
-    return np.nan_to_num(weights)
+        raise InputError(f"{table.where(int(row)).capitalize()} has no usable weight. Give it one.")
+    return np.asarray(np.nan_to_num(weights))

@@ -20,12 +20,14 @@ Pair = tuple[float, float]
 
 
 def blob(rng: RandomState, n: int, centre: Pair = (0, 0), sigma: float = 1) -> Floats:
-    return np.array(centre) + sigma * rng.randn(n, 2)
+    return np.asarray(np.array(centre) + sigma * rng.randn(n, 2))
 
 
 def disc(rng: RandomState, n: int, centre: Pair = (0, 0), radius: float = 1) -> Floats:
     distances, angles = radius * np.sqrt(rng.rand(n, 1)), 2 * np.pi * rng.rand(n)
-    return np.array(centre) + distances * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(
+        np.array(centre) + distances * np.column_stack([np.cos(angles), np.sin(angles)])
+    )
 
 
 def arc(
@@ -38,7 +40,7 @@ def arc(
 ) -> Floats:
     along = np.radians(np.linspace(*angles, n))
     curve = radius * np.column_stack([np.cos(along), np.sin(along)])
-    return np.array(centre) + curve + sigma * rng.randn(2, n).T
+    return np.asarray(np.array(centre) + curve + sigma * rng.randn(2, n).T)
 
 
 def ring(
@@ -51,11 +53,11 @@ def bar(rng: RandomState, n: int, start: Pair, end: Pair, width: float = 0) -> F
     dx, dy = np.subtract(end, start)
     heading = math.atan2(dy, dx)
     across = width * np.array([-math.sin(heading), math.cos(heading)])
-    return np.array(start) + rng.rand(n, 1) * [dx, dy] + (rng.rand(n, 1) - 0.5) * across
+    return np.asarray(np.array(start) + rng.rand(n, 1) * [dx, dy] + (rng.rand(n, 1) - 0.5) * across)
 
 
 def uniform(rng: RandomState, n: int, low: Pair, high: Pair) -> Floats:
-    return np.array(low) + rng.rand(n, 2) * np.subtract(high, low)
+    return np.asarray(np.array(low) + rng.rand(n, 2) * np.subtract(high, low))
 
 
 def points(rng: RandomState, at: tuple[Pair, ...]) -> Floats:

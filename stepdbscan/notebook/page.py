@@ -33,9 +33,7 @@ def page(show: Show) -> str:
             break
         count = max(2, int(0.85 * fits * count))
     if count < total:
-        notice(
-            f"The player holds about {count} of the {total:,} steps; --steps A-B keeps a range whole."
-        )
+        notice(f"The player holds about {count} of the {total:,} steps; --steps A-B picks a range.")
     return text
 
 

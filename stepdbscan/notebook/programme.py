@@ -64,8 +64,8 @@ def _one_run(script: Script, stage: Stage, numbers: Ints) -> dict[str, Any]:
 def _points(trace: Trace, stage: Stage, script: Script) -> dict[str, Any]:
     cloud = next(item for item in stage.items(script.frame(0)) if isinstance(item, Cloud))
     places = cloud.viewport.places.astype(int)
-    skipped = np.isnan(trace.points.coords).any(axis=1)
-    x, y = np.where(skipped[:, None], -1000, places).T.tolist()
+    skipped = np.isnan(trace.points.coords[:, :1])
+    x, y = np.where(skipped, -1000, places).T.tolist()
     counts = trace.space.counts.round(6).tolist() if trace.algorithm.density_based else None
     return {
         "x": x,
@@ -79,7 +79,8 @@ def _points(trace: Trace, stage: Stage, script: Script) -> dict[str, Any]:
 
 def _history(trace: Trace) -> dict[str, list[int]]:
     """Each change of a point's role or label, so that the browser needs no rules of its own."""
-    state, changes, known = State.initial(trace.points), [], {}
+    state, changes = State.initial(trace.points), []
+    known: dict[int, tuple[int, int]] = {}
     for event in trace.events:
         apply(state, event)
         if hasattr(event, "point") and not isinstance(

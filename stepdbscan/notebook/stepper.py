@@ -100,7 +100,7 @@ class Stepper(anywidget.AnyWidget):
         return lambda event: getattr(event, "point", None) == point
 
     def rerun(self, **options: Any) -> None:
-        """Change options in place. At the result it stays at the result; a new `step` keeps its place."""
+        """Change options in place. It starts over, unless at the result or only `step` changes."""
         ended, done = self._step == self.last_step, self._script.events_before(self._step + 1)
         self._set_up(self._recipe.varied({"steps": None, **options}))
         if ended:

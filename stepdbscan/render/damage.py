@@ -41,7 +41,7 @@ class Damage:
         np.cumsum(self._mask.cumsum(0, dtype=np.int32), 1, out=summed[1:, 1:])
         x0, y0 = np.maximum(x0[near] - left, 0), np.maximum(y0[near] - top, 0)
         x1, y1 = np.minimum(x1[near], right) - left, np.minimum(y1[near], bottom) - top
-        return near[summed[y1, x1] + summed[y0, x0] > summed[y0, x1] + summed[y1, x0]]
+        return np.asarray(near[summed[y1, x1] + summed[y0, x0] > summed[y0, x1] + summed[y1, x0]])
 
     def rects(self) -> list[Rect]:
         """Pixel rectangles that hold all the damage."""

@@ -146,7 +146,7 @@ class Fonts:
         if not upright:
             vertices = vertices[:, ::-1] * (1, -1)
         drawn = vertices[outline.codes != Path.CLOSEPOLY]
-        rect = Rect.around(*drawn.min(axis=0), *drawn.max(axis=0), 0.01)
+        rect = Rect.holding(drawn, 0.01)
         image = np.empty((rect.height, rect.width, 4), dtype=np.uint8)
         image[..., :3], image[..., 3] = colour, coverage(Path(vertices, outline.codes), rect)[::-1]
         return Sprite(rect, image)

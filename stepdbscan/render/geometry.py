@@ -27,6 +27,11 @@ class Rect(NamedTuple):
         floor, ceil = math.floor, math.ceil
         return cls(floor(left - pad), floor(top - pad), ceil(right + pad), ceil(bottom + pad))
 
+    @classmethod
+    def holding(cls, vertices: Floats, pad: float = 0) -> "Rect":
+        (left, top), (right, bottom) = vertices.min(axis=0).tolist(), vertices.max(axis=0).tolist()
+        return cls.around(left, top, right, bottom, pad)
+
     @property
     def width(self) -> int:
         return self.right - self.left

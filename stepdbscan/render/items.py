@@ -42,7 +42,7 @@ class Item(ABC):
 
 
 def _extent(vertices: Floats, pad: float, clip: Rect | None) -> Rect:
-    rect = Rect.around(*vertices.min(axis=0).tolist(), *vertices.max(axis=0).tolist(), pad + 1)
+    rect = Rect.holding(vertices, pad + 1)
     return rect.cut(clip) if clip else rect
 
 

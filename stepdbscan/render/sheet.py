@@ -37,7 +37,8 @@ class Sheet:
         width, height = self._size = size
         dpi = height / SLIDE_INCHES
         inches = (width + 1e-6) / dpi, (height + 1e-6) / dpi
-        self.figure = DisplayedFigure(inches, dpi, facecolor=css(paper), layout="none")
+        self.figure = DisplayedFigure(inches, dpi, facecolor=css(paper))
+        self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
         self._points = 72 / dpi
         # Through inches, so that the figure can be saved at any resolution.
@@ -103,6 +104,6 @@ class Sheet:
         font = font.copy()
         font.set_size(font.get_size_in_points() * self._points)
         style = {"rotation": 0 if upright else 90, "rotation_mode": "anchor", "usetex": False}
-        label = Text(x, y, text, css(colour), fontproperties=font, parse_math=False)
+        label = Text(x, y, text, color=css(colour), fontproperties=font, parse_math=False)
         label.set(transform=self._pixels, **style)
         self._add(label)

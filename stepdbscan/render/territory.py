@@ -54,7 +54,7 @@ class Territory:
             yield point, rect.moved(x - left, y - top), image
 
     def _rasterise(self, outline: Floats, within: Rect) -> Stamp:
-        rect = Rect.around(*outline.min(axis=0), *outline.max(axis=0)).cut(within)
+        rect = Rect.holding(outline).cut(within)
         if rect.empty:
             return rect, np.zeros((rect.height, rect.width), dtype=np.uint8)
         opacity = (coverage(polygon(outline), rect) * np.uint16(self._theme.tint * 256) + 128) >> 8
@@ -62,7 +62,8 @@ class Territory:
 
     def update(self, owners: Ints) -> list[Rect]:
         """Take each point's hue, or NOBODY. Returns what changed, from the plot's corner."""
-        changed, damage = np.flatnonzero(owners != self._owners), []
+        changed: Ints = np.flatnonzero(owners != self._owners)
+        damage: list[Rect] = []
         if (self._owners[changed] != NOBODY).any():
             changed, damage = self._withdraw(owners, changed)
         self._owners = owners

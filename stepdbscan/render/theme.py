@@ -43,6 +43,22 @@ class Theme:
 
 
 THEMES = {
-    "light": Theme(*map(rgb, ("FFFFFF", "17191D", "565B64", "9AA0A9", "E2E4E8", "FFF1BD")), 0.16),
-    "dark": Theme(*map(rgb, ("12151A", "F4F5F7", "B2B8C2", "737B87", "323842", "453C17")), 0.24),
+    "light": Theme(
+        rgb("FFFFFF"),
+        rgb("17191D"),
+        rgb("565B64"),
+        rgb("9AA0A9"),
+        rgb("E2E4E8"),
+        rgb("FFF1BD"),
+        0.16,
+    ),
+    "dark": Theme(
+        rgb("12151A"),
+        rgb("F4F5F7"),
+        rgb("B2B8C2"),
+        rgb("737B87"),
+        rgb("323842"),
+        rgb("453C17"),
+        0.24,
+    ),
 }

@@ -69,10 +69,8 @@ class Viewport:
         ball: Floats = self.metric.outline(np.zeros(2), self.eps) * self.scale
         if self.plane.kind == "line":
             # On a line the ball is an interval, drawn as a band.
-            return np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (
-                min(ball[:, 0].max(), FAR),
-                self.rect.height / 14,
-            )
+            half = min(float(ball[:, 0].max()), FAR), self.rect.height / 14
+            return np.multiply([(1, 1), (-1, 1), (-1, -1), (1, -1)], half, dtype=np.float64)
         # A ball that dwarfs the plot looks the same at any size.
         return ball * min(1, 4 * (self.rect.width + self.rect.height) / np.abs(ball).max())
 
@@ -84,7 +82,7 @@ class Viewport:
             return []
         outline, period = (
             self.metric.outline(self.plane.xy[point], growth * self.eps),
-            self.metric.x_period,
+            self.plane.period,
         )
         copies = [
             outline + np.array([shift, 0]) for shift in ((0, -period, period) if period else (0,))
@@ -95,7 +93,7 @@ class Viewport:
     def lines(self, ends: Ints) -> Floats:
         """Pixel segments between pairs of points. One across the edge of the world stays short."""
         lines = self.places[ends]
-        if period := self.plane.metric and self.plane.metric.x_period:
+        if period := self.plane.period:
             turn = period * self.scale[0]
             lines[:, 1, 0] -= turn * np.round((lines[:, 1, 0] - lines[:, 0, 0]) / turn)
         return lines

@@ -54,10 +54,10 @@ class TreeIndex:
         return self.metric.from_tree(np.ldexp(tree_distances, -self._shift))
 
     def count(self, points: Ints, reach: float) -> Ints:
-        counts: Ints = self._tree.query_ball_point(
-            self.coords[points], self.radius(reach), self.metric.p, return_length=True, workers=-1
+        centres, radius, p = self.coords[points], self.radius(reach), self.metric.p
+        return np.asarray(
+            self._tree.query_ball_point(centres, radius, p, return_length=True, workers=-1)
         )
-        return counts
 
     def ball(self, point: int, reach: float, crowded: bool) -> Ints:
         """`crowded` says that the ball holds so many of the points that a scan beats the tree."""

@@ -108,6 +108,7 @@ class Space:
 
     def between(self, sources: Bools, targets: Bools) -> Pairs:
         """Every (source, target) within eps, for two sets that share no point."""
+        a: Ints
         if self.pairs is None:
             rows = np.flatnonzero(sources & (self.sizes > 1))
             near = [np.empty(0, dtype=np.intp), *map(self.neighbours, rows.tolist())]

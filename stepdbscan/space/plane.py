@@ -25,6 +25,10 @@ class Plane:
     """None where a drawn ball would lie."""
     project: Callable[[Floats], Floats] = np.asarray
 
+    @property
+    def period(self) -> float | None:
+        return self.metric.x_period if self.metric else None
+
 
 def build_plane(points: Points, index: Index, options: Options) -> Plane:
     coords, metric = points.coords, index.metric
@@ -86,7 +90,7 @@ def _classical_scaling(distances: Floats) -> Floats:
     gram -= gram.mean(axis=1, keepdims=True)
     start = np.random.default_rng(0).random(len(gram))
     spreads, directions = eigsh(gram, 2, which="LA", v0=start)
-    return _signed(directions[:, ::-1]) * np.sqrt(np.maximum(spreads[::-1], 0))
+    return np.asarray(_signed(directions[:, ::-1]) * np.sqrt(np.maximum(spreads[::-1], 0)))
 
 
 def _signed(directions: Floats) -> Floats:

@@ -104,4 +104,4 @@ class Structure:
 
 def _first_of_each(keys: Ints, preference: Ints) -> Ints:
     """`preference` sorts by key first."""
-    return preference[np.diff(keys[preference], prepend=-1) != 0]
+    return np.asarray(preference[np.diff(keys[preference], prepend=-1) != 0])

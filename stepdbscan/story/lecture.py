@@ -119,7 +119,9 @@ class Lecture:
 
     def _wishes(self) -> Iterator[Plan]:
         steps, found = self._narrator.steps, {idea: self._steps_with(idea) for idea in REPEATS}
-        yield Plan(breaks=frozenset(map(self._step_at, np.flatnonzero(steps.phase_starts))))
+        yield Plan(
+            breaks=frozenset(map(self._step_at, np.flatnonzero(steps.phase_starts).tolist()))
+        )
         firsts = [Plan(frozenset(found[idea][:1])) for idea in REPEATS]
         clusters = list(self._big_clusters())
         yield from firsts[:5]

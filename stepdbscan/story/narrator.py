@@ -94,7 +94,7 @@ class Narrator:
         if isinstance(last, ev.ClusterClosed) and not isinstance(event, ev.ClusterClosed):
             parts.append(self.words("also_closed", cluster=last.cluster))
         focus, marked = _attention(event)
-        growth = 0.0 if isinstance(event, ev.PointVisited) and stop - start == 1 else 1.0
+        growth = 0.0 if isinstance(event, ev.PointVisited) and event.line != "pick" else 1.0
         return Frame((Moment(stop, focus, growth, frozenset(lines), marked),), " ".join(parts))
 
     def _sentence(self, event: ev.Event, alone: bool) -> str:

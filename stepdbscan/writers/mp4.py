@@ -76,11 +76,15 @@ def _encoder(path: Path, size: Size, fps: float) -> Iterator[IO[bytes]]:
         )
         assert process.stdin
         try:
-            # A broken pipe means that ffmpeg has failed, and its log says why.
-            with suppress(OSError):
-                yield process.stdin
-                process.stdin.close()
+            yield process.stdin
+            process.stdin.close()
             process.wait()
+        except OSError:
+            # A broken pipe means that ffmpeg has failed, and its log says why.
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(5)
+            if not process.returncode:
+                raise
         finally:
             process.kill()
             with suppress(OSError):

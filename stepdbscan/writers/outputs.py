@@ -30,7 +30,8 @@ def checked(targets: Iterable[str | Path], inputs: Sequence[Path]) -> list[Path]
     for path in paths:
         if path.suffix.lower() not in registry.FORMATS:
             raise InputError(
-                f"Cannot tell a format from {path}. End the name in one of: {' '.join(registry.FORMATS)}"
+                f"Cannot tell a format from {path}. "
+                f"End the name in one of: {' '.join(registry.FORMATS)}"
             )
         check_target(path, inputs)
     return paths

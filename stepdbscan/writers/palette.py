@@ -37,7 +37,7 @@ def theme_colours(theme: Theme) -> Pixels:
 
 
 class IndexedScreen:
-    """A stage's frames in palette indices. One colour always gets one index, so nothing shimmers."""
+    """A stage's frames in palette indices. A colour always gets one index, so nothing shimmers."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage, self.colours = stage, theme_colours(stage.theme)

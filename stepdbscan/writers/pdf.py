@@ -1,6 +1,7 @@
 """Vector slides: one page a step, with text that can be selected."""
 
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
@@ -13,7 +14,11 @@ from stepdbscan.writers.progress import turning
 def write(show: Show, path: Path) -> None:
     pages, stage = show.pages(), show.stage(FULL_HD)
     # Fonts are embedded when the file closes, so the settings must cover that too.
-    settings = {"pdf.fonttype": 42, "pdf.use14corefonts": False, "savefig.bbox": None}
+    settings: dict[Any, Any] = {
+        "pdf.fonttype": 42,
+        "pdf.use14corefonts": False,
+        "savefig.bbox": None,
+    }
     metadata = {"Title": printable(show.title), "CreationDate": None}
     with rc_context(settings), quietly(), PdfPages(path, metadata=metadata) as document:
         for frame in turning(pages, path):

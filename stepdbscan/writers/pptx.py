@@ -27,15 +27,15 @@ def write(show: Show, path: Path) -> None:
     deck.core_properties.last_modified_by = deck.core_properties.comments = ""
     scale = min(WIDTH / stage.size[0], HEIGHT / stage.size[1])
     width, height = (round(side * scale) for side in stage.size)
-    place = [
-        Emu(length) for length in ((WIDTH - width) // 2, (HEIGHT - height) // 2, width, height)
-    ]
+    place = Emu((WIDTH - width) // 2), Emu((HEIGHT - height) // 2), Emu(width), Emu(height)
 
     def new_slide(notes: str) -> Slide:
         slide: Slide = deck.slides.add_slide(deck.slide_layouts[BLANK_LAYOUT])
         slide.background.fill.solid()
         slide.background.fill.fore_color.rgb = RGBColor(*stage.theme.paper)
-        slide.notes_slide.notes_text_frame.text = printable(notes)
+        speaker = slide.notes_slide.notes_text_frame
+        assert speaker is not None
+        speaker.text = printable(notes)
         return slide
 
     for frame in turning(pages, path):

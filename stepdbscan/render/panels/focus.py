@@ -26,7 +26,9 @@ class Focus:
         self._radius, self._named = radius, named
         self._ring_radius = max(1.5 * radius, 8 * pen.unit)
         self._ring = marks.ring(self._ring_radius, pen.theme.ink, 3 * pen.unit)
-        self._halo = marks.ring(self._ring_radius + pen.px(6), pen.theme.ink, 4.5 * pen.unit)
+        self._halo = marks.ring(
+            self._ring_radius + pen.px(1 if named else 7), pen.theme.ink, 4.5 * pen.unit
+        )
         self._items = lru_cache(2)(lambda moment: list(self._draw(moment)))
 
     def __call__(self, frame: Frame) -> list[Item]:
@@ -50,16 +52,15 @@ class Focus:
             Shape(polygon(outline), Ink(None, pen.theme.ink, 3.2 * pen.unit), viewport.rect)
             for outline in (viewport.balls(point, growth) if growth else [])
         ]
-        if growth == 1:
-            yield from self._spokes(point)
-        yield from balls
+        spokes = list(self._spokes(point)) if growth == 1 else []
+        yield from spokes + balls
         yield Marks(self._ring, viewport.places[[point]], viewport.rect)
         if not self._named:
-            ball = viewport.rigid_ball
-            yield from self._badge(
-                point,
-                max(self._ring_radius, 0 if ball is None else min(ball[:, 1].max(), pen.px(130))),
-            )
+            # The badge stands clear of the whole neighbourhood, and stays put while the ball grows.
+            tops = [outline[:, 1].min() for outline in viewport.balls(point)]
+            top = min(tops or [item.rect.top for item in spokes], default=np.inf)
+            height = min(viewport.places[point, 1] - top, pen.px(130))
+            yield from self._badge(point, max(self._ring_radius, height))
 
     def _spokes(self, point: int) -> Iterator[Item]:
         near = self._view.trace.space.neighbours(point)

@@ -44,8 +44,8 @@ def k_distance(pen: Pen, area: Rect, sweep: Sweep, words: Words) -> Panel:
         Shape(polyline(pixels(ranks + 1.0, curve[ranks])), Ink(None, HUES[0], 5 * pen.unit), rect),
         Marks(ring, knee, rect),
         pen.text(
-            x - pen.px(16),
-            y - pen.px(14),
+            min(x + pen.px(36), rect.right - pen.px(8)),
+            y + pen.px(52),
             words("sweep_knee_label"),
             pen.font(),
             theme.ink,

@@ -36,7 +36,7 @@ class Legend:
         )
         if not algorithm.density_based:
             members = ("member", marks.MEMBER, count[marks.MEMBER])
-            return [members], [("centre", CENTRE, len(view.state(frame).trails))]
+            return [members, ("centre", CENTRE, len(view.state(frame).trails))], []
         left = [
             ("core", marks.CORE, count[marks.CORE] + count[marks.WAITING_CORE]),
             ("border", marks.BORDER, count[marks.BORDER] + count[marks.CONTESTED]),
@@ -52,10 +52,10 @@ class Legend:
         return left, right
 
     def __call__(self, frame: Frame) -> Iterator[Item]:
-        pen, rect = self._pen, self._rect
-        split = rect.left + round(SECOND_COLUMN * rect.width)
+        pen, rect, columns = self._pen, self._rect, self._columns(frame)
+        split = rect.left + round(SECOND_COLUMN * rect.width) if columns[1] else rect.right
         for entries, left, right in zip(
-            self._columns(frame), (rect.left, split), (split, rect.right), strict=True
+            columns, (rect.left, split), (split, rect.right), strict=True
         ):
             for row, (key, kind, count) in enumerate(entries):
                 y, x = rect.top + pen.px(30 + 50 * row), left + pen.px(42)

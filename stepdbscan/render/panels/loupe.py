@@ -12,25 +12,30 @@ from stepdbscan.render.geometry import Rect, polygon, segments
 from stepdbscan.render.items import Item, Marks, Pen, Shape
 from stepdbscan.render.surface import Ink
 from stepdbscan.render.view import View
+from stepdbscan.render.viewport import Viewport
 from stepdbscan.story.shots import Frame, Moment
 
 SMALL_BALL, RADIUS, BALL_SHARE, MOST_POINTS = 30, 140, 0.7, 1500
 
 
-def needs_loupe(pen: Pen, cloud: Cloud) -> bool:
-    ball = cloud.viewport.rigid_ball
-    fits = min(cloud.rect.width, cloud.rect.height) > 4.5 * pen.px(RADIUS)
-    return fits and ball is not None and bool(np.abs(ball).max() < pen.px(SMALL_BALL))
+def _ball(viewport: Viewport, point: int) -> Floats:
+    ball: Floats = viewport.balls(point)[0] - viewport.places[point]
+    return np.asarray(ball - ball.mean(axis=0))
+
+
+def needs_loupe(pen: Pen, viewport: Viewport, point: int) -> bool:
+    if not viewport.balls(point) or min(viewport.rect.width, viewport.rect.height) < pen.px(
+        4.5 * RADIUS
+    ):
+        return False
+    return bool(0 < np.abs(_ball(viewport, point)).max() < pen.px(SMALL_BALL))
 
 
 class Loupe:
     """It reads the cloud's marks, so it must come after the panel that sets them."""
 
     def __init__(self, pen: Pen, cloud: Cloud, view: View) -> None:
-        assert cloud.viewport.rigid_ball is not None
         self._pen, self._cloud, self._view, self._radius = pen, cloud, view, pen.px(RADIUS)
-        self._zoom = BALL_SHARE * self._radius / np.abs(cloud.viewport.rigid_ball).max()
-        self._ball = self._zoom * cloud.viewport.rigid_ball
         self._corners = self._emptiest_corners()
         self._glyphs = lru_cache(None)(
             lambda size: marks.Glyphs(size * pen.unit, pen.theme, pen.unit)
@@ -51,19 +56,21 @@ class Loupe:
             return
         pen, place = self._pen, self._cloud.viewport.places[moment.focus]
         centre = next(c for c in self._corners if np.hypot(*(c - place)) > 1.6 * self._radius)
+        ball = _ball(self._cloud.viewport, moment.focus)
+        zoom = BALL_SHARE * self._radius / (np.abs(ball).max() or 1)
         toward = (place - centre) / np.hypot(*(place - centre))
         leader = [
             centre + toward * self._radius,
-            place - toward * (self._radius / self._zoom + pen.px(6)),
+            place - toward * (self._radius / zoom + pen.px(6)),
         ]
         yield Shape(segments(np.array([leader])), Ink(None, pen.theme.muted, 2 * pen.unit))
         lens = centre + self._radius * np.asarray(marks.CIRCLE.vertices)[:-1]
         yield Shape(polygon(lens), Ink(pen.theme.paper, pen.theme.muted, 3 * pen.unit))
-        yield from self._contents(moment.focus, moment, centre)
+        yield from self._contents(moment.focus, moment, centre, zoom)
 
-    def _contents(self, point: int, moment: Moment, centre: Floats) -> Iterator[Item]:
+    def _contents(self, point: int, moment: Moment, centre: Floats, zoom: float) -> Iterator[Item]:
         pen, viewport, ink = self._pen, self._cloud.viewport, self._pen.theme.ink
-        offsets = (viewport.plane.xy - viewport.plane.xy[point]) * viewport.scale * self._zoom
+        offsets = (viewport.plane.xy - viewport.plane.xy[point]) * viewport.scale * zoom
         seen = np.flatnonzero(np.hypot(*offsets.T) < self._radius - pen.px(12))
         seen = np.union1d(seen[:: len(seen) // MOST_POINTS + 1], [point])
         glyphs = self._glyphs(round(np.clip(52 / len(seen) ** 0.5, 2, 11)))
@@ -73,7 +80,8 @@ class Loupe:
             yield Shape(segments(spokes), Ink(None, pen.theme.faint, 1.6 * pen.unit))
         if moment.growth:
             yield Shape(
-                polygon(centre + moment.growth * self._ball), Ink(None, ink, 3.2 * pen.unit)
+                polygon(centre + moment.growth * zoom * _ball(viewport, point)),
+                Ink(None, ink, 3.2 * pen.unit),
             )
         codes = self._cloud.snapshot.marks[seen]
         for code in np.unique(codes).tolist():

@@ -32,7 +32,7 @@ def names(pen: Pen, viewport: Viewport, points: Points, radius: float, links: In
     """A name that finds no free room is left out; the point is still named when it is current."""
     rows, font, room = points.present.tolist(), pen.font(), pen.px(220)
     places, plot = viewport.places[rows], np.array([viewport.rect], dtype=np.float64)
-    marks = np.hstack([places - 1.15 * radius, places + 1.15 * radius])
+    marks = np.hstack([places - 1.25 * radius, places + 1.25 * radius])
     halves = [
         np.array(
             [
@@ -48,7 +48,7 @@ def names(pen: Pen, viewport: Viewport, points: Points, radius: float, links: In
     # Later rounds let early names make way for those that came after.
     for _ in range(3):
         for i, (place, half) in enumerate(zip(places, halves, strict=True)):
-            boxes, chosen[i] = _candidates(place, half, 1.35 * radius), 0
+            boxes, chosen[i] = _candidates(place, half, 1.6 * radius), 0
             area = 4 * half.prod()
             clash = _overlap(boxes, np.vstack([marks, chosen])) + area - _overlap(boxes, plot)
             crossed = 0.02 * (

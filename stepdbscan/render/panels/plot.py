@@ -66,7 +66,7 @@ class Plot:
             lambda rect: Viewport(plane, rect, None, margin or eps, pad).limits,
             subject.axis_names(),
             (ticks, ticks and plane.kind != "line"),
-            plane.metric and plane.metric.x_period,
+            plane.period,
         )
         self.viewport = Viewport(plane, axes.rect, eps, margin or eps, pad)
         glyphs = Glyphs(self.radius, pen.theme, pen.unit)
@@ -87,8 +87,12 @@ class Plot:
         if not view.trace.algorithm.density_based:
             over = centres(pen, viewport, view)
         fixed = self.fixed(view.trace.state(-1).links if self.named else NO_LINKS)
-        panels = [Dots(self.cloud, view, self.radius), over, lambda frame: fixed]
-        return [*panels, Loupe(pen, self.cloud, view)] if needs_loupe(pen, self.cloud) else panels
+        panels: list[Panel] = [Dots(self.cloud, view, self.radius), over, lambda frame: fixed]
+        return (
+            [*panels, Loupe(pen, self.cloud, view)]
+            if needs_loupe(pen, viewport, int(view.trace.points.present[0]))
+            else panels
+        )
 
     def _scale_bar(self) -> Iterator[Item]:
         """The length of eps, in a corner that is free."""

@@ -22,7 +22,7 @@ CELLS, LONGEST_PIECE = 240, 30
 
 def colour_at(trace: Trace, styles: Ints, theme: Theme, k: int) -> Colour:
     """The colour of the cluster that the event at `k`, or one just after it, is about."""
-    for event in trace.events[k : k + 3]:
+    for event in trace.events[k : k + 3] if trace.algorithm.density_based else ():
         if (cluster := getattr(event, "cluster", -1)) >= 0:
             return hue(int(styles[cluster]), theme)
         if isinstance(event, ev.NoiseAssigned | ev.CoresLinked | ev.CoreMarked):

@@ -67,4 +67,4 @@ class Haversine(Metric):
         bottom = [[180, -90], [-180, -90]] if south else []
         half = len(rim) // 2
         parts = [np.reshape(top, (-1, 2)), rim[:half], np.reshape(bottom, (-1, 2)), rim[half:]]
-        return np.vstack(parts) + np.array([centre[0], 0])
+        return np.asarray(np.vstack(parts) + np.array([centre[0], 0]))

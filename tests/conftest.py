@@ -1,0 +1,53 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from stepdbscan.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("EXAMPLES", 100)),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, checks its status, and returns what it printed."""
+
+    def run(*arguments, status=0):
+        found = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return printed
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def lacking():
+    """Skips a test on a user's machine, and fails it in CI."""
+
+    def report(what):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+    return report
+
+
+@pytest.fixture(scope="session")
+def program(lacking):
+    def find(*names):
+        return next(filter(None, map(shutil.which, names)), None) or lacking(names[0])
+
+    return find

@@ -1,0 +1,82 @@
+"""Oracles, strategies and decoders that several test files share."""
+
+from pathlib import Path
+
+import imageio_ffmpeg
+import numpy as np
+from hypothesis import strategies as st
+from PIL import Image, ImageSequence
+from sklearn.cluster import DBSCAN
+
+from stepdbscan import staging
+
+ROOT = Path(__file__).parent.parent
+SMALL = (640, 360)
+
+
+def oracle(points, eps, min_samples, weight=None, **options):
+    options.setdefault("algorithm", "kd_tree")
+    model = DBSCAN(eps=eps * (1 + 1e-9), min_samples=min_samples, **options)
+    return model.fit(points, sample_weight=weight)
+
+
+def partition(labels):
+    """The clusters as sets of rows, whatever their numbers."""
+    labels = np.asarray(labels)
+    return frozenset(frozenset(np.flatnonzero(labels == k).tolist()) for k in set(labels) - {-1})
+
+
+def on_a_line(*xs):
+    return [[x, 0] for x in xs]
+
+
+@st.composite
+def grid_cases(draw, most=60):
+    """Points on a coarse grid, where ties, duplicates and contested borders are common."""
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    count = draw(st.integers(1, most))
+    side = max(2, int(count**0.5 * draw(st.sampled_from([1, 1.3, 1.8]))))
+    points = rng.integers(side, size=(count, 2)) / 10
+    return points, draw(st.sampled_from([0.1, 0.15, 0.2])), draw(st.integers(1, 6))
+
+
+def scatter(count, seed=0, dimensions=2):
+    return np.random.default_rng(seed).random((count, dimensions))
+
+
+def show_of(run, **options):
+    return staging.film(run._recipe.varied(options))
+
+
+def drawn(show, frame, size=SMALL):
+    """The frame from scratch, as RGB."""
+    stage = show.stage(size)
+    stage.draw(frame)
+    return stage.pixels[..., :3]
+
+
+def texts(figure):
+    return [artist.get_text() for artist in figure.artists if hasattr(artist, "get_text")]
+
+
+def gif_frames(path):
+    with Image.open(path) as image:
+        for frame in ImageSequence.Iterator(image):
+            yield np.asarray(frame.convert("RGB")), frame.info["duration"] / 1000
+
+
+def mp4_frames(path):
+    reader = imageio_ffmpeg.read_frames(str(path))
+    width, height = next(reader)["size"]
+    for data in reader:
+        yield np.frombuffer(data, np.uint8).reshape(height, width, 3)
+
+
+def mp4_facts(path):
+    reader = imageio_ffmpeg.read_frames(str(path))
+    facts = next(reader)
+    return facts | {"frames": sum(1 for _ in reader)}
+
+
+def difference(a, b):
+    return np.abs(a.astype(int) - b.astype(int))

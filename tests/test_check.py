@@ -1,0 +1,131 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.cluster import DBSCAN
+from support import grid_cases, on_a_line, oracle, partition
+
+import stepdbscan as sd
+
+GRID = np.random.default_rng(3).integers(22, size=(150, 2))
+
+
+def homework(points, eps, min_samples, bug):
+    """DBSCAN as a student writes it, with one bug."""
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    near = distances < eps if bug == "strict-eps" else distances <= eps
+    core = near.sum(axis=1) - (bug == "self-not-counted") >= min_samples
+    labels, cluster = {}, -1
+    for seed in range(len(points)):
+        if seed in labels or not core[seed]:
+            labels.setdefault(seed, -1)
+            continue
+        labels[seed] = cluster = cluster + 1
+        queue = [seed]
+        for point in queue:
+            for other in np.flatnonzero(near[point]):
+                free = other not in labels or (labels[other] < 0 and bug != "noise-not-reclaimed")
+                if free and (core[other] or bug != "borders-dropped"):
+                    labels[other] = cluster
+                    queue += [other] if core[other] or bug == "grew-through-border" else []
+    return [labels[point] for point in range(len(points))]
+
+
+@pytest.mark.parametrize(
+    "bug",
+    [
+        "strict-eps",
+        "self-not-counted",
+        "noise-not-reclaimed",
+        "grew-through-border",
+        "borders-dropped",
+    ],
+)
+@pytest.mark.parametrize("seed", range(4))
+def test_each_usual_bug_is_named(bug, seed):
+    points = np.random.default_rng(seed).permutation(GRID)
+    found = sd.trace(points, 2, 6).check(homework(points, 2, 6, bug))
+    assert (found.verdict, found.cause) == ("wrong", bug)
+    assert bug in str(found)
+
+
+@pytest.mark.parametrize(
+    ("points", "eps"),
+    [(on_a_line(0.1, 0.2, 0.3, 0.4), 0.1), (on_a_line(1700000000, 1700000001, 1700000009), 2)],
+)
+def test_scikit_learns_own_rounding(points, eps):
+    found = sd.trace(points, eps, 2).check(
+        DBSCAN(eps=eps, min_samples=2, algorithm="brute").fit(points).labels_
+    )
+    assert (found.verdict, found.cause) == ("wrong", "rounding")
+
+
+@pytest.mark.parametrize("label", [-1, 1, 9])
+def test_one_wrong_core_is_found_and_not_explained_away(label):
+    run = sd.load("two-blobs")
+    labels = run.labels
+    labels[17] = label
+    found = run.check(labels)
+    assert (found.verdict, found.cause, found.points) == ("wrong", "unknown", [17])
+
+
+@given(grid_cases(150), st.integers(0, 99))
+def test_any_shuffled_run_is_same_or_legal_with_an_order_that_gives_it(case, seed):
+    points, eps, min_samples = case
+    order = np.random.default_rng(seed).permutation(len(points))
+    theirs = oracle(points[order], eps, min_samples).labels_[np.argsort(order)]
+    run = sd.trace(*case)
+    found = run.check(theirs)
+    assert found.verdict == ("same" if partition(theirs) == partition(run.labels) else "legal")
+    assert partition(run.rerun(order=found.order).labels) == partition(theirs)
+
+
+def test_legal_labels_that_no_order_gives():
+    run = sd.load("watermelon")
+    labels = run.labels
+    labels[3], labels[6], labels[22] = 2, 0, 1
+    found = run.check(labels)
+    assert (found.verdict, found.order) == ("legal", None)
+    assert "No row order" in str(found)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda labels: np.savetxt("theirs", labels),
+        lambda labels: Path("theirs").write_text(str(labels)),
+        lambda labels: Path("theirs").write_text(str(labels.tolist())),
+        lambda labels: Path("theirs").write_text("\r\n".join(map(str, labels)), "utf-16"),
+        lambda labels: pd.Series(labels).to_csv("theirs"),
+        lambda labels: pd.Series(labels).to_csv("theirs", index=False),
+        lambda labels: pd.DataFrame({"label": labels}).to_csv("theirs", index=False),
+        lambda labels: pd.DataFrame({"x": 0.5, "Label": labels}).to_csv("theirs", sep=";"),
+        lambda labels: pd.DataFrame({"point": range(30), "label": labels})[::-1].to_csv("theirs"),
+        lambda labels: (np.save("t.npy", labels), Path("t.npy").rename("theirs")),
+    ],
+)
+def test_labels_as_people_save_them(cli, save):
+    save(sd.load("watermelon").labels)
+    assert cli("check", "watermelon", "theirs").out.startswith("same")
+
+
+def test_the_noise_label_and_the_exit_status(cli):
+    labels = sd.load("watermelon").labels
+    np.savetxt("r.txt", labels + 1, "%d")
+    assert (
+        json.loads(cli("check", "watermelon", "r.txt", "--json", status=1).out)["verdict"]
+        == "wrong"
+    )
+    found = json.loads(cli("check", "watermelon", "r.txt", "--json", "--noise-label", 0).out)
+    assert (found["verdict"], found["cause"]) == ("same", None)
+    assert (
+        sd.load("watermelon")
+        .check([f"C{k}" if k >= 0 else "Noise" for k in labels], "noise")
+        .verdict
+        == "same"
+    )
+    assert "30 labels for 14 points" in cli("check", "first-steps", "r.txt", status=2).err

@@ -1,0 +1,59 @@
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from support import grid_cases, texts
+
+import stepdbscan as sd
+
+
+@given(grid_cases(40))
+def test_every_chain_runs_from_the_seed_through_cores(case):
+    run = sd.trace(*case)
+    seeds = {e.cluster: e.point for e in run.events if isinstance(e, sd.ClusterOpened)}
+    for point, label in enumerate(run.labels):
+        why = run.why(point)
+        assert why.chain[:1] + why.chain[-1:] == ([seeds[label], point] if label >= 0 else [])
+        assert why.count == len(why.neighbours) + 1
+        for a, b in pairwise(why.chain):
+            assert run.roles[a] == "core"
+            assert np.linalg.norm(case[0][a] - case[0][b]) <= case[1] * 1.000001
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "relation", "forward", "backward", "chain"),
+    [
+        ("B", "A", "directly density-reachable", "directly density-reachable", "none", "BA"),
+        ("F", "B", "density-reachable", "none", "density-reachable", "BDF"),
+        ("D", "E", "directly density-reachable", *["directly density-reachable"] * 2, "DE"),
+        ("A", "G", "density-connected", "none", "none", "ABEG"),
+        ("G", "N", "density-connected", "none", "none", "GHKLN"),
+        ("B", "H", "none", "none", "none", ""),
+    ],
+)
+def test_relations(a, b, relation, forward, backward, chain):
+    run = sd.load("first-steps")
+    found = run.why(a, b)
+    assert (found.relation, found.forward, found.backward) == (relation, forward, backward)
+    names = "".join(run.names[point] for point in found.chain)
+    assert (len(names), names[:2], names[-1:]) == (len(chain), chain[:2], chain[-1:])
+
+
+def test_noise_is_told_how_near_it_came(cli):
+    assert (
+        "The nearest core, x18, is 0.1736 away: 0.0636 too far."
+        in cli("why", "watermelon", "x11").out
+    )
+    assert json.loads(cli("why", "watermelon", "x11", "--json").out)["role"] == "noise"
+
+
+def test_it_is_drawn():
+    run = sd.load("first-steps")
+    assert "F has only 2, but a chain of cores reaches it: border." in texts(run.why("F").figure())
+    assert "F is density-reachable from B." in texts(run.why("F", "B").figure())
+
+
+def test_an_unknown_point(cli):
+    assert "Did you mean 'x30'" in cli("why", "watermelon", "x300", status=2).err
