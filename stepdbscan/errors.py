@@ -17,7 +17,8 @@ def notice(message: str) -> None:
 def unknown(kind: str, given: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not one of `known`, with the likeliest meant."""
     known = list(known)
-    close = difflib.get_close_matches(str(given), known, n=1)
+    within = [name for name in known if name in str(given).split("_")[1:] and len(name) > 3]
+    close = within or difflib.get_close_matches(str(given), known, n=1)
     listed = ", ".join(known[:24]) + (", ..." if len(known) > 24 else "")
     remedy = f"Did you mean {close[0]!r}?" if close else f"Choose from: {listed}."
     return InputError(f"Unknown {kind} {given!r}. {remedy}")

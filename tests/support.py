@@ -1,5 +1,7 @@
 """Oracles, strategies and decoders that several test files share."""
 
+import base64
+import io
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -9,6 +11,7 @@ from PIL import Image, ImageSequence
 from sklearn.cluster import DBSCAN
 
 from stepdbscan import staging
+from stepdbscan.render.cloud import Cloud
 
 ROOT = Path(__file__).parent.parent
 SMALL = (640, 360)
@@ -80,3 +83,18 @@ def mp4_facts(path):
 
 def difference(a, b):
     return np.abs(a.astype(int) - b.astype(int))
+
+
+def canvas_pixels(player):
+    address = player.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+    return np.asarray(
+        Image.open(io.BytesIO(base64.b64decode(address.split(",")[1]))).convert("RGB")
+    )
+
+
+def position_of(player, show, point):
+    """Where a point is on the player's canvas, in CSS pixels."""
+    stage = show.stage((1280, 720))
+    cloud = next(item for item in stage.items(show.screenplay.still()) if isinstance(item, Cloud))
+    x, y = cloud.viewport.places[point] * player.locator("canvas").bounding_box()["width"] / 1280
+    return {"x": x, "y": y}

@@ -172,7 +172,7 @@ def test_compare(cli, variations, names):
 def test_the_sweep(cli):
     cli("tune", "moons", "--size", "640x360", "-o", "a.gif")
     frames = [frame for frame, _ in gif_frames("a.gif")]
-    heights = [(frame[:, 150] == HUES[3]).all(axis=1).argmax() for frame in frames]
+    heights = [(frame[:, :300] == HUES[3]).all(axis=2).sum(axis=1).argmax() for frame in frames]
     assert heights[:-1] == sorted(heights[:-1], reverse=True)
     assert heights[0] > heights[-1] > heights[-2]
     assert {"knee", "4-distance"} <= set(texts(sd.load("moons").tune().figure()))

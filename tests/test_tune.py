@@ -29,7 +29,10 @@ def test_weights_count_as_repeated_points():
 
 @pytest.mark.parametrize(
     "data",
-    [make_moons(500, noise=0.05, random_state=1), make_blobs(900, 3, centers=4, random_state=2)],
+    [
+        make_moons(500, noise=0.05, random_state=1),
+        make_blobs(900, 3, centers=9 * np.eye(3), random_state=2),
+    ],
 )
 def test_the_suggestion_finds_plain_clusters_despite_a_far_outlier(data):
     points, truth = data

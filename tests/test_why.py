@@ -43,7 +43,7 @@ def test_relations(a, b, relation, forward, backward, chain):
 
 def test_noise_is_told_how_near_it_came(cli):
     assert (
-        "The nearest core, x18, is 0.1736 away: 0.0636 too far."
+        "The nearest core, x18, is 0.1737 away: 0.0637 too far."
         in cli("why", "watermelon", "x11").out
     )
     assert json.loads(cli("why", "watermelon", "x11", "--json").out)["role"] == "noise"

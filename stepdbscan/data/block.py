@@ -79,10 +79,10 @@ def _first_data_row(rows: list[Row], numeric: list[int], width: int) -> int:
 
 def _is_numbered_header(row: Row, rest: list[Row], numeric: list[int]) -> bool:
     """pandas names an array's columns 0, 1, ..., and people name columns after years."""
-    indexed = not row[0].strip() and numeric[0] == 0 and all(each[0].strip() for each in rest)
+    indexed = not row[0].strip() and numeric[0] == 0 and all(r[0].strip().isdecimal() for r in rest)
     columns = numeric[indexed:]
     names = [cell.strip() for cell in _pick(row, columns)]
-    if len(names) < 2 or not re.fullmatch(r"0|(19|20)\d\d", names[0]):
+    if len(names) < 2 - indexed or not re.fullmatch(r"0|(19|20)\d\d", names[0]):
         return False
     if names != [str(int(names[0]) + step) for step in range(len(names))]:
         return False

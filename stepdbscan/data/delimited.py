@@ -116,11 +116,7 @@ class TextTable(CellTable):
     def _clean(self) -> np.ndarray | None:
         """Every column at once, if the body has no flaw: numpy is ten times faster than cells."""
         kinds = [(str(j), "f8" if j in self.numeric else "U1") for j in range(len(self.header))]
-        first_is_text = 0 not in self.numeric
-        last = next(records(reversed(self._body[-20:]), self.delimiter, "\0"), (0, ["0"]))[1]
-        if footer_length([["0"], last], self._block):
-            return None
-        if first_is_text and any(map(_COMMENT.match, self._body)):
+        if self._needs_care():
             return None
         delimiter = None if self.delimiter == " " else self.delimiter
         try:
@@ -128,6 +124,16 @@ class TextTable(CellTable):
             return np.loadtxt(self._body, kinds, None, delimiter, ndmin=1)
         except ValueError:
             return None
+
+    def _needs_care(self) -> bool:
+        """Flaws that numpy would pass over: a total, or a comment or open quote among text."""
+        last = next(records(reversed(self._body[-20:]), self.delimiter, "\0"), None)
+        if not last or footer_length([["0"], last[1]], self._block):
+            return True
+        if len(self.numeric) == len(self.header):
+            return False
+        comments = 0 not in self.numeric and any(map(_COMMENT.match, self._body))
+        return comments or any(line.count(self._quote) % 2 for line in self._body)
 
     def numbers(self, column: int) -> Floats:
         if column in self.numeric and self._clean is not None:

@@ -4,6 +4,7 @@ import gzip
 import io
 import sys
 import zlib
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from stepdbscan.options import Options
 
 STANDARD_INPUT = Path("-")
 ZIP, NPY = BINARY = b"PK\x03\x04", b"\x93NUMPY"
-# A table is mostly digits, so a guess among all encodings has too little to go on.
+# A table holds few words, too few for a guess among all encodings.
 LIKELY_ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "gb18030", "cp932"),
@@ -67,7 +68,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, with every kind of line ending made a newline."""
     import chardet
 
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=LIKELY_ENCODINGS)
+    guess = chardet.detect(_words(data), include_encodings=LIKELY_ENCODINGS)
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding or guess["encoding"] or "utf-8").read()
     except (ValueError, LookupError) as error:
@@ -75,6 +76,11 @@ def decode(data: bytes, encoding: str | None = None) -> str:
             f"This is not readable text ({error}). Save it as CSV or xlsx, or give its --encoding."
         ) from None
     return text.removeprefix("\ufeff")
+
+
+def _words(data: bytes) -> bytes:
+    """The lines that are not plain ASCII. Rows of digits would drown the one header that tells."""
+    return data if data.isascii() else b"\n".join(filterfalse(bytes.isascii, data.split(b"\n")))
 
 
 def _read_npy(data: bytes) -> Table:

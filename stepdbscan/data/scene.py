@@ -41,10 +41,10 @@ def read_scene(path: Path) -> Scene:
 
 def _scene(document: dict[str, Any], folder: Path) -> Scene:
     keys = {key.replace("-", "_"): value for key, value in document.items()}
-    for key in keys.keys() - {*OWN_KEYS, *SPECS, "min_pts"}:
-        raise unknown("key", key, [*SPECS, *OWN_KEYS])
     if keys.get("format", FORMAT) != FORMAT:
         raise InputError(f"This version reads scene format {FORMAT} only. Upgrade stepdbscan.")
+    for key in sorted(keys.keys() - {*OWN_KEYS, *SPECS, "min_pts"}):
+        raise unknown("key", key, [*SPECS, *OWN_KEYS])
     if sum(key in keys for key in DATA_KEYS) != 1:
         raise InputError("Give the data in exactly one way: points, shapes or file.")
     options = Options().update({key: keys[key] for key in keys if key not in OWN_KEYS})

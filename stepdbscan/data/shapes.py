@@ -14,7 +14,7 @@ from numpy.random import RandomState
 from stepdbscan import limits, values
 from stepdbscan.arrays import Floats
 from stepdbscan.errors import InputError, unknown
-from stepdbscan.options import parsed
+from stepdbscan.options import SPECS, parsed
 
 Pair = tuple[float, float]
 
@@ -95,6 +95,8 @@ def _checked(shape: Mapping[str, Any]) -> tuple[Callable[..., Floats], dict[str,
     _, *parameters = inspect.signature(SHAPES[kind]).parameters.values()
     known = [parameter.name for parameter in parameters]
     for key in shape.keys() - {"kind", *known}:
+        if key in SPECS:
+            raise InputError(f"{key} is no key of a shape. Move it above the first [[shapes]].")
         raise unknown(f"{kind} key", key, known)
     for parameter in parameters:
         if parameter.default is parameter.empty and parameter.name not in shape:

@@ -69,7 +69,7 @@ class Fonts:
     def __init__(self) -> None:
         self._outliner = TextToPath()
         self._fallbacks: dict[str, str | None] = {}
-        self._bundled = font_manager.get_font(font_manager.findfont(FontProperties([SANS])))
+        self._bundled = font_manager.get_font(font_manager.findfont(FontProperties(family=[SANS])))
         self._warned = False
         self._outline = lru_cache(4096)(self._lay_out)
         self.advance = lru_cache(4096)(self._advance)
@@ -81,7 +81,9 @@ class Fonts:
         families = [MONO, SANS, *extra] if font.mono else [SANS, *extra]
         # Few fallback fonts have a bold face, and matplotlib complains of each that has none.
         weight = "bold" if font.bold and not extra else "normal"
-        return FontProperties(families, "normal", "normal", weight, "normal", font.size)
+        return FontProperties(
+            family=families, style="normal", weight=weight, stretch="normal", size=font.size
+        )
 
     def _fallback(self, char: str) -> str | None:
         if char not in self._fallbacks:

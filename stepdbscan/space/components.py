@@ -12,7 +12,7 @@ FIRST_LINKS = 8
 
 def linked_groups(size: int, a: Ints, b: Ints) -> Ints:
     """The group of each of `size` nodes, where `a[i]` is linked to `b[i]`."""
-    links = coo_array((np.ones(len(a), dtype=np.bool_), (a, b)), shape=(size, size))
+    links = coo_array((np.ones(len(a), dtype=np.float64), (a, b)), shape=(size, size))
     groups: Ints = connected_components(links.tocsr(), directed=False)[1]
     return groups
 

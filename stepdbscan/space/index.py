@@ -65,7 +65,10 @@ class TreeIndex:
         if crowded:
             row = cdist(centre[None], self.coords, "minkowski", p=self.metric.p)[0]
             return np.flatnonzero(row <= radius)
-        return np.array(self._tree.query_ball_point(centre, radius, self.metric.p), dtype=np.intp)
+        return np.array(
+            self._tree.query_ball_point(centre, radius, self.metric.p, return_sorted=True),
+            dtype=np.intp,
+        )
 
     def pairs(self, reach: float) -> Pairs:
         found = self._tree.query_pairs(self.radius(reach), self.metric.p, output_type="ndarray")

@@ -1,5 +1,6 @@
 """Vector slides: one page a step, with text that can be selected."""
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,10 @@ def write(show: Show, path: Path) -> None:
         "savefig.bbox": None,
     }
     metadata = {"Title": printable(show.title), "CreationDate": None}
-    with rc_context(settings), quietly(), PdfPages(path, metadata=metadata) as document:
+    # In memory, because matplotlib buries a full disk under an error of its own.
+    file = io.BytesIO()
+    with rc_context(settings), quietly(), PdfPages(file, metadata=metadata) as document:
         for frame in turning(pages, path):
             figure = stage.figure(frame)
             document.savefig(figure, facecolor=figure.get_facecolor())
+    path.write_bytes(file.getbuffer())
