@@ -91,9 +91,16 @@ class Narrator:
             parts.append(self.words("also_queued", n=tally[ev.PointEnqueued]))
             lines.add(self._events[stop - 1].line)
         last = self._events[stop - 1]
+        focus, marked = _attention(event)
         if isinstance(last, ev.ClusterClosed) and not isinstance(event, ev.ClusterClosed):
             parts.append(self.words("also_closed", cluster=last.cluster))
-        focus, marked = _attention(event)
+        elif isinstance(event, ev.ClusterOpened) and isinstance(
+            last, ev.NoiseReclaimed | ev.BorderContested
+        ):
+            key = "also_reclaimed" if isinstance(last, ev.NoiseReclaimed) else "also_contested"
+            parts.append(self.words(key, point=self._name(last.point)))
+            marked = (last.point,)
+            lines.add(last.line)
         growth = 0.0 if isinstance(event, ev.PointVisited) and event.line != "pick" else 1.0
         return Frame((Moment(stop, focus, growth, frozenset(lines), marked),), " ".join(parts))
 

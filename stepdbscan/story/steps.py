@@ -25,8 +25,8 @@ KINDS: tuple[type, ...] = (
     ev.NoiseAssigned,
     ev.BorderAssigned,
     ev.NoiseReclaimed,
-    ev.ClusterOpened,
     ev.BorderContested,
+    ev.ClusterOpened,
 )
 """From the least telling to the most: a step is captioned by its most telling event."""
 
