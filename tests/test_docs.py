@@ -1,0 +1,63 @@
+"""The commands and code that the docs show, run in the order in which each page shows them."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import ROOT, scatter
+
+from stepdbscan import limits
+from stepdbscan.catalogue import lessons
+from stepdbscan.events import Event
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"```(sh|console|python|toml)\n(.*?)```", re.DOTALL)
+
+
+def text_of(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(text_of(p))], ids=lambda p: p.stem)
+def test_what_a_page_shows_works(page, cli):
+    np.savetxt("points.csv", 2 * scatter(60), delimiter=",", header="x,y", comments="")
+    places = {"shop": list("abcdef"), "lon": np.linspace(0, 0.05, 6), "lat": 51.5}
+    pd.DataFrame(places).to_excel("shops.xlsx", index=False)
+    for language, code in BLOCK.findall(text_of(page)):
+        if language == "python":
+            exec(code, {})
+        elif language == "toml":
+            Path(code.split()[1]).write_text(code, "utf-8")
+        elif language == "console":
+            for command, shown in re.findall(r"\$ stepdbscan (.*)\n([^$]*)", code):
+                assert cli(*shlex.split(command)).out == shown
+        else:
+            for command in re.findall(r"^stepdbscan (.*)", code, re.MULTILINE):
+                run_small(cli, shlex.split(command, comments=True))
+
+
+def run_small(cli, arguments):
+    draws = arguments[0] in ("render", "compare", "tune", "borders")
+    cli(*arguments, *["--size", "320x180"] * draws)
+    for flag, name in zip(arguments, arguments[1:], strict=False):
+        assert flag != "-o" or Path(name % 1 if "%" in name else name).stat().st_size
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text_of(page)):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(page.parent / target), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_docs_name_every_scene_event_and_limit():
+    assert all(f"## {name}\n\n{lesson}" in text_of("docs/gallery.md") for name, lesson in lessons().items())
+    assert all(f"`{kind.__name__}`" in text_of("docs/python.md") for kind in Event.__args__)
+    for name in "POINTS", "DRAWN_POINTS", "MATRIX_POINTS", "NEIGHBOUR_PAIRS", "SHEET_CELLS", "FRAMES", "PAGES":
+        assert f"| {getattr(limits, name):,} |" in text_of("docs/data.md")
+    assert sum(path.stat().st_size for path in (ROOT / "outputs/gallery").iterdir()) < 10e6
