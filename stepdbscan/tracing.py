@@ -16,7 +16,7 @@ from stepdbscan.space.neighbours import Space
 from stepdbscan.space.structure import Structure
 from stepdbscan.state import BORDER, CORE, NOISE, SKIPPED, State, apply, role_names
 
-CHECKPOINTS = 32
+CHECKPOINTS = 20
 
 
 class Trace:

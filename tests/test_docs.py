@@ -21,7 +21,9 @@ def text_of(name):
     return (ROOT / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(text_of(p))], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(text_of(p))], ids=lambda p: p.stem
+)
 def test_what_a_page_shows_works(page, cli):
     np.savetxt("points.csv", 2 * scatter(60), delimiter=",", header="x,y", comments="")
     places = {"shop": list("abcdef"), "lon": np.linspace(0, 0.05, 6), "lat": 51.5}
@@ -56,8 +58,18 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_docs_name_every_scene_event_and_limit():
-    assert all(f"## {name}\n\n{lesson}" in text_of("docs/gallery.md") for name, lesson in lessons().items())
+    assert all(
+        f"## {name}\n\n{lesson}" in text_of("docs/gallery.md") for name, lesson in lessons().items()
+    )
     assert all(f"`{kind.__name__}`" in text_of("docs/python.md") for kind in Event.__args__)
-    for name in "POINTS", "DRAWN_POINTS", "MATRIX_POINTS", "NEIGHBOUR_PAIRS", "SHEET_CELLS", "FRAMES", "PAGES":
+    for name in (
+        "POINTS",
+        "DRAWN_POINTS",
+        "MATRIX_POINTS",
+        "NEIGHBOUR_PAIRS",
+        "SHEET_CELLS",
+        "FRAMES",
+        "PAGES",
+    ):
         assert f"| {getattr(limits, name):,} |" in text_of("docs/data.md")
     assert sum(path.stat().st_size for path in (ROOT / "outputs/gallery").iterdir()) < 10e6

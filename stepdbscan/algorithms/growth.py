@@ -8,6 +8,8 @@ import numpy as np
 
 from stepdbscan import events as ev
 from stepdbscan.algorithms.base import Job
+from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.remaining import Remaining
 
 UNSEEN, NOISE = -2, -1
 Waiting = tuple[int, int]
@@ -26,9 +28,13 @@ class Ledger:
         self.members: list[int] = []
         self.queue: deque[Waiting] = deque()
         self.take = self._taker(job.options.frontier, job.options.seed)
-        self._neighbours = job.space.neighbours
         self._unmet = np.ones(len(job.space), dtype=np.bool_)
         self._met: list[int] = []
+        self._neighbours = job.space.neighbours
+        if job.space.pairs is None and isinstance(index := job.space.index, TreeIndex):
+            self._neighbours = Remaining(
+                job.space, index, job.structure.core, self._unmet
+            ).neighbours
 
     def _taker(self, frontier: str, seed: int) -> Callable[[], Waiting]:
         queue, rng = self.queue, random.Random(seed)
@@ -41,7 +47,9 @@ class Ledger:
         return {"queue": queue.popleft, "stack": queue.pop, "random": take_any}[frontier]
 
     def open(self, seed: int) -> int:
-        self._unmet[self._met] = True
+        """Only the points that are not cores can be met again, by a later cluster."""
+        for point in self._met:
+            self._unmet[point] = not self.is_core[point]
         self._unmet[seed] = False
         self._met, self.members = [], []
         self.cluster += 1

@@ -4,7 +4,6 @@ import gzip
 import io
 import sys
 import zlib
-from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +79,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 def _words(data: bytes) -> bytes:
     """The lines that are not plain ASCII. Rows of digits would drown the one header that tells."""
-    return data if data.isascii() else b"\n".join(filterfalse(bytes.isascii, data.split(b"\n")))
+    return data if data.isascii() else b"\n".join(x for x in data.split(b"\n") if not x.isascii())
 
 
 def _read_npy(data: bytes) -> Table:

@@ -22,11 +22,14 @@ from stepdbscan.story.shots import Frame, Frames
 BUDGET = 7_000_000
 """Bytes. Some notebook front ends drop an output of 8 MB."""
 MOST_TILES, USUAL_STEPS, MOST_STEPS = 110_000, 500, 2_000
+ROOMY_RUN = 8_000
 
 
 def page(show: Show) -> str:
     total = len(show.screenplay.every_step())
     count = min(total, USUAL_STEPS if show.options.step == "auto" else MOST_STEPS)
+    # The more points, the more of the picture each step changes; start near what will fit.
+    count = min(count, max(100, round(count * (ROOMY_RUN / total) ** 0.6)))
     while True:
         text, fits = _attempt(show, count)
         if text and (fits >= 1 or count <= 2):

@@ -6,6 +6,7 @@ follows what changed, and playing and seeking give the same pixels.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +23,9 @@ from stepdbscan.render.viewport import Viewport
 
 if TYPE_CHECKING:
     from stepdbscan.render.sheet import Sheet
+
+MOST_VECTOR_POINTS = 20_000
+"""Past this, a vector file holds the cloud as an image: viewers crawl through so many marks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,10 +122,11 @@ class Cloud(Item):
             colour = mix(self._theme.paper, (*HUES, self._theme.muted)[hue], 0.6)
             lines = self.viewport.lines(links[links[:, 2] == hue, :2]) - origin
             target.path(segments(lines), Ink(None, colour, self._link_width), clip)
+        points = points[np.argsort(self.snapshot.marks[points], kind="stable")]
         codes, places = self.snapshot.marks[points], self.viewport.places[points] - origin
-        for code in np.flatnonzero(np.bincount(codes)).tolist():
-            if code:
-                target.marks(self._glyphs.of(code), places[codes == code], clip)
+        starts = np.flatnonzero(np.diff(codes, prepend=0)).tolist()
+        for start, end in pairwise([*starts, len(codes)]):
+            target.marks(self._glyphs.of(int(codes[start])), places[start:end], clip)
 
     def copy_to(self, surface: Surface, area: Rect) -> None:
         part = area.cut(self.rect)
@@ -132,9 +137,18 @@ class Cloud(Item):
         """Nothing: a cloud is opaque and lies under the other items, so it is copied instead."""
 
     def add_to(self, sheet: "Sheet") -> None:
-        for hue, outline in self._territory.outlines(self.snapshot.owners):
-            sheet.path(outline, Ink(HUES[hue], alpha=self._theme.tint), self.rect)
-        self._draw(
-            sheet, 0 * self._corner, self.rect, self.snapshot.links, np.arange(len(self._places))
-        )
+        self.refresh()
+        if len(self._places) > MOST_VECTOR_POINTS:
+            width, height = self._size
+            sheet.image(self._words[:height, :width], self.rect)
+        else:
+            for colour, outline in self._territory.outlines():
+                sheet.path(outline, Ink(colour, alpha=self._theme.tint), self.rect)
+            self._draw(
+                sheet,
+                0 * self._corner,
+                self.rect,
+                self.snapshot.links,
+                np.arange(len(self._places)),
+            )
         sheet.axes(self.rect, self.viewport.limits)

@@ -81,11 +81,11 @@ class Glyphs:
     def __init__(self, radius: float, theme: Theme, unit: float) -> None:
         self.radius, self._theme, self._unit = max(radius, 0.9), theme, unit
         self.of = lru_cache(None)(self._glyph)
-        self.reach = 1.65 * self._large + 2
+        self.reach = 1.7 * self.radius + 1.1
 
     @property
     def _large(self) -> float:
-        return max(self.radius, min(7 * self._unit, 2 * self.radius))
+        return max(self.radius, min(7 * self._unit, 1.45 * self.radius))
 
     def _glyph(self, packed: int) -> Glyph:
         kind, style, rival = packed >> 9, packed >> 3 & 63, packed & 7
@@ -94,8 +94,9 @@ class Glyphs:
             return (self._dot(0.56, theme.faint),)
         if kind in (PROVISIONAL, NOISE):
             tone = theme.ink if kind == NOISE else mix(theme.paper, theme.ink, 0.64)
-            size = (radius + self._large) / 2
-            return ((scaled(_CROSS, 0.68 * size), Ink(None, tone, max(0.3 * size, 0.9))),)
+            # Among specks a larger cross still reads as one; among dust it would only blacken.
+            size = (radius + self._large) / 2 if radius > 2.2 * self._unit else 0.8 * radius
+            return ((scaled(_CROSS, 0.68 * size), Ink(None, tone, max(0.3 * size, 0.6))),)
         if kind in (CORE, MEMBER):
             return (self._solid(style, 1 if kind == CORE else 0.85),)
         if kind == BORDER:
@@ -120,6 +121,8 @@ class Glyphs:
 
     def _solid(self, style: int, size: float) -> tuple[Path, Ink]:
         colour = hue(style, self._theme)
+        if self.radius < 2:
+            return scaled(shape(style), size * self.radius + 0.2), Ink(colour)
         # A full-strength outline would drown the colour of a small mark.
         outline = mix(colour, self._theme.ink, min(0.85, 0.1 + 0.09 * self.radius / self._unit))
         return scaled(shape(style), size * self.radius), Ink(

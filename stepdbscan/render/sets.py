@@ -12,7 +12,7 @@ from stepdbscan.render.items import Item, Pen
 from stepdbscan.render.layout import Layout, SideColumn, cells
 from stepdbscan.render.panels.dots import NO_LINKS
 from stepdbscan.render.panels.heading import caption, header
-from stepdbscan.render.panels.k_distance import k_distance
+from stepdbscan.render.panels.k_distance import k_distance, level_eps, level_of
 from stepdbscan.render.panels.legend import Legend
 from stepdbscan.render.panels.plot import Plot, Subject
 from stepdbscan.render.panels.pseudocode import pseudocode
@@ -68,10 +68,10 @@ def eps_sweep(pen: Pen, heading: Heading, subject: Subject, sweep: Sweep) -> Sta
     words, present = subject.words, np.isin(np.arange(len(subject.points)), subject.points.present)
 
     def radius(frame: Frame) -> str:
-        return words("eps", eps=float(f"{sweep.radii[frame.moments[0].k]:.3g}"))
+        return words("eps", eps=level_eps(sweep, frame))
 
     def counts(frame: Frame) -> str:
-        level = sweep.level(frame.moments[0].k)
+        level = sweep.level(level_of(frame))
         return words(
             "compare_tally", n=level.clusters, noise=int((present & (level.labels < 0)).sum())
         )
@@ -90,7 +90,7 @@ def eps_sweep(pen: Pen, heading: Heading, subject: Subject, sweep: Sweep) -> Sta
         return Snapshot(codes, np.full(len(codes), NOBODY), NO_LINKS)
 
     def cloud(frame: Frame) -> list[Item]:
-        plot.cloud.snapshot = snapshot(frame.moments[0].k)
+        plot.cloud.snapshot = snapshot(level_of(frame))
         return [plot.cloud, *fixed]
 
     return _stage(

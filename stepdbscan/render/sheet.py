@@ -7,15 +7,17 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.image import BboxImage
+from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
-from stepdbscan.arrays import Floats
+from stepdbscan.arrays import Floats, Ints
 from stepdbscan.render.geometry import Rect, Size
 from stepdbscan.render.surface import Glyph, Ink
 from stepdbscan.render.theme import Colour, css
@@ -42,8 +44,8 @@ class Sheet:
         FigureCanvasAgg(self.figure)
         self._points = 72 / dpi
         # Through inches, so that the figure can be saved at any resolution.
-        self._lengths = Affine2D().scale(1 / dpi) + self.figure.dpi_scale_trans
-        self._pixels = Affine2D().scale(1, -1).translate(0, height) + self._lengths
+        to_inches = Affine2D().scale(1, -1).translate(0, height).scale(1 / dpi)
+        self._pixels = to_inches + self.figure.dpi_scale_trans
         self._depth = -1000.0
 
     def axes(self, rect: Rect, limits: Sequence[float]) -> Axes:
@@ -64,11 +66,11 @@ class Sheet:
         artist.set(zorder=self._depth, snap=False)
         self.figure.add_artist(artist)
         if clip:
-            artist.set_clip_box(
-                TransformedBbox(
-                    Bbox.from_extents(clip.left, clip.bottom, clip.right, clip.top), self._pixels
-                )
-            )
+            artist.set_clip_box(self._box(clip))
+
+    def _box(self, rect: Rect) -> TransformedBbox:
+        corners = Bbox.from_extents(rect.left, rect.bottom, rect.right, rect.top)
+        return TransformedBbox(corners, self._pixels)
 
     def path(self, path: Path, ink: Ink, clip: Rect | None = None) -> None:
         patch = PathPatch(
@@ -84,18 +86,23 @@ class Sheet:
 
     def marks(self, glyph: Glyph, places: Floats, clip: Rect | None = None) -> None:
         for shape, ink in glyph:
-            collection = PathCollection(
-                [shape],
-                offsets=np.asarray(places),
-                offset_transform=self._pixels,
-                transform=self._lengths,
-                facecolors=[ink.rgba(ink.face)] if ink.face else "none",
-                edgecolors=[ink.rgba(ink.edge)] if ink.edge else "none",
-                linewidths=ink.width * self._points,
-                capstyle="round",
-                joinstyle="round",
+            # matplotlib scales a marker's path to a half-width of 0.5.
+            line = Line2D(
+                *places.T,
+                transform=self._pixels,
+                linestyle="none",
+                marker=MarkerStyle(shape, capstyle="round", joinstyle="round"),
+                markersize=2 * float(np.abs(shape.vertices).max()) * self._points,
+                markerfacecolor=css(ink.face) if ink.face else "none",
+                markeredgecolor=css(ink.edge) if ink.edge else "none",
+                markeredgewidth=ink.width * self._points,
             )
-            self._add(collection, clip)
+            self._add(line, clip)
+
+    def image(self, words: Ints, rect: Rect) -> None:
+        image = BboxImage(self._box(rect), origin="upper", interpolation="nearest")
+        image.set_data(words.copy().view(np.uint8).reshape(*words.shape, 4)[..., :3])
+        self._add(image)
 
     def text(
         self, x: float, y: float, text: str, font: FontProperties, colour: Colour, upright: bool

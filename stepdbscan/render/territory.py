@@ -4,6 +4,7 @@ A ball is rasterised once and stamped with a maximum, which no order of stamping
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.path import Path
@@ -13,10 +14,11 @@ from stepdbscan.arrays import Bools, Floats, Ints, Pixels
 from stepdbscan.render.damage import TILE
 from stepdbscan.render.geometry import Rect, Size, bounds, polygon
 from stepdbscan.render.surface import coverage
-from stepdbscan.render.theme import HUES, Theme
+from stepdbscan.render.theme import HUES, Colour, Theme
 from stepdbscan.render.viewport import Viewport
 
 NOBODY = -1
+SPRITE_BYTES = 30_000_000
 Stamp = tuple[Rect, Pixels]
 
 
@@ -34,24 +36,34 @@ class Territory:
         self._plot = viewport.rect.moved(-viewport.rect.left, -viewport.rect.top)
         self._planes = np.zeros((len(HUES), size[1], size[0]), dtype=np.uint8)
         self._owners: Ints = np.full(len(viewport.places), NOBODY, dtype=np.int8)
-        self._rigid: Stamp | None = None
+        self._sprites: dict[int, Stamp] = {}
 
     def _stamps(self, points: Ints) -> Iterator[tuple[int, Rect, Pixels]]:
-        ball, (left, top) = self._viewport.rigid_ball, self._corner
-        if ball is None:
-            for point in points.tolist():
-                for outline in self._viewport.balls(point):
-                    yield point, *self._rasterise(outline - self._corner, self._plot)
-            return
-        _, _, width, height = self._plot
-        self._rigid = self._rigid or self._rasterise(
-            ball + 0.5, Rect(-width, -height, width, height)
-        )
-        rect, image = self._rigid
-        for point, (x, y) in zip(
-            points.tolist(), self._viewport.places[points].astype(int).tolist(), strict=True
-        ):
+        viewport, (left, top) = self._viewport, self._corner
+        rigid, turn = viewport.rigid_ball is not None, round(viewport.turn)
+        places = viewport.places[points].astype(int).tolist()
+        for point, (x, y) in zip(points.tolist(), places, strict=True):
+            if not (rigid or turn):
+                yield point, *self._rasterise(viewport.balls(point)[0] - self._corner, self._plot)
+                continue
+            # On a map the ball's shape depends on the row of pixels alone.
+            rect, image = self._sprite(0 if rigid else y)
             yield point, rect.moved(x - left, y - top), image
+            if 0 < turn < self._plot.width + rect.width:
+                yield from (
+                    (point, rect.moved(x - left + side, y - top), image) for side in (-turn, turn)
+                )
+
+    def _sprite(self, row: int) -> Stamp:
+        if row not in self._sprites:
+            _, _, width, height = self._plot
+            stamp = self._rasterise(
+                self._viewport.ball_in_row(row) + 0.5, Rect(-width, -height, width, height)
+            )
+            if len(self._sprites) * stamp[1].size > SPRITE_BYTES:
+                self._sprites.clear()
+            self._sprites[row] = stamp
+        return self._sprites[row]
 
     def _rasterise(self, outline: Floats, within: Rect) -> Stamp:
         rect = Rect.holding(outline).cut(within)
@@ -94,9 +106,9 @@ class Territory:
         lost = changed[self._owners[changed] != NOBODY]
         stale: Bools = np.isin(owners, self._owners[lost])
         area = self._plot
-        if self._rigid and len(lost) <= 64:
+        if (self._viewport.rigid_ball is not None) and len(lost) <= 64:
             area = bounds([rect for _, rect, _ in self._stamps(lost)]).cut(self._plot)
-            reach, (x, y) = self._rigid[0], (self._viewport.places - self._corner).T
+            reach, (x, y) = self._sprite(0)[0], (self._viewport.places - self._corner).T
             stale &= (x > area.left - reach.right) & (x < area.right - reach.left + 1)
             stale &= (y > area.top - reach.bottom) & (y < area.bottom - reach.top + 1)
         self._planes[(np.unique(self._owners[lost]), *area.area)] = 0
@@ -113,16 +125,17 @@ class Territory:
                 image.paste((*colour, 255), None, Image.frombytes("L", size, opacity.tobytes()))
         return np.frombuffer(image.tobytes(), dtype=np.uint32).reshape(-1, TILE, TILE)
 
-    def outlines(self, owners: Ints) -> Iterator[tuple[int, Path]]:
-        """Each hue's territory as one path, for vector output."""
-        for owner in np.unique(owners[owners != NOBODY]).tolist():
-            points = np.flatnonzero(owners == owner).tolist()
-            # Every outline turns the same way, so that the nonzero rule fills their union.
-            step = 1 if len(points) < 500 else 3
-            balls = (ball for point in points for ball in self._viewport.balls(point))
-            yield (
-                owner,
-                Path.make_compound_path(
-                    *(polygon(b[:: step if len(b) == 96 else 1]) for b in balls)
-                ),
-            )
+    def outlines(self) -> Iterator[tuple[Colour, Path]]:
+        """Each hue's territory traced as one path, for vector output."""
+        from contourpy import contour_generator
+
+        for plane, colour in zip(self._planes, HUES, strict=True):
+            rows, columns = (np.flatnonzero(plane.any(axis=axis)) for axis in (1, 0))
+            if len(rows):
+                covered = np.pad(plane[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], 1)
+                contours = contour_generator(z=covered, fill_type="ChunkCombinedCode")
+                filled: Any = contours.filled(self._theme.tint * 128, 256)
+                (vertices,), (codes,) = filled
+                if vertices is not None:
+                    corner = np.add(self._corner, (columns[0] - 0.5, rows[0] - 0.5))
+                    yield colour, Path(vertices + corner, codes)

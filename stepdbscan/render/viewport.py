@@ -32,6 +32,8 @@ class Viewport:
         )
         scale = 1 / ((spans * aspect / rooms).max() or 1 / rooms.min())
         self.scale = np.array([scale, -scale * stretch])
+        self.turn: float = (plane.period or 0) * scale
+        """The pixels once round the world, on a map; otherwise 0."""
         self._middle = np.array([rect.left + rect.right, rect.top + rect.bottom]) / 2
         # Agg centres marks on pixels; lines and balls must agree with them.
         self.places: Floats = np.floor(self.to_pixels(np.nan_to_num(plane.xy))) + 0.5
@@ -74,6 +76,24 @@ class Viewport:
         # A ball that dwarfs the plot looks the same at any size.
         return ball * min(1, 4 * (self.rect.width + self.rect.height) / np.abs(ball).max())
 
+    def ball_in_row(self, y: int) -> Floats:
+        """The ball around pixel (0, 0), in the shape that it has in the row `y`."""
+        if self.rigid_ball is not None:
+            return self.rigid_ball
+        assert self.metric
+        centre = self._centre + np.array([0, y + 0.5 - self._middle[1]]) / self.scale
+        return np.asarray((self.metric.outline(centre, self.eps) - centre) * self.scale).clip(
+            -FAR, FAR
+        )
+
+    def ball_thickness(self, point: int) -> float:
+        """Twice its area over its perimeter: a circle's radius, or half a wedge's width."""
+        for ball in self.balls(point):
+            sides = np.roll(ball, 1, axis=0) - ball
+            area = (ball[:, 0] * sides[:, 1] - ball[:, 1] * sides[:, 0]).sum()
+            return float(abs(area) / (np.hypot(*sides.T).sum() or 1))
+        return 0
+
     def balls(self, point: int, growth: float = 1) -> list[Floats]:
         """The outline of a point's ball, and its copy at the far side of a map of the world."""
         if self.rigid_ball is not None:
@@ -93,7 +113,6 @@ class Viewport:
     def lines(self, ends: Ints) -> Floats:
         """Pixel segments between pairs of points. One across the edge of the world stays short."""
         lines = self.places[ends]
-        if period := self.plane.period:
-            turn = period * self.scale[0]
+        if turn := self.turn:
             lines[:, 1, 0] -= turn * np.round((lines[:, 1, 0] - lines[:, 0, 0]) / turn)
         return lines

@@ -36,7 +36,7 @@ class Space:
         return Space(self.points, self.index, eps, slack)
 
     @cached_property
-    def _slots(self) -> Ints:
+    def slots(self) -> Ints:
         """Each row's number in the index, which leaves out skipped rows."""
         slots = np.zeros(len(self), dtype=np.intp)
         slots[self._rows] = np.arange(len(self._rows))
@@ -62,7 +62,7 @@ class Space:
         """How many points each ball holds, its centre included."""
         sizes = np.zeros(len(self), dtype=np.intp)
         if self.pairs is None:
-            sizes[self._rows] = self.index.count(self._slots[self._rows], self.reach)
+            sizes[self._rows] = self.index.count(self.slots[self._rows], self.reach)
             return sizes
         sizes[self._rows] = 1
         for ends in self.pairs:
@@ -104,7 +104,7 @@ class Space:
             starts, targets = self._graph
             return targets[starts[point] : starts[point + 1]]
         crowded = bool(self.sizes[point] * 16 > len(self._rows))
-        return self._rows[self.index.ball(int(self._slots[point]), self.reach, crowded)]
+        return self._rows[self.index.ball(int(self.slots[point]), self.reach, crowded)]
 
     def between(self, sources: Bools, targets: Bools) -> Pairs:
         """Every (source, target) within eps, for two sets that share no point."""
@@ -128,16 +128,16 @@ class Space:
         elif isinstance(self.index, MatrixIndex):
             a, b = self.index.pairs(self.reach)
         else:
-            coords = self.index.coords[self._slots[members]]
+            coords = self.index.coords[self.slots[members]]
             return dense_groups(coords, self.index.radius(self.reach), self.index.metric.p)
         inside = members[a] & members[b]
         return linked_groups(len(self), a[inside], b[inside])[members]
 
     def distances(self, a: Ints, b: Ints) -> Floats:
         """The distance from `a[i]` to `b[i]`; the two broadcast."""
-        return self.index.distances(self._slots[a], self._slots[b])
+        return self.index.distances(self.slots[a], self.slots[b])
 
     def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
         """Distance to, and row of, each point's nearest of each rank. Rank 1 is at distance 0."""
-        distances, found = self.index.nearest(self._slots[points], ranks)
+        distances, found = self.index.nearest(self.slots[points], ranks)
         return distances, self._rows[found]

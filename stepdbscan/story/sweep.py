@@ -1,4 +1,4 @@
-"""The film of a rising eps. A moment's `k` is a level of the sweep."""
+"""The film of a rising eps. A moment is `growth` of the way up to level `k` from the one below."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,18 @@ class SweepScript:
         return [Shot(self.every_step(), len(self._sweep.radii) / fps)]
 
     def shots(self, fps: float) -> list[Shot]:
-        frames, knee = list(self.every_step()), self._sweep.suggested
-        rise = [hold(frames[0]), Shot(frames[1:knee], RISE_SECONDS), hold(frames[knee])]
-        beyond = [Shot(frames[knee + 1 :], RISE_SECONDS), Shot(frames[-1:], 1)]
-        return [*rise, *(beyond if frames[knee + 1 :] else []), hold(frames[knee], RESULT_HOLD)]
+        knee, top = self._sweep.suggested, len(self._sweep.radii) - 1
+        rise = [hold(self._frame(0)), self._rise(0, knee, fps), hold(self._frame(knee))]
+        beyond = [self._rise(knee, top, fps), Shot([self._frame(top)], 1)] if top > knee else []
+        return [*rise, *beyond, hold(self._frame(knee), RESULT_HOLD)]
+
+    def _rise(self, start: int, end: int, fps: float) -> Shot:
+        """The line glides, and the clusters change as it passes each level."""
+        count = max(1, round(RISE_SECONDS * fps))
+        caption = self._frame(start + 1).caption
+
+        def at(index: int) -> Frame:
+            level, past = divmod(start + (end - start) * (index + 0.5) / count, 1)
+            return Frame((Moment(int(level) + 1, growth=past, final=True),), caption)
+
+        return Shot(Frames(count, at), RISE_SECONDS)

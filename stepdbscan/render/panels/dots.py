@@ -28,13 +28,13 @@ class Dots:
     def _balls_worth_drawing(self, radius: float) -> Bools:
         trace, viewport = self._view.trace, self._cloud.viewport
         worth = np.zeros(len(trace.points), dtype=np.bool_)
-        ball, index = viewport.rigid_ball, trace.space.index
-        if not viewport.metric or (ball is not None and np.abs(ball).max() <= radius):
+        index = trace.space.index
+        if viewport.ball_thickness(int(trace.points.present[0])) <= radius:
             return worth
         cores = np.flatnonzero(trace.structure.core)
         if len(cores) > ALL_BALLS and isinstance(index, TreeIndex):
             # Cores within a 25th of eps of one another cover the same ground, to the eye.
-            coords = index.coords[np.searchsorted(trace.points.present, cores)]
+            coords = index.coords[trace.space.slots[cores]]
             cells = np.floor(coords / (index.radius(trace.space.reach) / 25))
             order = np.lexsort(cells.T)
             cores = cores[order[np.append(True, np.diff(cells[order], axis=0).any(axis=1))]]

@@ -1,7 +1,5 @@
 """The sorted k-distance curve, with its knee and the line of the current eps."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from stepdbscan.analysis.sweep import Sweep
@@ -13,9 +11,19 @@ from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.stage import Panel
 from stepdbscan.render.surface import Ink
 from stepdbscan.render.theme import HUES
+from stepdbscan.story.shots import Frame
 from stepdbscan.wording import Words
 
 SAMPLES = 1500
+
+
+def level_of(frame: Frame) -> int:
+    """The last level that the line has reached."""
+    return frame.moments[0].k - (frame.moments[0].growth < 1)
+
+
+def level_eps(sweep: Sweep, frame: Frame) -> float:
+    return float(f"{sweep.radii[level_of(frame)]:.3g}")
 
 
 def k_distance(pen: Pen, area: Rect, sweep: Sweep, words: Words) -> Panel:
@@ -54,13 +62,12 @@ def k_distance(pen: Pen, area: Rect, sweep: Sweep, words: Words) -> Panel:
         ),
     ]
 
-    @lru_cache(2)
-    def level(index: int) -> list[Item]:
-        eps = sweep.radii[index]
+    def items(frame: Frame) -> list[Item]:
+        moment = frame.moments[0]
+        eps = np.interp(moment.k - 1 + moment.growth, range(len(sweep.radii)), sweep.radii)
         y = rect.bottom - round(eps / top * rect.height)
-        label = words(
-            "eps_suggested" if index == sweep.suggested else "eps", eps=float(f"{eps:.3g}")
-        )
+        suggested = (moment.k, moment.growth) == (sweep.suggested, 1)
+        label = words("eps_suggested" if suggested else "eps", eps=level_eps(sweep, frame))
         return [
             pen.box(Rect(rect.left, y - pen.px(2), rect.right, y + pen.px(2)), Ink(HUES[3])),
             *fixed,
@@ -74,4 +81,4 @@ def k_distance(pen: Pen, area: Rect, sweep: Sweep, words: Words) -> Panel:
             ),
         ]
 
-    return lambda frame: level(frame.moments[0].k)
+    return items
