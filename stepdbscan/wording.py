@@ -34,6 +34,7 @@ WORDING = {
     "contested_nearest": "Cluster {cluster} reaches {point} too, but {owner} is nearer.",
     "close": "The queue is empty: cluster {cluster} has {n} points.",
     "close_one": "The queue is empty: cluster {cluster} has 1 point.",
+    "close_small": "Cluster {cluster} has only {n}: others took its borders.",
     "close_all": "Every point is decided.",
     "also_closed": "Cluster {cluster} closes.",
     "link": "Cores {point} and {core} are within ε: they are linked.",

@@ -97,3 +97,9 @@ def test_the_pseudocode_fits_its_column():
     for key, text in full_table().items():
         if key.startswith(("classic_", "cores_first_", "graph_", "kmeans_")):
             assert max(map(len, text.split("\n"))) <= 34
+
+
+def test_a_cluster_under_min_samples_is_pointed_out():
+    assert "Cluster 2 has only 2: others took its borders." in dict(
+        captions(sd.load("stolen-border"))
+    )

@@ -82,6 +82,10 @@ SAVED = {
     "line break in a cell": table(header="note,east,north", row='"a\nb",{x},{y}'),
     "x and y among others": table(header="mass,X,Y,class", row="7.{i},{x},{y},1"),
     "units row": table(header="east,north\n(m),(m)"),
+    "units row of dashes": table(header="name,east,north\n,-,-", row="p{i},{x},{y}"),
+    "comma, space and names": table(header="name, east, north", row="Zoë {i}, {x}, {y}"),
+    "separators after data only": table(header="id,east,north", row="{i},{x},{y},"),
+    "no name for the last column": table(row="{x},{y},ok"),
     "footnote": table(after="\nSource: our survey\n"),
     "total": table(header="name,east,north", row="p{i},{x},{y}", after="Total,16.25,13.875\n"),
     "bom": table().encode("utf-8-sig"),
@@ -109,7 +113,16 @@ def test_a_file_as_people_save_it_equals_a_clean_one(kind):
     ("kind", "axes"),
     [
         (kind, {"east", "north"})
-        for kind in ("title", "prose", "commented header", "units row", "r row names", "bom")
+        for kind in (
+            "title",
+            "prose",
+            "commented header",
+            "units row",
+            "r row names",
+            "bom",
+            "separators after data only",
+            "no name for the last column",
+        )
     ]
     + [("windows", {"Größe", "Höhe"}), ("arff", {"east side", "north"})],
 )

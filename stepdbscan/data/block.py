@@ -10,6 +10,7 @@ from stepdbscan.errors import InputError, notice
 
 SAMPLE_ROWS = 400
 _UNIT = re.compile(r"[(\[].*[)\]]|[-=_ ]*|°.?|%|deg\w*|[kcmµ]?[mgs]")
+_NOTE = re.compile(r":|^\*|(\S+\s+){4}")
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|合计|总计", re.IGNORECASE)
 
 
@@ -42,10 +43,22 @@ def find_block(rows: list[Row]) -> Block:
     if _is_numbered_header(rows[start], rows[start + 1 :], numeric):
         notice(f"Read the first row ({', '.join(rows[start][:6])}) as the header.")
         start += 1
-    header = _header(rows[:start], numeric, width)
-    if not header:
+    shifted = _has_row_names(rows[start:], width)
+    above = [["", *row] if shifted and len(row) == width - 1 else row for row in rows[:start]]
+    place = _header_place(above, numeric, width)
+    if place is None:
         return Block(start, [""] * width, numeric)
-    return Block(_first_row_under(rows, header, start), _pad(header, width), numeric)
+    names = [" ".join(cell.split()) for cell in _pick(above[place], list(range(width)))]
+    return Block(_first_row_under(rows, place, start), names, numeric)
+
+
+def _has_row_names(body: list[Row], width: int) -> bool:
+    """R writes no name over its row names, so its header is one cell short."""
+    first = [row[0].strip() for row in body if len(row) == width]
+    named = all(cell.isdecimal() or is_text(cell) for cell in first) and len(set(first)) == len(
+        first
+    )
+    return width > 2 and named and not is_blank([row[-1] for row in body if len(row) == width])
 
 
 def _numeric_columns(rows: list[Row]) -> list[int]:
@@ -71,7 +84,7 @@ def _first_data_row(rows: list[Row], numeric: list[int], width: int) -> int:
         texts, found = sum(map(is_text, _pick(row, numeric))), numbers[start - 1]
         title = texts and (len(row) != width or texts > found or len(numeric) == 1)
         absent = not found and not texts and len(row) == width and all(_pick(row, numeric))
-        if title or not (found or absent) or len(row) == 1 < width:
+        if title or not (found or absent) or len(row) == 1 < width or _is_units(row):
             break
         start -= 1
     return start
@@ -90,36 +103,30 @@ def _is_numbered_header(row: Row, rest: list[Row], numeric: list[int]) -> bool:
     return bool(rest) and (indexed or (len(rest) >= 3 and not whole))
 
 
-def _header(above: list[Row], numeric: list[int], width: int) -> Row:
+def _header_place(above: list[Row], numeric: list[int], width: int) -> int | None:
     """The nearest row that names the columns, passing over units and rows with no values."""
-    for place in reversed(range(len(above))):
-        row = above[place]
-        # R writes no name over its row names.
-        cells = _pick(["", *row] if len(row) == width - 1 > 1 and row[-1] else row, numeric)
-        named = [cell.strip() for cell in cells if not is_missing(cell)]
+    for place, row in reversed(list(enumerate(above))):
+        named = [cell.strip() for cell in _pick(row, numeric) if not is_missing(cell)]
         if not named and len(row) == width:
             continue
-        full = len(named) >= max(len(numeric) - 1, min(len(numeric), 2))
-        if not full or not is_blank(row[width:]):
-            return []
-        if not all(map(_UNIT.fullmatch, named)) or not _header(above[:place], numeric, width):
-            return row
-    return []
+        if len(named) < max(len(numeric) - 1, min(len(numeric), 2)) or not is_blank(row[width:]):
+            return None
+        higher = _header_place(above[:place], numeric, width) if _is_units(named) else None
+        return place if higher is None else higher
+    return None
 
 
-def _first_row_under(rows: list[Row], header: Row, start: int) -> int:
-    """Rows between the header and the first numbers are data if they hold only missing values."""
-    while rows[start - 1] is not header and any(map(is_missing, rows[start - 1])):
-        if any(_UNIT.fullmatch(cell.strip()) for cell in rows[start - 1] if cell.strip()):
-            break
+def _is_units(cells: Row) -> bool:
+    return all(_UNIT.fullmatch(cell.strip()) for cell in cells)
+
+
+def _first_row_under(rows: list[Row], header: int, start: int) -> int:
+    """Rows between the header and the first numbers are data if they hold missing values."""
+    while start - 1 > header and not any(
+        _is_units([cell]) for cell in rows[start - 1] if cell.strip()
+    ):
         start -= 1
     return start
-
-
-def _pad(header: Row, width: int) -> Row:
-    names = [" ".join(cell.split()) for cell in header[:width]]
-    short = [""] * (width - len(names))
-    return short + names if len(short) == 1 and names[-1] and width > 2 else names + short
 
 
 def footer_length(rows: list[Row], block: Block) -> int:
@@ -127,7 +134,9 @@ def footer_length(rows: list[Row], block: Block) -> int:
     for count, row in enumerate(reversed(rows)):
         filled = [cell.strip() for cell in row if cell.strip()]
         words = not any(map(is_number, _pick(row, block.numeric))) and is_text(row[0])
-        prose = len(row) != len(block.header) or (len(filled) == 1 and " " in filled[0])
+        prose = len(row) != len(block.header) or (
+            len(filled) == 1 and bool(_NOTE.search(filled[0]))
+        )
         if not (words and prose and len(block.header) > 1) and not _SUMMARY.fullmatch(filled[0]):
             return count
     return 0

@@ -14,7 +14,9 @@ MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "?", 
 
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)"
-    return re.compile(rf"[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
+    # "5." is a number, but "5," is one with a separator stuck to it.
+    fraction = r"\.\d*" if decimal == "." else r",\d+"
+    return re.compile(rf"[-+]?(?:{whole}(?:{fraction})?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
 
 
 _FORMS = {".": _pattern(".", ","), ",": _pattern(",", ".")}

@@ -67,7 +67,8 @@ def points(rng: RandomState, at: tuple[Pair, ...]) -> Floats:
 def _pair(value: Any) -> Pair:
     if not isinstance(value, list) or len(value) != 2:
         raise ValueError("two numbers, such as [0, 1]")
-    return values.finite(value[0]), values.finite(value[1])
+    coordinate = values.between(-1e100, 1e100)
+    return coordinate(value[0]), coordinate(value[1])
 
 
 SHAPES: dict[str, Callable[..., Floats]] = {

@@ -127,6 +127,9 @@ class Lecture:
         yield from firsts[:5]
         yield from clusters
         yield from firsts[5:]
+        closings = (closed for _, closed in self._narrator.spans[:FEW_STEPS])
+        small = [c for c in closings if self._narrator.is_undersized(steps.trace.events[c])]
+        yield Plan(frozenset(map(self._step_at, small[:1])))
         for repeat in range(1, FEW_STEPS):
             for idea, most in REPEATS.items():
                 if repeat < len(found[idea]) and (repeat < most or self._count <= FEW_STEPS):

@@ -130,7 +130,18 @@ class Narrator:
                 return "contested_nearest"
             case ev.ClusterClosed() if not algorithm.queues:
                 return "close_all"
+            case ev.ClusterClosed() if self.is_undersized(event):
+                return "close_small"
         return _KEYS[type(event)]
+
+    def is_undersized(self, event: ev.Event) -> bool:
+        """Whether it closes a cluster that lost so many borders that it is under min_samples."""
+        counts_all = self.trace.job.border == "first" and self.trace.points.weights is None
+        return (
+            counts_all
+            and isinstance(event, ev.ClusterClosed)
+            and event.size < self.trace.options.min_samples
+        )
 
     def summary(self, start: int, stop: int) -> str:
         """One steady caption for many steps."""

@@ -110,9 +110,7 @@ class Axes:
             text = pen.text(
                 x, rect.bottom + pen.px(ROW), label, pen.font(), pen.theme.muted, align=CENTRE
             )
-            if self._area.left <= text.rect.left and text.rect.right <= self._area.right + pen.px(
-                16
-            ):
+            if self._area.left <= text.rect.left and text.rect.right <= self._area.right:
                 yield text
                 yield pen.box(
                     Rect(x, rect.bottom, x + pen.px(2), rect.bottom + pen.px(TICK)),
