@@ -106,7 +106,8 @@ class Run(Drawable):
 
     def check(self, labels: Any, noise_label: object = -1) -> Check:
         """Whether another program's labels are right. They may be an array, a frame or a path."""
-        return Check(self._trace, read_labels(labels, self._trace.points, noise_label))
+        points, scale = self._trace.points, self._recipe.options.scale
+        return Check(self._trace, read_labels(labels, points, scale, noise_label))
 
     def tune(self) -> DrawnTuning:
         """The suggested eps for this data and min_samples."""

@@ -129,3 +129,21 @@ def test_the_noise_label_and_the_exit_status(cli):
         == "same"
     )
     assert "30 labels for 14 points" in cli("check", "first-steps", "r.txt", status=2).err
+
+
+def test_a_shuffled_table_is_matched_by_its_coordinates():
+    table = pd.DataFrame(sd.load("watermelon").points * (1, 1000), columns=["a", "b"])
+    table.loc[30] = [0.5, None]
+    table.to_csv("data.csv", index=False)
+    shuffled = table.dropna().sample(frac=1, random_state=0)
+    shuffled["label"] = sd.trace(shuffled, 0.75, 5, scale="standard").labels
+    shuffled.to_csv("theirs.csv", index=False)
+    run = sd.load("data.csv", eps=0.75, scale="standard")
+    assert len(set(run.labels)) > 2
+    assert {run.check(each).verdict for each in ("theirs.csv", shuffled)} <= {"same", "legal"}
+
+
+def test_offending_points_are_shown_in_their_numbering():
+    labels = 7 - sd.load("two-blobs").labels
+    labels[200], labels[17] = -1, 6
+    assert "17     6      core of cluster 7" in str(sd.load("two-blobs").check(labels))

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,7 @@ def test_what_a_page_shows_works(page, cli):
 def run_small(cli, arguments):
     draws = arguments[0] in ("render", "compare", "tune", "borders")
     cli(*arguments, *["--size", "320x180"] * draws)
-    for flag, name in zip(arguments, arguments[1:], strict=False):
+    for flag, name in pairwise(arguments):
         assert flag != "-o" or Path(name % 1 if "%" in name else name).stat().st_size
 
 

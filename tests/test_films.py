@@ -134,8 +134,8 @@ def test_the_race_pauses_at_the_contested_point_and_ends_on_it(cli):
         "map.svg",
     )
     captions = Path("race.vtt").read_text("utf-8")
-    assert "order: rows: G goes" in captions
-    assert "order: reverse: G goes" in captions
+    assert "order = rows: G goes" in captions
+    assert "order = reverse: G goes" in captions
     assert captions.endswith("The runs disagree on one point.\n")
     assert "One border point lies where territories overlap." in Path("map.svg").read_text("utf-8")
     *_, (last, _) = gif_frames("race.gif")

@@ -30,6 +30,7 @@ def notebook(*cells):
 
 @pytest.fixture(autouse=True)
 def _own_jupyter(tmp_path, monkeypatch):
+    (tmp_path / ".jupyter").mkdir()
     for name in "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR":
         monkeypatch.setenv(name, str(tmp_path / ".jupyter" / name))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
@@ -104,6 +105,11 @@ def test_the_live_stepper(lab, page):
     expect(first.locator(".sdb-caption")).to_have_text("One cluster; no noise.")
     show = show_of(run, eps=3)
     assert np.array_equal(canvas_pixels(first), drawn(show, show.screenplay.still(), (1280, 720)))
+    first.get_by_label("eps", exact=True).fill("1.5")
+    page.keyboard.press("Enter")
+    expect(first.locator(".sdb-caption")).to_have_text("2 clusters; one point is noise.")
+    page.keyboard.press("ArrowLeft")
+    at(first, 14)
     first.get_by_label("min_samples").fill("0")
     page.keyboard.press("Tab")
     expect(first.get_by_role("alert")).to_contain_text("whole number")
@@ -113,8 +119,10 @@ def test_the_live_stepper(lab, page):
     shown = second.evaluate(
         """async player => {
             const steps = new Set();
-            new MutationObserver(() => steps.add(player.dataset.step)).observe(player, {attributes: true});
-            for (let i = 0; i < 600; i++) player.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
+            const observer = new MutationObserver(() => steps.add(player.dataset.step));
+            observer.observe(player, {attributes: true});
+            for (let i = 0; i < 600; i++)
+                player.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
             while (player.dataset.step !== "600") await new Promise(done => setTimeout(done, 20));
             return steps.size;
         }"""

@@ -49,12 +49,14 @@ def test_keys_and_buttons(visit, page):
         ("Next cluster", 2),
         ("Step forward", 3),
         ("Next contested point", 8),
+        ("Previous noise point to become a border", 2),
+        ("Next contested point", 8),
         ("Step back", 7),
     ]:
         player.get_by_label(label, exact=True).click()
         at(player, step)
     expect(player.locator("[aria-live]")).to_have_text(
-        "G has only 3 but is near a core: border. Cluster 0 closes."
+        "G has only 3 within ε, but one is a core: border. Cluster 0 closes."
     )
     for key in "+++++-":
         page.keyboard.press(key)

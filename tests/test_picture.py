@@ -1,5 +1,6 @@
 import io
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -112,7 +113,7 @@ def test_marks_and_territories_have_their_colours(theme):
 
     left, right = HUES[:2]
     assert (colour(-1.3, 0.1), colour(1.3, -0.1)) == (left, right)
-    assert (colour(0, 0, -12), colour(0, 0, 12)) == (left, right)
+    assert (colour(0, 0, -13), colour(0, 0, 13)) == (left, right)
     assert colour(4.4, 0.6) == THEMES[theme].paper
     assert colour(-1.5, -1.2) == pytest.approx(THEMES[theme].pale(left), abs=2)
     overlap = colour(0, 0.35)
@@ -180,3 +181,25 @@ def test_degenerate_data_is_drawn(points, eps):
     show = show_of(sd.trace(points, eps, 1))
     for frame in show.screenplay.frame(1), show.screenplay.still():
         assert drawn(show, frame).std() > 10
+
+
+def test_long_wording_keeps_its_count_and_its_author_is_told(caplog):
+    Path("a.toml").write_text(
+        f'points = [[0, 0]]\neps = 1\nmin_samples = 1\nwording.legend_core = "{"long " * 12}{{n}}"'
+    )
+    assert any(text.endswith("… 1") for text in texts(sd.load("a.toml").figure()))
+    assert caplog.text.count("too long") == 1
+
+
+def test_no_badge_hides_a_point_that_the_frame_is_about():
+    close = [[0, 0], [0.5, 0], [1, 0], [1.5, 0], [2.5, 0], [3.5, 0], [4, 0], [4.5, 0], [5, 0]]
+    run = sd.trace([*close, *np.add(close, (0, 1.6)), *scatter(40) * 9 + 30], 1, 4)
+    report = run.borders()
+    show = report._show(report._recipe, moving=False)
+    items = show.stage((1920, 1080)).items(show.screenplay.still())
+    places = items[0].viewport.places[[4, 13]]
+    labels = [item for item in items if isinstance(item, Label) and item.text.startswith("#")]
+    assert [label.text for label in labels] == ["#4", "#13"]
+    assert not any(
+        label.rect.meets([Rect.around(x, y, x, y, 8) for x, y in places]) for label in labels
+    )

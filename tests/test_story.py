@@ -59,9 +59,9 @@ def test_each_new_idea_gets_its_own_caption_with_the_real_numbers():
         "A has 2 within ε, under 4: noise for now.",
         "B has 5 within ε: a core. Cluster 0 opens.",
         "Core B reaches A: noise becomes border.",
-        "C has only 3 but is near a core: border.",
+        "C has only 3 within ε, but one is a core: border.",
         "The queue is empty: cluster 0 has 7 points.",
-        "Cluster 1 reaches G too, but 0 came first.",
+        "Cluster 1 reaches G too, but cluster 0 came first.",
         "2 clusters; one point is noise.",
     } <= {caption for caption, _ in captions(sd.load("first-steps"))}
 

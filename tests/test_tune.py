@@ -72,3 +72,11 @@ def test_each_level_of_the_sweep_is_a_true_run():
 def test_too_few_points():
     with pytest.raises(sd.InputError, match="give --eps"):
         sd.trace([[0, 0], [1, 1]])
+
+
+def test_columns_in_unlike_units_get_advice(cli, caplog):
+    np.savetxt("a.csv", scatter(99) * (50, 90_000), delimiter=",", header="age,income", comments="")
+    assert "try --scale standard" in cli("tune", "a.csv").out
+    assert "--scale" not in cli("tune", "a.csv", "--scale", "standard").out
+    cli("labels", "a.csv", "--eps", 0.3)
+    assert "times as far as age" in caplog.text

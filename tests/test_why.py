@@ -57,3 +57,13 @@ def test_it_is_drawn():
 
 def test_an_unknown_point(cli):
     assert "Did you mean 'x30'" in cli("why", "watermelon", "x300", status=2).err
+
+
+def test_a_tie_is_called_a_tie_and_former_noise_is_mentioned():
+    assert "cores tie" in str(sd.load("contested-border", border="nearest").why("G"))
+    assert "has the nearest" in str(sd.load("first-steps", border="nearest").why("G"))
+    assert ["at first" in str(sd.load("first-steps").why(name)) for name in "ABC"] == [
+        True,
+        False,
+        False,
+    ]

@@ -127,7 +127,7 @@ EXPLANATIONS = {
     "borders-dropped": "only cores are labelled, as with --border none",
     "self-not-counted": "min_samples must count the point itself",
     "grew-through-border": "clusters grow from points that are not cores",
-    "unknown": "none of the usual bugs gives these labels; check eps, min_samples and the metric",
+    "unknown": "no usual bug gives these; check the row order, eps, min_samples and metric",
 }
 
 

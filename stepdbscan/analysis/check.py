@@ -21,6 +21,8 @@ class Check(Report):
     def __init__(self, trace: Trace, labelling: Labelling) -> None:
         self._trace, self._labelling = trace, labelling
         theirs = translate(labelling.labels, trace.labels, trace.structure.core)
+        # Messages use their names for the clusters.
+        self._their_label = dict(zip(theirs.tolist(), labelling.labels.tolist(), strict=True))
         differ = theirs != trace.labels
         wrong = differ & (illegal(theirs, trace.structure) | (trace.job.border == "none"))
         self.verdict = "wrong" if wrong.any() else "legal" if differ.any() else "same"
@@ -82,5 +84,15 @@ class Check(Report):
     def _row(self, point: int) -> list[str]:
         trace = self._trace
         label, role = trace.labels[point], ROLES[trace.codes[point]]
-        right = "noise" if label < 0 else f"{role} of cluster {label}"
-        return [trace.points.name(point), self._labelling.given(point), right]
+        theirs = self._their_label.get(int(label))
+        cluster = (
+            "a cluster that is missing"
+            if theirs is None
+            else f"cluster {self._labelling.name(theirs)}"
+        )
+        right = "noise" if label < 0 else f"{role} of {cluster}"
+        return [
+            trace.points.name(point),
+            self._labelling.name(self._labelling.labels[point]),
+            right,
+        ]

@@ -40,7 +40,7 @@ class Sweep:
         pairs = [
             self.space.index.count(sample, m * self.tuning.eps).mean() * size for m in multiples
         ]
-        return (multiples <= 1) | (np.array(pairs) < limits.NEIGHBOUR_PAIRS / 20)
+        return (multiples <= 1) | (np.array(pairs) < limits.LISTED_PAIRS / 2)
 
     def level(self, index: int) -> Level:
         """Labels are handed outwards from the suggested level, so seeking changes none."""

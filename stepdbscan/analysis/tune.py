@@ -10,9 +10,11 @@ from stepdbscan import limits
 from stepdbscan.analysis.report import Report, counted
 from stepdbscan.arrays import Floats, Ints
 from stepdbscan.errors import InputError
+from stepdbscan.space.index import TreeIndex
 from stepdbscan.space.neighbours import TIE, Space
 from stepdbscan.tracing import Trace
 
+UNLIKE = 50
 MARGIN = 1.1
 """At the knee itself, thin parts of a cluster still break off."""
 
@@ -23,7 +25,7 @@ def core_distances(space: Space, min_samples: int, points: Ints) -> Floats:
     if weights is None:
         limits.require(
             len(points) * min(min_samples, size),
-            limits.NEIGHBOUR_PAIRS // 10,
+            limits.LISTED_PAIRS,
             "neighbour pairs",
             "Lower --min-samples.",
         )
@@ -31,7 +33,7 @@ def core_distances(space: Space, min_samples: int, points: Ints) -> Floats:
         return found if min_samples <= size else np.full(len(points), np.inf)
     distances = np.full(len(points), np.inf)
     short, k = np.arange(len(points)), min(min_samples, 8, size)
-    while len(short) and len(short) * k <= 20 * limits.POINTS:
+    while len(short) and len(short) * k <= limits.LISTED_PAIRS // 2:
         reach, near = space.nearest(points[short], list(range(1, k + 1)))
         enough = np.cumsum(weights[near], axis=1) >= min_samples * (1 - TIE)
         done = enough.any(axis=1)
@@ -47,7 +49,7 @@ def knee(curve: Floats) -> int:
 
 def _tidy(value: float) -> float:
     """Rounded up to three digits, so that the value that is printed is the one that is used."""
-    unit = 10.0 ** (math.floor(math.log10(value)) - 2)
+    unit = 10.0 ** (math.floor(math.log10(value or 1)) - 2)
     return float(f"{math.ceil(value / unit * (1 - TIE)) * unit:.3g}")
 
 
@@ -68,6 +70,7 @@ class Tuning(Report):
         low, high = len(self.distances) // 2, math.ceil(0.998 * len(self.distances))
         self.knee = low + knee(self.distances[low:high])
         self.eps = _tidy(MARGIN * self.distances[self.knee] or _smallest_gap(space) / 2)
+        self._advice = unlike_columns(space)
         self.dimensions = None if space.index.metric is None else space.points.coords.shape[1]
 
     def to_dict(self) -> dict[str, Any]:
@@ -83,14 +86,16 @@ class Tuning(Report):
     def blocks(self) -> Iterator[str]:
         yield f"Suggested eps: {self.eps:g}, for min_samples = {self.min_samples}."
         yield (
-            f"The sorted {self.k}-distance curve has its knee at {self.distances[self.knee]:.3g}; "
-            "the suggestion is just above it."
+            f"The sorted {self.k}-distance curve has its knee at "
+            f"{_tidy(self.distances[self.knee]):g}; the suggestion is just above it."
         )
         if self.dimensions:
             yield (
                 f"Rule of thumb in {counted(self.dimensions, 'dimension')}: min_samples = "
                 f"{2 * self.dimensions} (twice the dimensions), and at least {self.dimensions + 1}."
             )
+        if self._advice:
+            yield self._advice
 
 
 def _smallest_gap(space: Space) -> float:
@@ -99,6 +104,19 @@ def _smallest_gap(space: Space) -> float:
     probes = rows[:: len(rows) // 50 + 1]
     gaps = (space.distances(np.array([probe]), rows) for probe in probes)
     return min((float(each[each > 0].min()) for each in gaps if each.any()), default=2.0)
+
+
+def unlike_columns(space: Space) -> str | None:
+    """Advice where one column's spread drowns another's, as income does age."""
+    points, index = space.points, space.index
+    if len(points.axes) < 2 or not isinstance(index, TreeIndex) or not index.metric.ball_is_rigid:
+        return None
+    spreads = index.coords.std(axis=0)
+    if not spreads.max() > UNLIKE * spreads.min() > 0:
+        return None
+    wide, narrow = points.axes[spreads.argmax()], points.axes[spreads.argmin()]
+    ratio = spreads.max() / spreads.min()
+    return f"{wide} spreads {ratio:,.0f} times as far as {narrow}: try --scale standard."
 
 
 def hint(trace: Trace) -> str | None:

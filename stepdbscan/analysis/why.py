@@ -90,13 +90,23 @@ class Why(Report):
             yield "It is the seed: the first core of its cluster in this order."
         else:
             yield f"Chain of cores from the cluster's seed: {_arrows(self._trace, self.chain)}."
+        if self._was_noise():
+            yield "The scan met it before its cluster opened, so at first it was marked as noise."
         if len(self.candidates) > 1:
-            first = self._trace.job.border == "first"
-            reason = "started first; another order can change that" if first else "has the nearest"
-            yield (
-                f"It is contested: cores of clusters {', '.join(map(str, self.candidates))} "
-                f"reach it, and cluster {self.label} {reason}."
-            )
+            clusters = ", ".join(map(str, self.candidates))
+            yield f"It is contested: clusters {clusters} reach it, and {self._deciding_reason()}."
+
+    def _was_noise(self) -> bool:
+        trace, order = self._trace, self._trace.job.order
+        early = (order == self.point).argmax() < (order == self.chain[0]).argmax()
+        return bool(early) and trace.algorithm.decides_on_visit
+
+    def _deciding_reason(self) -> str:
+        if self._trace.job.border == "first":
+            return f"cluster {self.label} started first; another order can change that"
+        if self._trace.structure.is_tied(self.point):
+            return "their nearest cores tie; the one with the lower coordinates wins"
+        return f"cluster {self.label} has the nearest core"
 
     def _noise_blocks(self) -> Iterator[str]:
         trace = self._trace

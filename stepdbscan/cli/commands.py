@@ -61,11 +61,13 @@ def _recipe(arguments: Namespace) -> "Recipe":
 
 
 def _run(recipe: "Recipe") -> "Run":
-    from stepdbscan.analysis.tune import hint
+    from stepdbscan.analysis.tune import hint, unlike_columns
     from stepdbscan.api import Run
 
     if advice := hint(recipe.trace):
         notice(advice)
+    if (advice or not recipe.options.eps) and (unlike := unlike_columns(recipe.space)):
+        notice(unlike)
     return Run(recipe)
 
 

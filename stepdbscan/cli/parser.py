@@ -18,6 +18,26 @@ EXAMPLES = """examples:
 `stepdbscan COMMAND --help` lists a command's options.
 Exit status: 0 done, 1 check found wrong labels, 2 an error that you can fix."""
 
+SUMMARIES = {
+    "render": "draw a run as a film, slides, a page or a still",
+    "labels": "print each point's label and role as CSV",
+    "events": "print the events as JSON Lines",
+    "borders": "say what depends on the visiting order",
+    "why": "explain a point, or how two points are related",
+    "check": "judge another program's labels",
+    "tune": "suggest eps from the k-distance curve",
+    "compare": "draw two to four runs side by side",
+}
+_FILES = f"{' '.join(FORMATS)} or NAME-%%03d.png; may be repeated"
+PICTURES = {
+    "render": f"{_FILES} (default: outputs/NAME.gif)",
+    "borders": "a map (.png, .svg), or a race between two orders (any film format)",
+    "why": "draw the explanation",
+    "tune": "the k-distance plot (.png, .svg), or the eps sweep (any film format)",
+    "compare": f"{_FILES} (default: outputs/NAME-compare.gif)",
+}
+REPORTS = ("borders", "why", "check", "tune")
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -49,23 +69,19 @@ def _add_options(parser: argparse.ArgumentParser, group: str) -> None:
             )
 
 
-def _command(
-    commands: Any, name: str, summary: str, picture: str | None = None, json: bool = False
-) -> argparse.ArgumentParser:
-    """`picture` is what -o writes, for a command that draws."""
-    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
-    parser.add_argument(
-        "source",
-        metavar="SOURCE",
-        help="a built-in scene, a scene file, a data file, or - for standard input",
+def _add_command(commands: Any, name: str) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=SUMMARIES[name], description=SUMMARIES[name]
     )
-    if picture:
+    source = "a built-in scene, a scene file, a data file, or - for standard input"
+    parser.add_argument("source", metavar="SOURCE", help=source)
+    if name in PICTURES:
         parser.add_argument(
-            "-o", "--output", action="append", default=[], metavar="FILE", help=picture
+            "-o", "--output", action="append", default=[], metavar="FILE", help=PICTURES[name]
         )
-    if json:
+    if name in REPORTS:
         parser.add_argument("--json", action="store_true", help="print everything, as JSON")
-    for group in (DATA, CLUSTERING, PICTURE) if picture else (DATA, CLUSTERING):
+    for group in (DATA, CLUSTERING, PICTURE) if name in PICTURES else (DATA, CLUSTERING):
         _add_options(parser, group)
     return parser
 
@@ -83,59 +99,21 @@ def build_parser() -> argparse.ArgumentParser:
     layout = partial(argparse.RawDescriptionHelpFormatter, max_help_position=30)
     kind = partial(_Parser, allow_abbrev=False, formatter_class=layout)
     parser = kind(prog="stepdbscan", description="See DBSCAN happen.", epilog=EXAMPLES)
+    subparser: Any = kind
     commands = parser.add_subparsers(
-        dest="command", metavar="COMMAND", required=True, parser_class=kind
-    )  # type: ignore[call-overload]
-    add = partial(_command, commands)
-    files = f"{' '.join(FORMATS)} or NAME-%%03d.png; may be repeated"
+        dest="command", metavar="COMMAND", required=True, parser_class=subparser
+    )
     _scenes(commands)
-    add(
-        "render",
-        "draw a run as a film, slides, a page or a still",
-        f"{files} (default: outputs/NAME.gif)",
+    add = {name: _add_command(commands, name).add_argument for name in SUMMARIES}
+    add["labels"](
+        "-o", "--output", metavar="FILE", help="your table with label and role (.csv, .tsv)"
     )
-    labels = add("labels", "print each point's label and role as CSV")
-    labels.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="write your table with label and role added (.csv, .tsv)",
-    )
-    add("events", "print the events as JSON Lines")
-    add(
-        "borders",
-        "say what depends on the visiting order",
-        "a map (.png, .svg), or a race between two orders (any film format)",
-        json=True,
-    )
-    why = add(
-        "why", "explain a point, or how two points are related", "draw the explanation", json=True
-    )
-    why.add_argument("point", metavar="POINT", help="a name, or a row number from 0")
-    why.add_argument("other", nargs="?", metavar="POINT", help="a second point")
-    check = add("check", "judge another program's labels", json=True)
-    check.add_argument(
+    add["why"]("point", metavar="POINT", help="a name, or a row number from 0")
+    add["why"]("other", nargs="?", metavar="POINT", help="a second point")
+    add["check"](
         "labels", metavar="LABELS", help="one label a line, or a table with a label column"
     )
-    check.add_argument(
-        "--noise-label", default="-1", metavar="LABEL", help="their label for noise (default: -1)"
-    )
-    add(
-        "tune",
-        "suggest eps from the k-distance curve",
-        "the k-distance plot (.png, .svg), or the eps sweep (any film format)",
-        json=True,
-    )
-    compare = add(
-        "compare",
-        "draw two to four runs side by side",
-        f"{files} (default: outputs/NAME-compare.gif)",
-    )
-    compare.add_argument(
-        "--vs",
-        action="append",
-        default=[],
-        metavar="KEY=VALUE[,KEY=VALUE]",
-        help="another run, with these options changed; up to three",
-    )
+    add["check"]("--noise-label", default="-1", metavar="LABEL", help="theirs (default: -1)")
+    vs = "another run, with these options changed; up to three"
+    add["compare"]("--vs", action="append", default=[], metavar="KEY=VALUE[,KEY=VALUE]", help=vs)
     return parser

@@ -25,17 +25,19 @@ class Labelling:
     """Clusters renumbered from 0, and -1 for noise and for skipped rows."""
     names: list[str]
 
-    def given(self, point: int) -> str:
-        return "noise" if self.labels[point] < 0 else self.names[self.labels[point]]
+    def name(self, label: int) -> str:
+        return "noise" if label < 0 else self.names[label]
 
 
-def read_labels(source: Any, points: Points, noise_label: object) -> Labelling:
+def read_labels(source: Any, points: Points, scale: str, noise_label: object) -> Labelling:
+    found: Table | list[str]
     if isinstance(source, str | Path):
-        cells = _from_file(Path(source), len(points))
+        found = _from_file(Path(source), len(points))
     elif is_frame(source):
-        cells = _from_table(frame_table(source))
+        found = frame_table(source)
     else:
-        cells = [str(cell) for cell in np.ravel(np.asarray(source, dtype=object))]
+        found = [str(cell) for cell in np.ravel(np.asarray(source, dtype=object))]
+    cells = _from_table(found, points, scale) if isinstance(found, Table) else found
     if len(cells) not in (len(points), len(points.present)):
         raise InputError(
             f"There are {len(cells)} labels for {len(points)} points. Give one a point."
@@ -66,7 +68,7 @@ def _canonical(cell: str) -> str:
         return cell.strip().casefold()
 
 
-def _from_file(path: Path, size: int) -> list[str]:
+def _from_file(path: Path, size: int) -> Table | list[str]:
     data = read_bytes(path)
     if not data.startswith(BINARY):
         lines = [line.strip(' \t",;') for line in decode(data).split("\n")]
@@ -78,10 +80,10 @@ def _from_file(path: Path, size: int) -> list[str]:
             named = bool(lines) and not is_number(lines[0]) and lines[0] not in lines[1:]
             headed = len(lines) != size and (named or (len(lines) == size + 1 and lines[0] == "0"))
             return lines[headed:]
-    return _from_table(parse_table(data, Options()))
+    return parse_table(data, Options())
 
 
-def _from_table(table: Table) -> list[str]:
+def _from_table(table: Table, points: Points, scale: str) -> list[str]:
     header = [name.casefold() for name in table.header]
     named = [header.index(name) for name in LABEL_COLUMNS if name in header]
     if not named and (len(header) > 2 or (len(header) == 2 and header[0])):
@@ -89,8 +91,22 @@ def _from_table(table: Table) -> list[str]:
             "The labels table has no column named label. Add one, or give one label a line."
         )
     cells = table.cells(named[0] if named else len(header) - 1)
-    if "point" in header and header.index("point") in table.numeric:
-        return [
-            cells[row] for row in np.argsort(table.numbers(header.index("point")), kind="stable")
-        ]
-    return cells
+    rows = _rows_by_place(table, points, scale)
+    if rows is None and "point" in header and header.index("point") in table.numeric:
+        rows = np.argsort(table.numbers(header.index("point")), kind="stable")
+    return cells if rows is None else [cells[row] for row in rows.tolist()]
+
+
+def _rows_by_place(table: Table, points: Points, scale: str) -> Ints | None:
+    """Each point's row in a table that repeats the coordinates, perhaps shuffled."""
+    if not points.axes or not set(points.axes) <= {table.header[j] for j in table.numeric}:
+        return None
+    columns = [table.numbers(table.header.index(axis)) for axis in points.axes]
+    theirs = Points(np.column_stack(columns)).scaled(scale)
+    if len(theirs.present) != len(points.present):
+        return None
+    ours, others = (each.coords[each.present] for each in (points, theirs))
+    rows = np.empty(len(ours), dtype=np.intp)
+    rows[np.lexsort(ours.T)] = np.lexsort(others.T)
+    same = np.allclose(others[rows], ours, rtol=1e-6, atol=1e-6 * np.ptp(ours))
+    return theirs.present[rows] if same else None

@@ -75,7 +75,10 @@ class Points:
             return int(number)
         if self.names and not digits:
             raise unknown("point", reference, self.names)
-        raise InputError(f"There is no point {reference!r}. Give a row from 0 to {len(self) - 1}.")
+        names = "" if digits else ", or say which column holds the names with --names"
+        raise InputError(
+            f"There is no point {reference!r}. Give a row from 0 to {len(self) - 1}{names}."
+        )
 
     def scaled(self, scale: str) -> "Points":
         """As scikit-learn's StandardScaler or MinMaxScaler: a constant column becomes 0."""

@@ -33,7 +33,13 @@ def programme(show: Show, stage: Stage, numbers: Ints) -> dict[str, Any]:
     # The player shows the caption as text and has its own bar, so it hides the drawn ones.
     shown = Layout.of(Pen(stage.size, stage.theme)).caption.top
     info = {"title": show.title, "width": width, "height": height, "shown": shown, "theme": theme}
-    info |= {"numbers": numbers.tolist(), "clusters": [], "contested": [], "bands": []}
+    info |= {
+        "numbers": numbers.tolist(),
+        "clusters": [],
+        "contested": [],
+        "reclaimed": [],
+        "bands": [],
+    }
     if isinstance(show.screenplay, Script):
         info |= _one_run(show.screenplay, stage, numbers)
     return info
@@ -56,6 +62,7 @@ def _one_run(script: Script, stage: Stage, numbers: Ints) -> dict[str, Any]:
         "last": len(script.cuts),
         "clusters": positions(ev.ClusterOpened, ev.RoundStarted),
         "contested": positions(ev.BorderContested),
+        "reclaimed": positions(ev.NoiseReclaimed),
         "bands": [css(colour_at(trace, styles, stage.theme, k)) for k in starts],
         "points": _points(trace, stage, script),
     }

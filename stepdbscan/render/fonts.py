@@ -166,6 +166,8 @@ class Fonts:
         keep = min(len(text), int(len(text) * room / self.width(text, font)) + 2)
         if keep == len(text) and self.width(text, font) <= room:
             return text, font
-        while keep and self.width(text[:keep] + "…", font) > room:
+        # A number at the end is a count, or what tells one name from the next.
+        tail = "…" + "".join(re.findall(r" ?\d[\d,]{0,6}$", text))
+        while keep and self.width(text[:keep] + tail, font) > room:
             keep -= 1
-        return text[:keep].rstrip() + "…", font
+        return text[:keep].rstrip() + tail, font

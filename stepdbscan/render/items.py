@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from stepdbscan.arrays import Floats
+from stepdbscan.errors import notice
 from stepdbscan.render.fonts import Font, Fonts, Sprite, tokens
 from stepdbscan.render.geometry import Rect, Size, bounds, rounded
 from stepdbscan.render.surface import Glyph, Ink, Surface
@@ -110,6 +111,7 @@ class Pen:
     def __init__(self, size: Size, theme: Theme) -> None:
         self.size, self.theme, self.fonts = size, theme, Fonts()
         self.unit = min(size[0] / 1920, size[1] / 1080)
+        self._complained = False
         self.text = lru_cache(1024)(self._text)
         self.box = lru_cache(1024)(self._box)
 
@@ -134,6 +136,16 @@ class Pen:
         back = align * self.fonts.width(text, font) if align else 0
         x, y = (x - back, y) if upright else (x, y + back)
         return Label(self.fonts, round(x), round(y), text, font, colour, upright)
+
+    def wording(
+        self, x: float, y: float, text: str, font: Font, colour: Colour, room: float
+    ) -> Label:
+        """Text whose author should hear, once, that it does not fit."""
+        label = self.text(x, y, text, font, colour, room)
+        if label.text != text and not self._complained and "…" in label.text:
+            self._complained = True
+            notice(f"{text!r} is too long for its place and was cut. Shorten it under [wording].")
+        return label
 
     def _box(self, rect: Rect, ink: Ink, radius: float = 0) -> Shape:
         return Shape(rounded(rect, min(radius, rect.width / 2, rect.height / 2)), ink)

@@ -18,6 +18,7 @@ STYLES = 48
 """Pairings of hue and shape; after that they repeat."""
 NEUTRAL = STYLES
 """The style of a core that has no cluster yet."""
+NO_HUE = len(HUES)
 
 
 def code(kind: Ints | int, style: Ints | int, rival_hue: Ints | int = 0) -> Ints:
@@ -54,7 +55,7 @@ SHAPES = (
     _regular(10, 1.4, inner=0.52),
 )
 _CROSS = segments(np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]))
-_RIGHT_HALF = polygon(np.asarray(CIRCLE.vertices)[24:49])
+_WEDGE = polygon([(0, 0), *np.asarray(CIRCLE.vertices)[29:44]])
 
 
 def scaled(path: Path, factor: float) -> Path:
@@ -108,7 +109,7 @@ class Glyphs:
         large = self._large
         return (
             (scaled(CIRCLE, 1.1 * large), Ink(colour)),
-            (scaled(_RIGHT_HALF, 1.1 * large), Ink(HUES[rival])),
+            (scaled(_WEDGE, 1.1 * large), Ink((*HUES, theme.rule)[rival])),
             (scaled(CIRCLE, 1.1 * large), Ink(None, theme.ink, 0.11 * large)),
             (scaled(shape(style), 0.4 * large), Ink(theme.paper)),
         )

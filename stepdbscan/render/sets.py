@@ -12,7 +12,8 @@ from stepdbscan.render.items import Item, Pen
 from stepdbscan.render.layout import Layout, SideColumn, cells
 from stepdbscan.render.panels.dots import NO_LINKS
 from stepdbscan.render.panels.heading import caption, header
-from stepdbscan.render.panels.k_distance import k_distance, level_eps, level_of
+from stepdbscan.render.panels.k_distance import KDistance, level_eps, level_of
+from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.legend import Legend
 from stepdbscan.render.panels.plot import Plot, Subject
 from stepdbscan.render.panels.pseudocode import pseudocode
@@ -45,6 +46,8 @@ def one_run(pen: Pen, heading: Heading, subject: Subject, view: View, lecture: b
     if lecture:
         panels += [panel(pen, side, view) for panel in SIDE_PANELS]
         panels.append(timeline(pen, layout.timeline, view))
+    else:
+        panels.append(ClusterKey(pen, layout.timeline, view, "cluster_name"))
     return _stage(pen, heading, panels)
 
 
@@ -78,7 +81,7 @@ def eps_sweep(pen: Pen, heading: Heading, subject: Subject, sweep: Sweep) -> Sta
 
     line, area = tally(pen, cell, radius, counts)
     plot = Plot(pen, area, subject, None)
-    fixed = plot.fixed(NO_LINKS)
+    fixed = [*plot.frame, *plot.names(NO_LINKS).values()]
 
     @lru_cache(1)
     def snapshot(index: int) -> Snapshot:
@@ -94,5 +97,5 @@ def eps_sweep(pen: Pen, heading: Heading, subject: Subject, sweep: Sweep) -> Sta
         return [plot.cloud, *fixed]
 
     return _stage(
-        pen, heading, [cloud, line, k_distance(pen, chart._replace(top=area.top), sweep, words)]
+        pen, heading, [cloud, line, KDistance(pen, chart._replace(top=area.top), sweep, words)]
     )

@@ -108,12 +108,16 @@ class Space:
 
     def between(self, sources: Bools, targets: Bools) -> Pairs:
         """Every (source, target) within eps, for two sets that share no point."""
-        a: Ints
         if self.pairs is None:
-            rows = np.flatnonzero(sources & (self.sizes > 1))
-            near = [np.empty(0, dtype=np.intp), *map(self.neighbours, rows.tolist())]
-            a, b = np.repeat(rows, [len(each) for each in near[1:]]), np.concatenate(near)
-            return a[targets[b]], b[targets[b]]
+            rows = np.flatnonzero(sources & (self.sizes > 1) & targets.any())
+            limits.require(
+                self.sizes[rows].sum(),
+                limits.LISTED_PAIRS,
+                "pairs outside the cores",
+                "Lower --min-samples.",
+            )
+            near = [each[targets[each]] for each in map(self.neighbours, rows.tolist())]
+            return np.repeat(rows, [len(each) for each in near]), np.concatenate([rows[:0], *near])
         a, b = self.pairs
         forward, back = np.flatnonzero(sources[a]), np.flatnonzero(sources[b])
         forward, back = forward[targets[b[forward]]], back[targets[a[back]]]

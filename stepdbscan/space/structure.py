@@ -48,6 +48,13 @@ class Structure:
         chosen = _first_of_each(claims, preference)
         return points[chosen], cores[chosen]
 
+    def is_tied(self, point: int) -> bool:
+        """Whether the nearest cores of two groups are equally near to a contested point."""
+        points, cores = self.contests
+        rivals = cores[slice(*np.searchsorted(points, [point, point + 1]))]
+        first, second, *_ = np.sort(self.space.distances(np.array([point]), rivals))
+        return bool(second <= first * (1 + TIE))
+
     def numbering(self, order: Ints) -> Ints:
         """Each group's label: clusters open as the order meets their first cores."""
         groups = self.group[order[self.core[order]]]

@@ -28,12 +28,12 @@ FEW_STEPS, FEW_CHOSEN_STEPS, BIG_CLUSTERS = 60, 120, 8
 
 REPEATS: dict[type, int] = {
     ev.ClusterOpened: 2,
-    ev.BorderContested: 3,
-    ev.NoiseReclaimed: 3,
     ev.NoiseAssigned: 1,
     ev.BorderAssigned: 1,
+    ev.BorderContested: 3,
+    ev.NoiseReclaimed: 3,
     ev.CoreMarked: 2,
-    ev.CoresLinked: 2,
+    ev.CoresLinked: 3,
     ev.CentrePlaced: 1,
     ev.PointAssigned: 3,
     ev.CentreMoved: 3,
@@ -118,22 +118,27 @@ class Lecture:
         return self._frame(step).moments[0].focus is not None
 
     def _wishes(self) -> Iterator[Plan]:
-        steps, found = self._narrator.steps, {idea: self._steps_with(idea) for idea in REPEATS}
-        yield Plan(
-            breaks=frozenset(map(self._step_at, np.flatnonzero(steps.phase_starts).tolist()))
-        )
-        firsts = [Plan(frozenset(found[idea][:1])) for idea in REPEATS]
+        found = {idea: self._steps_with(idea) for idea in REPEATS}
+        phases = np.flatnonzero(self._narrator.steps.phase_starts).tolist()
+        firsts = [Plan(frozenset(steps[:1])) for steps in found.values()]
         clusters = list(self._big_clusters())
-        yield from firsts[:5]
-        yield from clusters
-        yield from firsts[5:]
-        closings = (closed for _, closed in self._narrator.spans[:FEW_STEPS])
-        small = [c for c in closings if self._narrator.is_undersized(steps.trace.events[c])]
-        yield Plan(frozenset(map(self._step_at, small[:1])))
-        for repeat in range(1, FEW_STEPS):
+        yield Plan(breaks=frozenset(map(self._step_at, phases)))
+        yield from [firsts[0], *clusters[:2], *firsts[1:5], *clusters[2:], *firsts[5:]]
+        yield self._undersized_cluster()
+        for repeat in range(1, max(REPEATS.values())):
             for idea, most in REPEATS.items():
-                if repeat < len(found[idea]) and (repeat < most or self._count <= FEW_STEPS):
+                if repeat < len(found[idea]) and repeat < most:
                     yield Plan(frozenset([found[idea][repeat]]))
+        if self._count <= FEW_STEPS:
+            yield from (Plan(frozenset([step])) for step in range(self._count))
+
+    def _undersized_cluster(self) -> Plan:
+        narrator = self._narrator
+        closings = (closed for _, closed in narrator.spans[:FEW_STEPS])
+        small = [
+            closed for closed in closings if narrator.is_undersized(narrator.trace.events[closed])
+        ]
+        return Plan(frozenset(map(self._step_at, small[:1])))
 
     def _big_clusters(self) -> Iterator[Plan]:
         spans, total = self._narrator.spans, self._narrator.steps.total
@@ -202,27 +207,23 @@ class Lecture:
             yield hold(frame)
 
     def _stretch(self, part: range, seconds: float) -> Iterator[Shot]:
-        caption = self._caption(part)
+        caption, cuts = self._caption(part), self._cuts
         if self._opens(part.start):
-            yield Shot(
-                [replace(self._frame(part.start), caption=caption).changed(hurried=True)],
-                SEED_PAUSE,
-                key=False,
-            )
+            seed = replace(self._frame(part.start), caption=caption).changed(hurried=True)
+            yield Shot([seed], SEED_PAUSE, key=False)
             part, seconds = part[1:], seconds - SEED_PAUSE
-        lines = self._narrator.steps.lines_between(self._cuts[part.start], self._cuts[part.stop])
+        lines = self._narrator.steps.lines_between(cuts[part.start], cuts[part.stop])
         count = min(len(part), max(1, round(seconds * self._fps)))
         calm = len(part) <= BALLS_A_SECOND * seconds
 
+        def plain(step: int) -> Frame:
+            return Frame((Moment(int(cuts[step + 1]), lines=lines),), caption)
+
         def at(index: int) -> Frame:
             step = part[(index + 1) * len(part) // count - 1]
-            if calm:
-                return replace(self._frame(step), caption=caption)
-            moment = (
-                self._frame(step).moments[0]
-                if self._every_step
-                else Moment(int(self._cuts[step + 1]))
-            )
-            return Frame((replace(moment, lines=lines, marked=(), hurried=True),), caption)
+            if not (calm or self._every_step):
+                return plain(step)
+            frame = replace(self._frame(step), caption=caption).changed(hurried=True)
+            return frame if calm else frame.changed(lines=lines, marked=())
 
-        yield Shot(Frames(count, at), seconds)
+        yield Shot(Frames(count, at), seconds, slide=plain(part[-1]))

@@ -102,7 +102,11 @@ class Narrator:
             marked = (last.point,)
             lines.add(last.line)
         growth = 0.0 if isinstance(event, ev.PointVisited) and event.line != "pick" else 1.0
-        return Frame((Moment(stop, focus, growth, frozenset(lines), marked),), " ".join(parts))
+        linking = event.line == "pick" or isinstance(event, ev.CoresLinked)
+        return Frame(
+            (Moment(stop, focus, growth, frozenset(lines), marked, linking=linking),),
+            " ".join(parts),
+        )
 
     def _sentence(self, event: ev.Event, alone: bool) -> str:
         values: dict[str, object] = {"min_samples": self.trace.options.min_samples}
@@ -127,7 +131,11 @@ class Narrator:
             case ev.ClusterOpened() if not algorithm.decides_on_visit:
                 return "seed" if algorithm.queues else "group"
             case ev.BorderContested() if self.trace.job.border == "nearest":
-                return "contested_nearest"
+                return (
+                    "contested_tie"
+                    if self.trace.structure.is_tied(event.point)
+                    else "contested_nearest"
+                )
             case ev.ClusterClosed() if not algorithm.queues:
                 return "close_all"
             case ev.ClusterClosed() if self.is_undersized(event):
@@ -150,9 +158,11 @@ class Narrator:
         tally, queues = self._tally(start, stop), self.trace.algorithm.queues
         if growing := self._growing(start, stop):
             return self.words("grow", cluster=growing.cluster, point=self._name(growing.point))
-        if tally[ev.ClusterOpened] or (queues and tally[ev.ClusterClosed]):
-            key = "numbering" if not queues else "scan" if tally[ev.ClusterOpened] else "scan_none"
-            return self.words(key, n=tally[ev.ClusterOpened])
+        if (unfinished := self._growing(start, start + 1)) and self._events[start] != unfinished:
+            key = "finish" if tally[ev.ClusterOpened] else "finish_none"
+            return self.words(key, cluster=unfinished.cluster, n=tally[ev.ClusterOpened])
+        if tally[ev.ClusterOpened]:
+            return self.words("scan" if queues else "numbering", n=tally[ev.ClusterOpened])
         if tally[ev.BorderAssigned] or tally[ev.NoiseReclaimed] or tally[ev.BorderContested]:
             return self.words("attaching")
         if tally[ev.NoiseAssigned]:
@@ -189,7 +199,9 @@ class Narrator:
             return self.summary(start, stop)
         if tally[ev.ClusterClosed]:
             return self.words("means_stop")
-        if isinstance(first, ev.RoundStarted) and tally[ev.PointAssigned] != 1:
+        if isinstance(first, ev.RoundStarted) and (
+            stop - start == 1 or not isinstance(self._events[stop], ev.PointAssigned)
+        ):
             key = "means_assign" if tally[ev.PointAssigned] else "means_round"
             return self.words(key, round=first.round, n=tally[ev.PointAssigned])
         for event in self._events[start:stop]:

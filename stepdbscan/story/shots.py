@@ -22,6 +22,7 @@ class Moment:
     marked: tuple[int, ...] = ()
     chain: tuple[int, ...] = ()
     final: bool = False
+    linking: bool = False
     hurried: bool = False
     """It passes too quickly for a close-up."""
 
@@ -57,6 +58,8 @@ class Shot:
     seconds: float
     key: bool = True
     """Whether its last frame deserves a slide."""
+    slide: Frame | None = None
+    """The slide, where that is not the last frame."""
 
 
 def reading_time(caption: str) -> float:
@@ -83,7 +86,7 @@ def length(shots: Sequence[Shot]) -> float:
 
 
 def key_frames(shots: Sequence[Shot]) -> list[Frame]:
-    return [shot.frames[-1] for shot in shots if shot.key]
+    return [shot.slide or shot.frames[-1] for shot in shots if shot.key]
 
 
 class Reel:

@@ -43,7 +43,7 @@ class Steps:
         return wanted
 
     def cuts(self, step: str) -> Ints:
-        """`beat` is `point`, with each closing, reclaiming and contest as a step of its own."""
+        """`beat` is `point`, with each closing, reclaiming, contest and link as its own step."""
         starts: Bools = getattr(self, f"_{step}_starts")
         return np.append(np.flatnonzero(starts), self.total)
 
@@ -82,11 +82,12 @@ class Steps:
     def _beat_starts(self) -> Bools:
         if not self.trace.algorithm.density_based:
             return self._round_starts
-        closed = self.is_a(ev.ClusterClosed)
+        closed, linked = self.is_a(ev.ClusterClosed), self.is_a(ev.CoresLinked)
         return (
             self._point_starts
             | self.is_a(ev.NoiseReclaimed, ev.BorderContested)
             | (closed & ~_after(closed))
+            | (linked & _after(linked))
         )
 
     @cached_property

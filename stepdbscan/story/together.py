@@ -1,5 +1,6 @@
 """Several runs side by side: they start together, keep in step, and end on what differs."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ from stepdbscan.story.narrator import point_name
 from stepdbscan.story.script import Script
 from stepdbscan.story.shots import RESULT_HOLD, Frame, Frames, Moment, Shot, hold, reading_time
 
-RUN_SECONDS, SLOWEST_STEP, PAUSES, MOST_RINGED, SLIDES = 22, 0.7, 8, 60, 8
+RUN_SECONDS, SLOWEST_STEP, PAUSES, MOST_RINGED, SLIDES = 18, 0.7, 8, 60, 8
 Pause = tuple[float, int, int]
 """How far through the runs, in which run, and at which event."""
 
@@ -22,6 +23,8 @@ class Together:
         self._traces = [script.narrator.trace for script in scripts]
         self._words = scripts[0].narrator.words
         self._steps = max(len(script.cuts) - 1 for script in scripts)
+        mixed = len({trace.algorithm.density_based for trace in self._traces}) > 1
+        self._running = self._words("compare_means" if mixed else "compare_running")
         self.differing = self._differing()
 
     def _differing(self) -> list[int]:
@@ -46,10 +49,10 @@ class Together:
     def _at(self, progress: float, calm: bool = False) -> Frame:
         moments = []
         for script in self._scripts:
-            number = int(progress * (len(script.cuts) - 1) + 1e-6)
+            number = math.ceil(progress * (len(script.cuts) - 1) - 1e-6)
             plain = Moment(int(script.cuts[number]))
             moments.append(script.frame(number).moments[0] if calm else plain)
-        return Frame(tuple(moments), self._words("compare_running"))
+        return Frame(tuple(moments), self._running)
 
     def every_step(self) -> Sequence[Frame]:
         def at(index: int) -> Frame:
@@ -89,7 +92,7 @@ class Together:
             frames = Frames(
                 count - 1, lambda i: self._at(begin + (end - begin) * (i + 1) / count, calm)
             )
-            yield Shot(frames, max(seconds, reading_time(self._words("compare_running"))))
+            yield Shot(frames, max(seconds, reading_time(self._running)))
 
     def _pauses(self) -> list[Pause]:
         """When a run takes a contested point; those whose fate differs come first."""

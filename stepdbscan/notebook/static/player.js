@@ -2,6 +2,7 @@
 // and `explain(point)`, if there is one, promises a text.
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32];
+const LANDMARKS = ["clusters", "contested", "reclaimed"];
 const ICONS = {
   first: "M6 5h2v14H6zM19 5v14L9 12z",
   back: "M15.5 4.5 17 6l-6 6 6 6-1.5 1.5L8 12z",
@@ -30,6 +31,7 @@ const MARKUP = `
   <span class="sdb-group">${button("first", "First step", "first")}${button("back", "Step back", "back")}
     ${button("play", "Play", "play")}${button("next", "Step forward", "next")}${button("last", "Last step", "last")}</span>
   ${jumps("clusters", "cluster", "cluster")}${jumps("contested", "contested point", "contested")}
+  ${jumps("reclaimed", "noise point to become a border", "noise → border")}
   <span class="sdb-count"></span>
   <select class="sdb-speed" aria-label="Speed">${SPEEDS.map((s) => `<option value="${s}">${s}×</option>`).join("")}</select>
   ${button("full", "Full screen", "full")}
@@ -75,8 +77,7 @@ class Player {
     this.root.style.setProperty("--aspect", info.width / info.shown);
     for (const [name, colour] of Object.entries(info.theme)) this.root.style.setProperty(`--${name}`, colour);
     this.bar.max = this.last;
-    this.find(".sdb-clusters").hidden = !info.clusters.length;
-    this.find(".sdb-contested").hidden = !info.contested.length;
+    for (const kind of LANDMARKS) this.find(`.sdb-${kind}`).hidden = !info[kind].length;
     this.find(".sdb-note").hidden = true;
     this.paintBands();
   }
@@ -149,16 +150,16 @@ class Player {
       next: () => this.go(this.wanted + 1),
       last: () => this.go(this.last),
       play: () => (this.playing ? this.pause() : this.play()),
-      "clusters-next": () => after(this.info.clusters),
-      "clusters-back": () => before(this.info.clusters),
-      "contested-next": () => after(this.info.contested),
-      "contested-back": () => before(this.info.contested),
       faster: () => faster(1),
       slower: () => faster(-1),
       full: () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()),
       labelled: () => (this.go(this.labelledAt(this.chosen)), dismiss()),
       dismiss,
     };
+    for (const kind of LANDMARKS) {
+      actions[`${kind}-next`] = () => after(this.info[kind]);
+      actions[`${kind}-back`] = () => before(this.info[kind]);
+    }
     actions[name]?.();
   }
 

@@ -43,13 +43,17 @@ class Link {
 }
 
 function addSettings(player, link) {
-  const form = Object.assign(document.createElement("form"), { className: "sdb-settings", innerHTML: SETTINGS });
+  const form = Object.assign(document.createElement("form"), { className: "sdb-settings", innerHTML: SETTINGS, noValidate: true });
   const fields = form.elements;
   let settings, firstEps;
   const rerun = async (options) => {
     player.pause();
     form.querySelector(".sdb-error").textContent = (await link.ask({ kind: "rerun", options })).error ?? "";
   };
+  // Once a value is set, the arrow keys should step again, not change the value.
+  const refocus = () => player.root.focus({ preventScroll: true });
+  form.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input") && refocus());
+  form.addEventListener("click", ({ target, detail }) => detail && target.matches("button, [type=range]") && refocus());
   form.addEventListener("submit", (event) => event.preventDefault());
   fields.slider.addEventListener("input", () => (fields.eps.value = +(firstEps * 2 ** fields.slider.value).toPrecision(3)));
   form.addEventListener("change", ({ target }) => {
@@ -62,6 +66,7 @@ function addSettings(player, link) {
     settings = latest;
     firstEps ??= settings.eps;
     for (const name of ["eps", "min_samples", "order", "step"]) fields[name].value = settings[name];
+    fields.eps.step = 10 ** Math.floor(Math.log10(settings.eps) - 1);
     fields.slider.value = Math.log2(settings.eps / firstEps);
     for (const label of form.querySelectorAll("[data-dense]")) label.hidden = !settings.dense;
   };

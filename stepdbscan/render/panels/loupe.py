@@ -23,12 +23,10 @@ def _ball(viewport: Viewport, point: int) -> Floats:
     return np.asarray(ball - ball.mean(axis=0))
 
 
-def needs_loupe(pen: Pen, viewport: Viewport, point: int) -> bool:
-    if not viewport.balls(point) or min(viewport.rect.width, viewport.rect.height) < pen.px(
+def has_room(pen: Pen, viewport: Viewport) -> bool:
+    return bool(viewport.metric) and min(viewport.rect.width, viewport.rect.height) > pen.px(
         4.5 * RADIUS
-    ):
-        return False
-    return bool(0 < np.abs(_ball(viewport, point)).max() < pen.px(SMALL_BALL))
+    )
 
 
 class Loupe:
@@ -55,9 +53,12 @@ class Loupe:
         if moment.focus is None or moment.hurried:
             return
         pen, place = self._pen, self._cloud.viewport.places[moment.focus]
-        centre = next(c for c in self._corners if np.hypot(*(c - place)) > 1.6 * self._radius)
         ball = _ball(self._cloud.viewport, moment.focus)
-        zoom = BALL_SHARE * self._radius / (np.abs(ball).max() or 1)
+        # Two ringed points need more room than one.
+        if not 0 < np.abs(ball).max() < pen.px(SMALL_BALL * (2 if moment.marked else 1)):
+            return
+        centre = next(c for c in self._corners if np.hypot(*(c - place)) > 1.6 * self._radius)
+        zoom = BALL_SHARE * self._radius / np.abs(ball).max()
         toward = (place - centre) / np.hypot(*(place - centre))
         leader = [
             centre + toward * self._radius,

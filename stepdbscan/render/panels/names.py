@@ -28,49 +28,39 @@ def _candidates(place: Floats, half: Floats, clearance: float) -> Floats:
     return np.hstack([middles - half, middles + half])
 
 
-def names(pen: Pen, viewport: Viewport, points: Points, radius: float, links: Ints) -> list[Item]:
-    """A name that finds no free room is left out; the point is still named when it is current."""
+def names(
+    pen: Pen, viewport: Viewport, points: Points, radius: float, links: Ints
+) -> dict[int, Item]:
+    """A name that finds no free room is left out; the point gets a badge when it is current."""
     rows, font, room = points.present.tolist(), pen.font(), pen.px(220)
-    places, plot = viewport.places[rows], np.array([viewport.rect], dtype=np.float64)
-    marks = np.hstack([places - 1.25 * radius, places + 1.25 * radius])
-    halves = [
-        np.array(
-            [
-                min(pen.fonts.width(points.name(row), font), room) / 2 + pen.unit * 3,
-                0.47 * font.size,
-            ]
-        )
-        for row in rows
-    ]
+    widths = np.minimum([pen.fonts.width(points.name(row), font) for row in rows], room)
+    halves = np.column_stack([widths / 2 + 3 * pen.unit, np.full(len(rows), 0.47 * font.size)])
     lines = viewport.lines(links[links[:, 0] >= 0, :2])
-    dots = np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2)
-    chosen = np.zeros((len(rows), 4))
-    # Later rounds let early names make way for those that came after.
-    for _ in range(3):
-        for i, (place, half) in enumerate(zip(places, halves, strict=True)):
-            boxes, chosen[i] = _candidates(place, half, 1.6 * radius), 0
-            area = 4 * half.prod()
-            clash = _overlap(boxes, np.vstack([marks, chosen])) + area - _overlap(boxes, plot)
-            crossed = 0.02 * (
-                _overlap(boxes, np.hstack([dots - 4 * pen.unit, dots + 4 * pen.unit])) > 0
-            )
-            best = np.argmin(
-                crossed + clash / area + _ambiguity(boxes, places, i) + np.arange(len(boxes)) * 5e-4
-            )
-            chosen[i] = boxes[best] if clash[best] < 0.12 * area else 0
-    return [
-        pen.text(
-            (x0 + x1) / 2,
-            (y0 + y1) / 2 + 0.35 * font.size,
-            points.name(row),
-            font,
-            pen.theme.ink,
-            room,
-            CENTRE,
-        )
-        for row, (x0, y0, x1, y1) in zip(rows, chosen.tolist(), strict=True)
-        if x1
-    ]
+    dots = _squares(np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2), 4 * pen.unit)
+    boxes = _arrange(viewport.places[rows], halves, radius, dots, np.array([viewport.rect]))
+    middles = (boxes[:, :2] + boxes[:, 2:]) / 2 + (0, 0.35 * font.size)
+    return {
+        row: pen.text(x, y, points.name(row), font, pen.theme.ink, room, CENTRE)
+        for row, (x, y) in zip(rows, middles.tolist(), strict=True)
+        if x
+    }
+
+
+def _squares(middles: Floats, half: float) -> Floats:
+    return np.hstack([middles - half, middles + half])
+
+
+def _arrange(places: Floats, halves: Floats, radius: float, links: Floats, plot: Floats) -> Floats:
+    """A box for each name, or zeros. Later rounds let early names make way for later ones."""
+    marks, chosen = _squares(places, 1.25 * radius), np.zeros((len(places), 4))
+    for i in list(range(len(places))) * 3:
+        boxes, chosen[i] = _candidates(places[i], halves[i], 1.6 * radius), 0
+        covered = _overlap(boxes, np.vstack([marks, chosen])) - _overlap(boxes, plot)
+        clash = 1 + covered / (4 * halves[i].prod())
+        blemishes = 0.02 * (_overlap(boxes, links) > 0) + _ambiguity(boxes, places, i)
+        best = np.argmin(clash + blemishes + 5e-4 * np.arange(len(boxes)))
+        chosen[i] = boxes[best] if clash[best] < 0.12 else 0
+    return chosen
 
 
 def _ambiguity(boxes: Floats, places: Floats, own: int) -> Floats:

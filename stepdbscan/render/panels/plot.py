@@ -15,7 +15,7 @@ from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.panels.centres import centres
 from stepdbscan.render.panels.dots import NO_LINKS, Dots
 from stepdbscan.render.panels.focus import Focus
-from stepdbscan.render.panels.loupe import Loupe, needs_loupe
+from stepdbscan.render.panels.loupe import Loupe, has_room
 from stepdbscan.render.panels.names import MOST_NAMED, names
 from stepdbscan.render.stage import Panel
 from stepdbscan.render.surface import Ink
@@ -71,28 +71,22 @@ class Plot:
         self.viewport = Viewport(plane, axes.rect, eps, margin or eps, pad)
         glyphs = Glyphs(self.radius, pen.theme, pen.unit)
         self.cloud = Cloud(self.viewport, glyphs, pen.theme)
-        self._frame = [*axes.items(), *self._scale_bar()]
+        self.frame = [*axes.items(), *self._scale_bar()]
 
-    def fixed(self, links: Ints) -> list[Item]:
-        """What never moves. Names keep clear of the `links` that will be drawn."""
-        if not self.named:
-            return self._frame
-        return self._frame + names(
-            self._pen, self.viewport, self._subject.points, self.radius, links
-        )
+    def names(self, links: Ints) -> dict[int, Item]:
+        """They keep clear of the `links` that will be drawn."""
+        points = self._subject.points
+        return names(self._pen, self.viewport, points, self.radius, links) if self.named else {}
 
     def panels(self, view: View) -> list[Panel]:
-        pen, viewport = self._pen, self.viewport
-        over: Panel = Focus(pen, viewport, view, self.radius, self.named)
-        if not view.trace.algorithm.density_based:
-            over = centres(pen, viewport, view)
-        fixed = self.fixed(view.trace.state(-1).links if self.named else NO_LINKS)
-        panels: list[Panel] = [Dots(self.cloud, view, self.radius), over, lambda frame: fixed]
-        return (
-            [*panels, Loupe(pen, self.cloud, view)]
-            if needs_loupe(pen, viewport, int(view.trace.points.present[0]))
-            else panels
-        )
+        pen, viewport, trace = self._pen, self.viewport, view.trace
+        named = self.names(trace.state(-1).links if self.named else NO_LINKS)
+        dots, fixed = Dots(self.cloud, view, self.radius), [*self.frame, *named.values()]
+        if not trace.algorithm.density_based:
+            return [dots, centres(pen, viewport, view), lambda frame: fixed]
+        focus = Focus(pen, viewport, view, self.radius, named)
+        loupes = [Loupe(pen, self.cloud, view)] if has_room(pen, viewport) and not named else []
+        return [dots, focus, lambda frame: fixed, *loupes]
 
     def _scale_bar(self) -> Iterator[Item]:
         """The length of eps, in a corner that is free."""

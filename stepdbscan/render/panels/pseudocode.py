@@ -41,7 +41,9 @@ def pseudocode(pen: Pen, side: SideColumn, view: View) -> Panel:
         text = rows[row][1]
         x = rect.left + pen.px(18) + pen.fonts.advance(" ", font) * (len(text) - len(text.lstrip()))
         y = rect.top + (row + 0.5) * pitch + 0.35 * font.size
-        return pen.text(x, y, text.strip(), font, theme.ink if lit else theme.muted, rect.right - x)
+        return pen.wording(
+            x, y, text.strip(), font, theme.ink if lit else theme.muted, rect.right - x
+        )
 
     @lru_cache(256)
     def items(lines: frozenset[str]) -> list[Item]:

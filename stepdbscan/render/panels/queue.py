@@ -1,15 +1,15 @@
 """The waiting points; where there is no queue, or the run is over, the clusters and their sizes."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import CENTRE, Item, Marks, Pen
+from stepdbscan.render.items import CENTRE, Item, Pen
 from stepdbscan.render.layout import SideColumn
+from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.surface import Ink
 from stepdbscan.render.view import View
 from stepdbscan.story.shots import Frame
@@ -24,8 +24,8 @@ class Queue:
         widest = max(points.names or [str(len(points))], key=len)
         need = pen.fonts.width(widest[:12], self._font) + pen.px(30)
         self._slots = int(np.clip(self._rect.width // need, 3, 8))
-        self._glyphs = marks.Glyphs(pen.px(12), pen.theme, pen.unit)
-        self._key = lru_cache(256)(self._cluster_key)
+        row = self._rect._replace(top=self._top, bottom=self._top + self._height)
+        self._key = ClusterKey(pen, row, view, "cluster_size")
 
     def __call__(self, frame: Frame) -> Iterator[Item]:
         queues = self._view.trace.algorithm.queues and not self._view.moment(frame).final
@@ -65,21 +65,6 @@ class Queue:
             yield pen.text(middle, self._baseline, name, self._font, pen.theme.ink, room, CENTRE)
 
     def _clusters(self, frame: Frame) -> Iterator[Item]:
-        pen, labels = self._pen, self._view.state(frame).labels
-        sizes = np.bincount(labels + 1)[1:]
+        sizes = np.bincount(self._view.state(frame).labels + 1)[1:]
         yield self._heading("clusters", int(np.count_nonzero(sizes)))
-        x = self._rect.left
-        for label in np.flatnonzero(sizes)[:12].tolist():
-            text = f"{sizes[label]:,}"
-            width = pen.px(38) + round(pen.fonts.width(text, self._font))
-            more = pen.px(50) * (label < len(sizes) - 1)
-            if x + width + more > self._rect.right:
-                yield pen.text(x, self._baseline, "…", self._font, pen.theme.ink)
-                return
-            yield self._key(x, int(self._view.styles[label]))
-            yield pen.text(x + pen.px(38), self._baseline, text, self._font, pen.theme.ink)
-            x += width + pen.px(20)
-
-    def _cluster_key(self, x: int, style: int) -> Item:
-        place = np.array([[x + self._pen.px(16), self._top + self._height / 2]])
-        return Marks(self._glyphs.of(int(marks.code(marks.CORE, style))), place)
+        yield from self._key(frame)

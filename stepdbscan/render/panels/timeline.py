@@ -30,6 +30,16 @@ def colour_at(trace: Trace, styles: Ints, theme: Theme, k: int) -> Colour:
     return theme.faint
 
 
+def _landmarks(trace: Trace) -> list[int]:
+    """Events to space evenly on the bar: most of those of k-means are in its first round."""
+    rounds = () if trace.algorithm.density_based else trace.events
+    return [
+        0,
+        *(k for k, e in enumerate(rounds) if isinstance(e, ev.RoundStarted)),
+        len(trace.events),
+    ]
+
+
 def timeline(pen: Pen, rect: Rect, view: View) -> Panel:
     total = len(view.trace.events)
     colours = [
@@ -44,10 +54,12 @@ def timeline(pen: Pen, rect: Rect, view: View) -> Panel:
         for a, b in pairwise([*cuts, CELLS])
     ]
     whole = [pen.box(*piece) for piece in pieces]
+    landmarks = _landmarks(view.trace)
+    shares = np.linspace(0, 1, len(landmarks))
     track = pen.box(rect, Ink(pen.theme.rule))
 
     def items(frame: Frame) -> Iterator[Item]:
-        now = rect.left + rect.width * view.moment(frame).k // total
+        now = rect.left + round(rect.width * np.interp(view.moment(frame).k, landmarks, shares))
         yield track
         for (piece, ink), item in zip(pieces, whole, strict=True):
             if now > piece.left:
