@@ -82,6 +82,8 @@ class Casting:
             return None
         if name in ("eps", "k", "min_samples"):
             return self.parameters()[name == "min_samples"]
+        if name in ("metric", "frontier") and isinstance(value, str):
+            return value
         if name == "order" and isinstance(value, tuple):
             value = tuple(map(self.trace.points.name, map(self.trace.points.find, value)))
         value = self.trace.job.border if name == "border" else getattr(value, "__name__", value)
@@ -120,16 +122,18 @@ def explanation(recipe: Recipe, report: Why | Relation) -> Show:
 
 
 def _run_names(casts: Sequence[Casting]) -> list[str]:
-    """Each run's own title or, failing that, the options in which the runs differ."""
+    """Each run's own title or, failing that, the options in which it differs from the first."""
     varied = [
         name
         for name, spec in SPECS.items()
         if spec.group != PICTURE and len({cast.setting(name) for cast in casts} - {None}) > 1
     ]
     varied.sort(key=lambda name: name != "algorithm")
+    base = dict(zip(varied, map(casts[0].setting, varied), strict=True))
     names = []
     for cast in casts:
-        shown = varied if cast.trace.algorithm.density_based else ["algorithm", "k", *varied]
+        own = [name for name in varied if cast is casts[0] or cast.setting(name) != base[name]]
+        shown = own if cast.trace.algorithm.density_based else ["algorithm", "k", *own]
         parts = dict.fromkeys(filter(None, map(cast.setting, shown or ["algorithm"])))
         names.append(cast.title if cast.title != casts[0].title else ", ".join(parts))
     return names

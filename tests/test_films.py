@@ -148,7 +148,10 @@ def test_the_race_pauses_at_the_contested_point_and_ends_on_it(cli):
     [
         (["algorithm=kmeans,k=4"], {"DBSCAN", "k-means, k = 4"}),
         (["eps=0.5", "eps=1.2"], {"ε = 1", "ε = 0.5", "ε = 1.2"}),
-        (["frontier=stack", "order=5,6,title=Mine", "metric=manhattan"], {"Mine"}),
+        (
+            ["frontier=stack", "order=5,6,title=Mine", "metric=manhattan"],
+            {"Mine", "stack", "manhattan"},
+        ),
     ],
 )
 def test_compare(cli, variations, names):

@@ -72,10 +72,12 @@ class Surface:
         self._agg.draw_image(self._plain, rect.left, self.size[1] - rect.bottom, image)
 
 
-def coverage(path: Path, rect: Rect) -> Pixels:
+def coverage(path: Path, rect: Rect, opacity: float = 1) -> Pixels:
     """How much of each pixel of `rect` a filled path covers, out of 255."""
     surface = Surface((rect.width, rect.height))
-    surface.path(Path(path.vertices - np.array(rect[:2]), path.codes), Ink((0, 0, 0)))
+    surface.path(
+        Path(path.vertices - np.array(rect[:2]), path.codes), Ink((0, 0, 0), alpha=opacity)
+    )
     return surface.pixels[..., 3].copy()
 
 

@@ -12,13 +12,13 @@ from PIL import Image
 
 from stepdbscan.arrays import Bools, Floats, Ints, Pixels
 from stepdbscan.render.damage import TILE
-from stepdbscan.render.geometry import Rect, Size, bounds, polygon
+from stepdbscan.render.geometry import Rect, Size, polygon
 from stepdbscan.render.surface import coverage
 from stepdbscan.render.theme import HUES, Colour, Theme
 from stepdbscan.render.viewport import Viewport
 
 NOBODY = -1
-SPRITE_BYTES = 30_000_000
+SPRITE_BYTES, MANY_BALLS = 30_000_000, 2000
 Stamp = tuple[Rect, Pixels]
 
 
@@ -36,6 +36,7 @@ class Territory:
         self._plot = viewport.rect.moved(-viewport.rect.left, -viewport.rect.top)
         self._planes = np.zeros((len(HUES), size[1], size[0]), dtype=np.uint8)
         self._owners: Ints = np.full(len(viewport.places), NOBODY, dtype=np.int8)
+        self._boxes = np.zeros((len(viewport.places), 4), dtype=np.int32)
         self._sprites: dict[int, Stamp] = {}
 
     def _stamps(self, points: Ints) -> Iterator[tuple[int, Rect, Pixels]]:
@@ -69,8 +70,7 @@ class Territory:
         rect = Rect.holding(outline).cut(within)
         if rect.empty:
             return rect, np.zeros((rect.height, rect.width), dtype=np.uint8)
-        opacity = (coverage(polygon(outline), rect) * np.uint16(self._theme.tint * 256) + 128) >> 8
-        return rect, opacity.astype(np.uint8)
+        return rect, coverage(polygon(outline), rect, self._theme.tint)
 
     def update(self, owners: Ints) -> list[Rect]:
         """Take each point's hue, or NOBODY. Returns what changed, from the plot's corner."""
@@ -78,40 +78,34 @@ class Territory:
         damage: list[Rect] = []
         if (self._owners[changed] != NOBODY).any():
             changed, damage = self._withdraw(owners, changed)
-        self._owners = owners
-        hues, planes, plot = (
-            owners.tolist() if len(changed) > 64 else owners,
-            self._planes,
-            self._plot,
-        )
+        self._owners, previous = owners, None
         for point, rect, image in self._stamps(changed):
-            seen = rect
-            if (
-                rect.left < 0
-                or rect.top < 0
-                or rect.right > plot.right
-                or rect.bottom > plot.bottom
-            ):
-                seen = rect.cut(plot)
-                image = image[seen.moved(-rect.left, -rect.top).area]
-            under = planes[hues[point], seen.top : seen.bottom, seen.left : seen.right]
+            # A ball that goes round the edge of a map has several stamps.
+            self._boxes[point], previous = self._plot if point == previous else rect, point
+            seen, image = self._clipped(rect, image)
+            under = self._planes[owners[point], seen.top : seen.bottom, seen.left : seen.right]
             # Deep inside a territory a new ball adds nothing, and its marks need no repainting.
-            if len(changed) > 2000 or (image > under).any():
+            if len(changed) > MANY_BALLS or (image > under).any():
                 np.maximum(under, image, out=under)
                 damage.append(seen)
         return damage
 
+    def _clipped(self, rect: Rect, image: Pixels) -> Stamp:
+        _, _, width, height = self._plot
+        if rect.left >= 0 and rect.top >= 0 and rect.right <= width and rect.bottom <= height:
+            return rect, image
+        seen = rect.cut(self._plot)
+        return seen, image[seen.moved(-rect.left, -rect.top).area]
+
     def _withdraw(self, owners: Ints, changed: Ints) -> tuple[Ints, list[Rect]]:
         """Clear where balls are lost. Returns the points to stamp, and the cleared area."""
         lost = changed[self._owners[changed] != NOBODY]
-        stale: Bools = np.isin(owners, self._owners[lost])
-        area = self._plot
-        if (self._viewport.rigid_ball is not None) and len(lost) <= 64:
-            area = bounds([rect for _, rect, _ in self._stamps(lost)]).cut(self._plot)
-            reach, (x, y) = self._sprite(0)[0], (self._viewport.places - self._corner).T
-            stale &= (x > area.left - reach.right) & (x < area.right - reach.left + 1)
-            stale &= (y > area.top - reach.bottom) & (y < area.bottom - reach.top + 1)
-        self._planes[(np.unique(self._owners[lost]), *area.area)] = 0
+        hues = np.unique(self._owners[lost])
+        area = Rect.holding(self._boxes[lost].reshape(-1, 2).astype(float)).cut(self._plot)
+        self._planes[(hues, *area.area)] = 0
+        left, top, right, bottom = self._boxes.T
+        stale: Bools = (left < area.right) & (right > area.left) & np.isin(owners, hues)
+        stale &= (top < area.bottom) & (bottom > area.top)
         stale[changed] = owners[changed] != NOBODY
         return np.flatnonzero(stale), [area]
 

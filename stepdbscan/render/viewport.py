@@ -71,7 +71,7 @@ class Viewport:
         ball: Floats = self.metric.outline(np.zeros(2), self.eps) * self.scale
         if self.plane.kind == "line":
             # On a line the ball is an interval, drawn as a band.
-            half = min(float(ball[:, 0].max()), FAR), self.rect.height / 14
+            half = min(float(ball[:, 0].max()), FAR), self.rect.height / 9
             return np.multiply([(1, 1), (-1, 1), (-1, -1), (1, -1)], half, dtype=np.float64)
         # A ball that dwarfs the plot looks the same at any size.
         return ball * min(1, 4 * (self.rect.width + self.rect.height) / np.abs(ball).max())

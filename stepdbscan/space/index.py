@@ -75,7 +75,11 @@ class TreeIndex:
         return found[:, 0], found[:, 1]
 
     def distances(self, a: Ints, b: Ints) -> Floats:
-        return self._true(np.linalg.norm(self.coords[a] - self.coords[b], self.metric.p, axis=-1))
+        gaps = self.coords.take(a, axis=0) - self.coords.take(b, axis=0)
+        if self.metric.p == 2:
+            # Several times faster than norm() on short rows.
+            return self._true(np.sqrt(np.einsum("...i,...i", gaps, gaps)))
+        return self._true(np.linalg.norm(gaps, self.metric.p, axis=-1))
 
     def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
         distances, found = self._tree.query(self.coords[points], ranks, p=self.metric.p, workers=-1)

@@ -13,7 +13,10 @@ from stepdbscan.space.index import Index, MatrixIndex, Pairs
 TIE = 1e-9
 """Relative slack that makes floating point agree with arithmetic on paper."""
 
-HELD_PAIRS, HELD_PAIRS_PER_POINT = 6_000_000, 40
+HELD_PAIRS, HELD_PAIRS_PER_POINT = 500_000, 200
+"""Denser than this, looking neighbourhoods up is as fast as holding them."""
+AFFORDABLE_PAIRS, AFFORDABLE_PAIRS_PER_POINT = 17_000_000, 30
+"""A pair that is held costs about 16 bytes."""
 
 
 class Space:
@@ -52,7 +55,8 @@ class Space:
             limits.require(expected, limits.NEIGHBOUR_PAIRS, "neighbour pairs", "Lower --eps.")
             if len(sample) > 500:
                 expected = self.index.count(sample, self.reach).mean() * size
-            if expected > HELD_PAIRS + HELD_PAIRS_PER_POINT * size:
+            useful = HELD_PAIRS + HELD_PAIRS_PER_POINT * size
+            if expected > min(useful, AFFORDABLE_PAIRS + AFFORDABLE_PAIRS_PER_POINT * size):
                 return None
         a, b = self.index.pairs(self.reach)
         return (a, b) if size == len(self) else (self._rows[a], self._rows[b])
@@ -93,7 +97,12 @@ class Space:
         assert self.pairs is not None
         a, b = self.pairs
         # Sorting (source, target) packed in one integer is several times faster than a CSR build.
-        keys = np.concatenate([a << 32 | b, b << 32 | a, self._rows << 32 | self._rows])
+        keys = np.concatenate([a, b, self._rows])
+        keys <<= 32
+        for part, targets in zip(
+            np.split(keys, [len(a), 2 * len(a)]), (b, a, self._rows), strict=True
+        ):
+            part |= targets
         keys.sort()
         keys &= 0xFFFFFFFF
         return [0, *np.cumsum(self.sizes).tolist()], keys

@@ -16,7 +16,9 @@ TICK, ROW = 9, 40
 def tick_labels(
     low: float, high: float, most: int, period: float | None = None
 ) -> dict[float, str]:
-    found = MaxNLocator(max(most, 2), steps=[1, 2, 5, 10]).tick_values(low, high)
+    # Round the world, the ticks must divide 360.
+    steps = [1, 2, 3, 6, 10] if period and high - low > 90 else [1, 2, 5, 10]
+    found = MaxNLocator(max(most, 2), steps=steps).tick_values(low, high)
     ticks = [float(tick) for tick in found if low <= tick <= high]
     step = found[1] - found[0]
     size = max(abs(low), abs(high), step)

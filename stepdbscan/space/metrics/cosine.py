@@ -22,7 +22,7 @@ class Cosine(Metric):
                 f"Row {row} is all zeros and has no direction, so its cosine distance is "
                 "undefined. Remove it, or use another metric."
             )
-        self._reach = 1.15 * float(np.nanmax(np.linalg.norm(points.coords, axis=1)))
+        self._reach = 3 * float(np.nanmax(np.linalg.norm(points.coords, axis=1)))
 
     def embed(self, coords: Floats) -> Floats:
         bounded = coords / np.abs(coords).max(axis=1, keepdims=True)
