@@ -166,14 +166,20 @@ def test_seeking_does_not_replay_from_the_start(monkeypatch):
     assert 0 < len(applied) < len(run.events) / 20
 
 
-@given(grid_cases(200), st.sampled_from(["euclidean", "chebyshev"]), st.booleans())
-def test_without_the_whole_graph_nothing_changes(case, metric, weighted):
+@given(
+    grid_cases(200),
+    st.sampled_from(["euclidean", "chebyshev"]),
+    st.booleans(),
+    st.sampled_from([0, 10**9]),
+)
+def test_without_the_whole_graph_nothing_changes(case, metric, weighted, most):
     options = {"metric": metric, "weight": np.arange(len(case[0])) % 3 if weighted else None}
     held = sd.trace(*case, **options)
     expected = held.labels.tolist(), held.events, held.borders().to_dict()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(neighbours, "HELD_PAIRS", 0)
         patch.setattr(neighbours, "HELD_PAIRS_PER_POINT", 0)
+        patch.setattr(neighbours, "MOST_GRAPH_PAIRS", most)
         run = sd.trace(*case, **options)
         assert run._trace.space.pairs is None
         assert (run.labels.tolist(), run.events, run.borders().to_dict()) == expected

@@ -26,6 +26,7 @@ PSEUDOCODE = {
 def graph(job: Job) -> Iterator[ev.Event]:
     yield from mark_cores(job)
     cores = job.order[job.structure.core[job.order]].tolist()
+    job.space.hold_graph()
     groups = Groups(len(job.space), cores)
     for c in cores:
         yield ev.PointVisited(c, "pick")

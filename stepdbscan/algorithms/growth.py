@@ -31,7 +31,7 @@ class Ledger:
         self._unmet = np.ones(len(job.space), dtype=np.bool_)
         self._met: list[int] = []
         self._neighbours = job.space.neighbours
-        if job.space.pairs is None and isinstance(index := job.space.index, TreeIndex):
+        if not job.space.hold_graph() and isinstance(index := job.space.index, TreeIndex):
             self._neighbours = Remaining(
                 job.space, index, job.structure.core, self._unmet
             ).neighbours

@@ -13,10 +13,10 @@ from stepdbscan.space.index import Index, MatrixIndex, Pairs
 TIE = 1e-9
 """Relative slack that makes floating point agree with arithmetic on paper."""
 
-HELD_PAIRS, HELD_PAIRS_PER_POINT = 500_000, 200
-"""Denser than this, looking neighbourhoods up is as fast as holding them."""
-AFFORDABLE_PAIRS, AFFORDABLE_PAIRS_PER_POINT = 17_000_000, 30
-"""A pair that is held costs about 16 bytes."""
+HELD_PAIRS, HELD_PAIRS_PER_POINT = 500_000, 45
+"""Denser than this, cores and groups are found faster without a list of the pairs."""
+GRAPH_PAIRS_PER_POINT, MOST_GRAPH_PAIRS = 200, 20_000_000
+"""Growing clusters gains from the graph for longer, at about 16 bytes a pair."""
 
 
 class Space:
@@ -29,7 +29,7 @@ class Space:
     def __init__(self, points: Points, index: Index, eps: float, slack: float = TIE) -> None:
         self.points, self.index, self.eps = points, index, eps
         self.reach = eps * (1 + slack)
-        self._rows = points.present
+        self._rows, self._holds_graph = points.present, False
 
     def __len__(self) -> int:
         return len(self.points)
@@ -46,20 +46,35 @@ class Space:
         return slots
 
     @cached_property
-    def pairs(self) -> Pairs | None:
-        """Each pair of neighbours once, or None where they are too many to hold."""
+    def _expected_pairs(self) -> float:
+        """From a sample; a small one first, so that hopeless input is refused quickly."""
         size = len(self._rows)
-        if size**2 > HELD_PAIRS:
-            sample = np.random.default_rng(0).integers(size, size=max(500, size // 200))
-            expected = self.index.count(sample[:500], self.reach).mean() * size
-            limits.require(expected, limits.NEIGHBOUR_PAIRS, "neighbour pairs", "Lower --eps.")
-            if len(sample) > 500:
-                expected = self.index.count(sample, self.reach).mean() * size
-            useful = HELD_PAIRS + HELD_PAIRS_PER_POINT * size
-            if expected > min(useful, AFFORDABLE_PAIRS + AFFORDABLE_PAIRS_PER_POINT * size):
-                return None
+        if size**2 <= HELD_PAIRS:
+            return size**2
+        sample = np.random.default_rng(0).integers(size, size=max(500, size // 200))
+        rough = float(self.index.count(sample[:500], self.reach).mean()) * size
+        limits.require(rough, limits.NEIGHBOUR_PAIRS, "neighbour pairs", "Lower --eps.")
+        return (
+            float(self.index.count(sample, self.reach).mean()) * size
+            if len(sample) > 500
+            else rough
+        )
+
+    def _list_pairs(self) -> Pairs:
         a, b = self.index.pairs(self.reach)
-        return (a, b) if size == len(self) else (self._rows[a], self._rows[b])
+        return (a, b) if len(self._rows) == len(self) else (self._rows[a], self._rows[b])
+
+    @cached_property
+    def pairs(self) -> Pairs | None:
+        """Each pair of neighbours once, or None where they are too many to be worth holding."""
+        sparse = self._expected_pairs <= HELD_PAIRS + HELD_PAIRS_PER_POINT * len(self._rows)
+        return self._list_pairs() if sparse else None
+
+    def hold_graph(self) -> bool:
+        """Prepare to be asked for every neighbourhood. False if each must still be looked up."""
+        affordable = min(GRAPH_PAIRS_PER_POINT * len(self._rows), MOST_GRAPH_PAIRS)
+        self._holds_graph = self.pairs is not None or self._expected_pairs <= affordable
+        return self._holds_graph
 
     @cached_property
     def sizes(self) -> Ints:
@@ -94,8 +109,7 @@ class Space:
 
     @cached_property
     def _graph(self) -> tuple[list[int], Ints]:
-        assert self.pairs is not None
-        a, b = self.pairs
+        a, b = self.pairs or self._list_pairs()
         # Sorting (source, target) packed in one integer is several times faster than a CSR build.
         keys = np.concatenate([a, b, self._rows])
         keys <<= 32
@@ -104,12 +118,13 @@ class Space:
         ):
             part |= targets
         keys.sort()
+        starts = np.searchsorted(keys, np.arange(len(self) + 1) << 32).tolist()
         keys &= 0xFFFFFFFF
-        return [0, *np.cumsum(self.sizes).tolist()], keys
+        return starts, keys
 
     def neighbours(self, point: int) -> Ints:
         """The rows within eps of a point, itself included, in ascending order."""
-        if self.pairs is not None:
+        if self._holds_graph or self.pairs is not None:
             starts, targets = self._graph
             return targets[starts[point] : starts[point + 1]]
         crowded = bool(self.sizes[point] * 16 > len(self._rows))
