@@ -39,7 +39,7 @@ class Recipe:
         return Trace(self.space.at(eps), self.options)
 
     def varied(self, changes: Mapping[str, Any]) -> "Recipe":
-        """Whatever the changes leave alone is shared, not worked out again."""
+        """The points are shared unless the data changes, and the trace if only the look does."""
         options = self.options.update(changes)
         if options.differs(self.options, DATA) or options.metric != self.options.metric:
             return Recipe(self.source, options)

@@ -54,6 +54,11 @@ class State:
         """The waiting points, oldest first."""
         return list(self.waiting)
 
+    @property
+    def sizes(self) -> Ints:
+        """How many points each cluster has so far."""
+        return np.bincount(self.labels + 1)[1:]
+
     def copy(self) -> "State":
         mutable = ("codes", "labels", "rivals", "links", "leaders", "waiting", "trails")
         return replace(self, **{name: getattr(self, name).copy() for name in mutable})

@@ -166,7 +166,7 @@ class Narrator:
         if tally[ev.BorderAssigned] or tally[ev.NoiseReclaimed] or tally[ev.BorderContested]:
             return self.words("attaching")
         if tally[ev.NoiseAssigned]:
-            return self.words("all_noise", n=tally[ev.NoiseAssigned])
+            return self.words("all_noise")
         if tally[ev.NeighboursCounted]:
             return self.words("marking")
         return self.words("linking" if tally[ev.PointVisited] else "close_all")

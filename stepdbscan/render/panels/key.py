@@ -23,7 +23,7 @@ class ClusterKey:
 
     def __call__(self, frame: Frame) -> Iterator[Item]:
         pen, view, font, ink = self._pen, self._view, self._pen.font(), self._pen.theme.ink
-        sizes = np.bincount(view.state(frame).labels + 1)[1:]
+        sizes = view.state(frame).sizes
         x, baseline = self._rect.left, self._middle + 0.36 * font.size
         for label in np.flatnonzero(sizes)[:MOST].tolist():
             text = view.words(self._wording, cluster=label, n=int(sizes[label]))

@@ -65,6 +65,6 @@ class Queue:
             yield pen.text(middle, self._baseline, name, self._font, pen.theme.ink, room, CENTRE)
 
     def _clusters(self, frame: Frame) -> Iterator[Item]:
-        sizes = np.bincount(self._view.state(frame).labels + 1)[1:]
+        sizes = self._view.state(frame).sizes
         yield self._heading("clusters", int(np.count_nonzero(sizes)))
         yield from self._key(frame)

@@ -17,7 +17,7 @@ ROW = 46
 def run_tally(view: View) -> Callable[[Frame], str]:
     def text(frame: Frame) -> str:
         state = view.state(frame)
-        clusters = int(np.count_nonzero(np.bincount(state.labels + 1)[1:]))
+        clusters = int(np.count_nonzero(state.sizes))
         return view.words(
             "compare_tally", n=clusters, noise=int(np.count_nonzero(state.codes == NOISE))
         )
