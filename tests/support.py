@@ -12,6 +12,7 @@ from sklearn.cluster import DBSCAN
 
 ROOT = Path(__file__).parent.parent
 SMALL = (640, 360)
+SCENES = [path.stem for path in sorted(ROOT.glob("scenes/*.toml")) if path.stem != "full-lesson"]
 
 
 def oracle(points, eps, min_samples, weight=None, **options):

@@ -45,7 +45,7 @@ def test_what_a_page_shows_works(page, cli):
 
 
 def run_small(cli, arguments):
-    draws = arguments[0] in ("render", "compare", "tune", "borders")
+    draws = arguments[0] in ("render", "compare", "tune", "borders", "explain")
     cli(*arguments, *["--size", "320x180"] * draws)
     for flag, name in pairwise(arguments):
         assert flag != "-o" or Path(name % 1 if "%" in name else name).stat().st_size

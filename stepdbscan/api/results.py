@@ -1,17 +1,19 @@
 """Results that can be saved as pictures. matplotlib loads only when one is."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from stepdbscan.analysis.tune import Tuning
 from stepdbscan.export import outputs
 from stepdbscan.film.report import DrawnReport
 from stepdbscan.film.setup import Setup
+from stepdbscan.settings import registry
 from stepdbscan.settings.errors import InputError
-from stepdbscan.settings.options import PICTURE, READING, canonical
+from stepdbscan.settings.options import PICTURE, READING, canonical, one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,7 +23,46 @@ if TYPE_CHECKING:
     from stepdbscan.notebook.display import Player
 
 
-class Drawable(ABC):
+class Saveable(ABC):
+    @abstractmethod
+    def _with(self, options: dict[str, Any]) -> Self:
+        """The same, with some options changed."""
+
+    @abstractmethod
+    def _made(self, moving: bool) -> "Film": ...
+
+    @abstractmethod
+    def _inputs(self) -> Sequence[Path]: ...
+
+    def save(self, *paths: str | Path, **options: Any) -> None:
+        """Write each file in the format that its suffix names. Keywords are picture options."""
+        if not paths:
+            raise InputError('Give a file name, as in save("film.mp4").')
+        varied = self._with(options)
+        film = cache(varied._made)
+        for target in outputs.checked(paths, varied._inputs()):
+            outputs.write(film(not outputs.is_still(target)), target)
+
+    def figure(self, **options: Any) -> "Figure":
+        """The picture as a matplotlib Figure. Its axes are in data coordinates."""
+        return self._with(options)._made(False).figure()
+
+    def frames(self, **options: Any) -> Iterator["Pixels"]:
+        """The film that an MP4 would hold, one RGB array a frame. Each is the caller's own."""
+        from stepdbscan.export.frames import frames
+
+        return frames(self._with(options)._made(True))
+
+    def player(self, **options: Any) -> "Player":
+        """A player for a notebook, which goes on working with no kernel."""
+        from stepdbscan.notebook.display import Player
+
+        return Player(self._with(options)._made(True))
+
+
+class Drawable(Saveable):
+    """Something made from one setup."""
+
     _setup: Setup
 
     @abstractmethod
@@ -30,30 +71,16 @@ class Drawable(ABC):
     def _varied(self, options: dict[str, Any]) -> Setup:
         return self._setup.restyled(options)
 
-    def save(self, *paths: str | Path, **options: Any) -> None:
-        """Write each file in the format that its suffix names. Keywords are picture options."""
-        if not paths:
-            raise InputError('Give a file name, as in save("film.mp4").')
-        setup = self._varied(options)
-        film = cache(partial(self._film, setup))
-        for target in outputs.checked(paths, setup.source.paths):
-            outputs.write(film(not outputs.is_still(target)), target)
+    def _with(self, options: dict[str, Any]) -> Self:
+        twin = copy.copy(self)
+        twin._setup = self._varied(options)
+        return twin
 
-    def figure(self, **options: Any) -> "Figure":
-        """The picture as a matplotlib Figure. Its axes are in data coordinates."""
-        return self._film(self._varied(options), moving=False).figure()
+    def _made(self, moving: bool) -> "Film":
+        return self._film(self._setup, moving)
 
-    def frames(self, **options: Any) -> Iterator["Pixels"]:
-        """The film that an MP4 would hold, one RGB array a frame. Each is the caller's own."""
-        from stepdbscan.export.frames import frames
-
-        return frames(self._film(self._varied(options), moving=True))
-
-    def player(self, **options: Any) -> "Player":
-        """A player for a notebook, which goes on working with no kernel."""
-        from stepdbscan.notebook.display import Player
-
-        return Player(self._film(self._varied(options), moving=True))
+    def _inputs(self) -> Sequence[Path]:
+        return self._setup.source.paths
 
 
 class Answer(Drawable):
@@ -93,13 +120,45 @@ def tuning_of(setup: Setup) -> Answer:
     return Answer(setup, DrawnTuning(setup.space, setup.options.min_samples))
 
 
-class Comparison(Drawable):
+class Shown(Drawable):
+    """In a notebook it appears as its last picture."""
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        from stepdbscan.notebook.display import picture_bundle
+
+        return picture_bundle(self._film(self._setup, moving=False), repr(self))
+
+
+def topic_of(given: object) -> str:
+    return str(one_of("topic", registry.EXPLAINERS)(str(given).replace("_", "-")))
+
+
+class Explanation(Shown):
+    """The film of one of DBSCAN's ideas, whichever algorithm the run has."""
+
+    def __init__(self, setup: Setup, topic: str) -> None:
+        self._topic, self._setup = topic_of(topic), setup.varied({"algorithm": None})
+
+    def _varied(self, options: dict[str, Any]) -> Setup:
+        return self._setup.varied(options | {"algorithm": None})
+
+    def _film(self, setup: Setup, moving: bool) -> "Film":
+        film: Film = registry.resolve(registry.EXPLAINERS, self._topic)(setup).film()
+        return film
+
+    def __repr__(self) -> str:
+        return "\n".join(frame.caption for frame in self._film(self._setup, moving=False).steps)
+
+
+class Comparison(Shown):
     """A run and one to three variations on it, side by side."""
 
-    def __init__(self, setup: Setup, given: Sequence[Mapping[str, Any]]) -> None:
+    def __init__(
+        self, setup: Setup, given: Sequence[Mapping[str, Any]], lesson: str | None = None
+    ) -> None:
         """With none `given`, the variations are the scene's."""
         self._setup, self._variations = setup, given or setup.source.vs
-        self._lesson = None if given or setup.departs else setup.source.teaches
+        self._lesson = lesson or (None if given or setup.departs else setup.source.teaches)
         if not 1 <= len(self._variations) <= 3:
             raise InputError(
                 "Give one to three variations, such as --vs eps=0.5, or vs in the scene."
@@ -122,8 +181,3 @@ class Comparison(Drawable):
 
     def __repr__(self) -> str:
         return "\n".join(each.summary() for each in (self._setup, *self._others))
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        from stepdbscan.notebook.display import picture_bundle
-
-        return picture_bundle(self._film(self._setup, moving=False), repr(self))

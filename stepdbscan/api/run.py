@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from stepdbscan import families
 from stepdbscan.analysis.check import Check
-from stepdbscan.api.results import Answer, Comparison, Drawable, tuning_of
+from stepdbscan.api.results import Answer, Comparison, Drawable, Explanation, tuning_of
 from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.data.documents import read_toml
 from stepdbscan.data.labels import read_labels
-from stepdbscan.data.source import in_memory, open_source
+from stepdbscan.data.source import in_memory, locate, open_source
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import State
 from stepdbscan.film.setup import Setup
@@ -22,6 +23,7 @@ from stepdbscan.story.wording import check_wording
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from stepdbscan.api.lesson import Lesson
     from stepdbscan.film.film import Film
     from stepdbscan.notebook.stepper import Stepper
 
@@ -42,9 +44,9 @@ def trace(
     return Run(Setup(in_memory(X), families.default_options().update(given)))
 
 
-def load(source: str | Path, **options: Any) -> "Run":
-    """A run on a built-in scene, a scene file or a data file. Keywords override the scene."""
-    return Run(open_setup(source, options))
+def load(source: str | Path, **options: Any) -> "Run | Lesson":
+    """A run on a scene or a data file, or a lesson. Keywords override what the file says."""
+    return open_lesson(source, options) or Run(open_setup(source, options))
 
 
 def sketch(eps: float = 1, min_samples: int = 4, **options: Any) -> "Stepper":
@@ -52,6 +54,16 @@ def sketch(eps: float = 1, min_samples: int = 4, **options: Any) -> "Stepper":
     stepper = trace([[0, 0], [10, 7]], eps, min_samples).stepper(**options)
     stepper.clear()
     return stepper
+
+
+def open_lesson(name: str | Path, changes: Mapping[str, Any]) -> "Lesson | None":
+    path = locate(name)
+    if path.suffix.lower() != ".toml" or "chapter" not in (document := read_toml(path)):
+        return None
+    from stepdbscan.api.lesson import Lesson
+    from stepdbscan.data.lesson import plan_of
+
+    return Lesson(plan_of(document, path, families.default_options()), changes)
 
 
 def open_setup(name: str | Path, changes: Mapping[str, Any]) -> Setup:
@@ -144,6 +156,10 @@ class Run(Drawable):
     def tune(self) -> Answer:
         """The suggested eps for this data and min_samples."""
         return tuning_of(self._setup)
+
+    def explain(self, topic: str) -> Explanation:
+        """A film of `roles`, `reachability`, `k-distance`, `metrics` or `dimensions`."""
+        return Explanation(self._setup, topic)
 
     def compare(self, *variations: Mapping[str, Any]) -> Comparison:
         """This run beside others, each given as a dict of options; by default, the scene's."""

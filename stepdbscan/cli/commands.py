@@ -18,7 +18,7 @@ from stepdbscan.settings.errors import InputError, notice
 
 if TYPE_CHECKING:
     from stepdbscan.analysis.report import Report
-    from stepdbscan.api.results import Answer, Drawable
+    from stepdbscan.api.results import Answer, Saveable
     from stepdbscan.api.run import Run
     from stepdbscan.film.setup import Setup
 
@@ -72,12 +72,17 @@ def _wording_table() -> str:
     return "\n[wording]\n" + "".join(lines)
 
 
-def _setup(arguments: Namespace) -> "Setup":
+def _changes(arguments: Namespace) -> dict[str, Any]:
+    """The options that were given. A bad output name is refused before anything heavy loads."""
     if isinstance(getattr(arguments, "output", None), list):
         checked(arguments.output, [Path(arguments.source)])
+    return {name: value for name, value in vars(arguments).items() if name in SPECS}
+
+
+def _setup(arguments: Namespace) -> "Setup":
+    changes = _changes(arguments)
     from stepdbscan.api.run import open_setup
 
-    changes = {name: value for name, value in vars(arguments).items() if name in SPECS}
     return open_setup(arguments.source, changes)
 
 
@@ -89,7 +94,7 @@ def _run(setup: "Setup") -> "Run":
     return Run(setup)
 
 
-def _save(drawable: "Drawable", outputs: list[Any]) -> None:
+def _save(drawable: "Saveable", outputs: list[Any]) -> None:
     if outputs:
         drawable.save(*outputs)
         notice(f"Wrote {', '.join(map(str, outputs))}")
@@ -100,6 +105,14 @@ def _print(report: "Answer | Report", as_json: bool) -> None:
 
 
 def render(arguments: Namespace) -> None:
+    changes = _changes(arguments) | {"chapter": arguments.chapter}
+    from stepdbscan.api.run import open_lesson
+
+    if lesson := open_lesson(arguments.source, changes):
+        _save(lesson, arguments.output or [OUTPUTS / f"{lesson.name}.mp4"])
+        return
+    if arguments.chapter:
+        raise InputError("--chapter picks from a lesson, and this is none. Leave it out.")
     setup = _setup(arguments)
     _save(_run(setup), arguments.output or [OUTPUTS / f"{setup.source.name}.gif"])
 
@@ -166,6 +179,14 @@ def tune(arguments: Namespace) -> None:
     report = tuning_of(_setup(arguments))
     _save(report, arguments.output)
     _print(report, arguments.json)
+
+
+def explain(arguments: Namespace) -> None:
+    from stepdbscan.api.results import Explanation, topic_of
+
+    topic = topic_of(arguments.topic)
+    arguments.source = arguments.source or catalogue.scene_for(topic)
+    _save(Explanation(_setup(arguments), topic), arguments.output or [OUTPUTS / f"{topic}.gif"])
 
 
 def compare(arguments: Namespace) -> None:

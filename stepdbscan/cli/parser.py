@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from stepdbscan.families import OPTIONS
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import CLUSTERING, DATA, PICTURE, SHARED
-from stepdbscan.settings.registry import FORMATS
+from stepdbscan.settings.registry import EXPLAINERS, FORMATS
 
 SPECS = {**SHARED, **OPTIONS}
 EXAMPLES = """examples:
@@ -21,24 +21,26 @@ EXAMPLES = """examples:
 Exit status: 0 done, 1 check found wrong labels, 2 an error that you can fix."""
 
 SUMMARIES = {
-    "render": "draw a run as a film, slides, a page or a still",
+    "render": "draw a run or a lesson as a film, slides, a page or a still",
     "labels": "print each point's label and role as CSV",
     "events": "print the events as JSON Lines",
     "borders": "say what depends on the visiting order",
     "why": "explain a point, or how two points are related",
     "check": "judge another program's labels",
     "tune": "suggest eps from the k-distance curve",
+    "explain": "draw one of DBSCAN's ideas, on your data or a scene",
     "compare": "draw two to four runs side by side",
 }
 _FILES = f"{' '.join(FORMATS)} or NAME-%%03d.png; may be repeated"
 PICTURES = {
-    "render": f"{_FILES} (default: outputs/NAME.gif)",
+    "render": f"{_FILES} (default: outputs/NAME.gif; a lesson, .mp4)",
     "borders": "a map (.png, .svg), or a race between two orders (any film format)",
     "why": "draw the explanation",
     "tune": "the k-distance plot (.png, .svg), or the eps sweep (any film format)",
+    "explain": f"{_FILES} (default: outputs/TOPIC.gif)",
     "compare": f"{_FILES} (default: outputs/NAME-compare.gif)",
 }
-OWN_FLAGS = ("--json", "--output", "--vs", "--noise-label", "--label-column")
+OWN_FLAGS = ("--json", "--output", "--vs", "--noise-label", "--label-column", "--chapter")
 REPORTS = ("borders", "why", "check", "tune")
 
 
@@ -78,7 +80,11 @@ def _add_command(commands: Any, name: str) -> argparse.ArgumentParser:
         name, help=SUMMARIES[name], description=SUMMARIES[name]
     )
     source = "a built-in scene, a scene file, a data file, or - for standard input"
-    parser.add_argument("source", metavar="SOURCE", help=source)
+    if name == "explain":
+        parser.add_argument("topic", metavar="TOPIC", help=", ".join(EXPLAINERS))
+    parser.add_argument(
+        "source", metavar="SOURCE", help=source, nargs="?" if name == "explain" else None
+    )
     if name in PICTURES:
         parser.add_argument(
             "-o", "--output", action="append", default=[], metavar="FILE", help=PICTURES[name]
@@ -124,6 +130,7 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     add["check"]("--noise-label", metavar="LABEL", help="theirs (default: -1, noise, NULL or 0)")
     add["check"]("--label-column", metavar="NAME", help="the column of LABELS that holds them")
+    add["render"]("--chapter", metavar="N", help="of a lesson, only this: 3, 3-5, or a title")
     vs = "another run, with these options changed; up to three"
     add["compare"]("--vs", action="append", default=[], metavar="KEY=VALUE[,KEY=VALUE]", help=vs)
     return parser
@@ -132,7 +139,7 @@ def _build_parser() -> argparse.ArgumentParser:
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     arguments, stray = _build_parser().parse_known_args(argv)
     # argparse fills an optional word only if it comes before the options.
-    late = {"check": "labels", "why": "other"}.get(arguments.command)
+    late = {"check": "labels", "why": "other", "explain": "source"}.get(arguments.command)
     if (
         late
         and len(stray) == 1

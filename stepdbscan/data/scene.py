@@ -1,7 +1,6 @@
 """Scene files: data, options and wording in one TOML file."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import Any
 from numpy.random import RandomState
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.data.files import decode, read_bytes
+from stepdbscan.data.documents import keys_of, read_toml, tables, texts
 from stepdbscan.data.memory import array_table
 from stepdbscan.data.shapes import draw_shapes
 from stepdbscan.data.table import Table
 from stepdbscan.settings import values
-from stepdbscan.settings.errors import InputError, unknown
+from stepdbscan.settings.errors import InputError, located, unknown
 from stepdbscan.settings.options import Options, parsed
 
 FORMAT = 1
@@ -33,27 +32,24 @@ class Scene:
 
 
 def read_scene(path: Path, defaults: Options) -> Scene:
-    try:
-        return _scene(tomllib.loads(decode(read_bytes(path))), path.parent, defaults)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path.name} is not valid TOML: {error}.") from None
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+    document = read_toml(path)
+    with located(path.name):
+        if "chapter" in document:
+            raise InputError("This is a lesson, which only render takes. Give a scene or data.")
+        return scene_of(document, path.parent, defaults)
 
 
-def _scene(document: dict[str, Any], folder: Path, defaults: Options) -> Scene:
-    keys = {key.replace("-", "_"): value for key, value in document.items()}
-    if keys.get("format", FORMAT) != FORMAT:
-        raise InputError(f"This version reads scene format {FORMAT} only. Upgrade stepdbscan.")
+def scene_of(document: dict[str, Any], folder: Path, defaults: Options) -> Scene:
+    keys = keys_of(document, "scene", FORMAT)
     for key in sorted(keys.keys() - {*OWN_KEYS, *defaults.specs, "min_pts"}):
         raise unknown("key", key, [*defaults.specs, *OWN_KEYS])
     if sum(key in keys for key in DATA_KEYS) != 1:
         raise InputError("Give the data in exactly one way: points, shapes or file.")
-    vs = parsed("vs", _tables, keys["vs"]) if "vs" in keys else []
+    vs = parsed("vs", tables, keys["vs"]) if "vs" in keys else []
     for table in keys, *vs:
         refuse_code(table)
     options = defaults.update({key: keys[key] for key in keys if key not in OWN_KEYS}, strict=False)
-    wording = parsed("wording", _wording, keys.get("wording", {}))
+    wording = parsed("wording", texts, keys.get("wording", {}))
     return Scene(
         _data(keys, folder), options, wording, tuple(vs), str(keys.get("teaches", "")) or None
     )
@@ -73,7 +69,7 @@ def _data(keys: dict[str, Any], folder: Path) -> Table | Path:
     if "file" in keys:
         if "axes" in keys:
             raise InputError("A file's header names its axes. Remove axes.")
-        return folder / str(parsed("file", _path, keys["file"]))
+        return folder / str(parsed("file", values.path, keys["file"]))
     table = array_table(keys["points"] if "points" in keys else _shapes(keys))
     if "axes" in keys:
         axes = list(parsed("axes", values.listed(values.text), keys["axes"]))
@@ -85,35 +81,9 @@ def _data(keys: dict[str, Any], folder: Path) -> Table | Path:
 
 def _shapes(keys: dict[str, Any]) -> Floats:
     rng = RandomState(parsed("data_seed", values.whole(0), keys.get("data_seed", 0)))
-    coords = draw_shapes(parsed("shapes", _tables, keys["shapes"]), rng)
+    coords = draw_shapes(parsed("shapes", tables, keys["shapes"]), rng)
     return (
-        rng.permutation(coords) if parsed("shuffle", _flag, keys.get("shuffle", False)) else coords
+        rng.permutation(coords)
+        if parsed("shuffle", values.switch, keys.get("shuffle", False))
+        else coords
     )
-
-
-def _path(value: Any) -> str:
-    if not isinstance(value, str) or not value.isprintable():
-        raise ValueError("a path, with / or in 'single quotes'")
-    return value.replace("\\", "/")
-
-
-def _flag(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError("true or false")
-    return value
-
-
-def _tables(value: Any) -> list[dict[str, Any]]:
-    if (
-        not value
-        or not isinstance(value, list)
-        or not all(isinstance(each, dict) for each in value)
-    ):
-        raise ValueError("a list of tables")
-    return value
-
-
-def _wording(value: Any) -> dict[str, str]:
-    if not isinstance(value, dict) or not all(isinstance(text, str) for text in value.values()):
-        raise ValueError('a table of lines such as key = "text"')
-    return value

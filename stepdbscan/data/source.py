@@ -36,6 +36,8 @@ class Source:
     teaches: str | None = None
     options: Options | None = None
     """As the scene gave them."""
+    room: float | None = None
+    """In a lesson, the largest eps of any chapter: one margin keeps the points in place."""
 
     def reread(self, options: Options) -> "Source":
         if not self.from_file:
@@ -58,9 +60,14 @@ def open_source(
     source: str | Path, defaults: Options, changes: Mapping[str, Any]
 ) -> tuple[Source, Options]:
     """The source, and its options with `changes` laid over them."""
-    path = _locate(source)
+    path = locate(source)
     scene = read_scene(path, defaults) if path.suffix.lower() == ".toml" else Scene(path, defaults)
     options = scene.options.update(changes)
+    return source_of(scene, path, options), options
+
+
+def source_of(scene: Scene, path: Path, options: Options) -> Source:
+    """`path` is the file that the scene came from."""
     name = "stdin" if path == STANDARD_INPUT else Path(path.name.removesuffix(".gz")).stem
     told = partial(
         Source,
@@ -72,13 +79,12 @@ def open_source(
         options=scene.options,
     )
     if isinstance(scene.data, Path):
-        table = read_table(scene.data, options)
-        return told(table, paths=(path, scene.data), from_file=True), options
-    return told(scene.data, paths=(path,), has_units=any(scene.data.header)), options
+        return told(read_table(scene.data, options), paths=(path, scene.data), from_file=True)
+    return told(scene.data, paths=(path,), has_units=any(scene.data.header))
 
 
-def _locate(source: str | Path) -> Path:
-    path, scenes = Path(source).expanduser(), scene_paths()
+def locate(source: str | Path, folder: Path = Path()) -> Path:
+    path, scenes = folder / Path(source).expanduser(), scene_paths()
     # Unlike Path's, these tests do not raise on a name that is too long.
     if path == STANDARD_INPUT or (os.path.exists(path) and not path.is_dir()):  # noqa: PTH110
         return path

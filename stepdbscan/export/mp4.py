@@ -1,6 +1,7 @@
 """H.264 in MP4, streamed to the ffmpeg that imageio ships."""
 
 import os
+import re
 import struct
 import subprocess
 import tempfile
@@ -10,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
@@ -19,6 +21,7 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.export.progress import playing
 from stepdbscan.export.yuv import YuvFrame
 from stepdbscan.film.film import FULL_HD, Film
+from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Rect, Size
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.shots import Reel
@@ -43,7 +46,7 @@ def write(film: Film, path: Path) -> None:
     reel = reel_of(film)
     canvas = replace(film, options=replace(film.options, size=(width, height))).canvas(FULL_HD)
     # A thread converts and feeds the changed patches, so that drawing seldom waits for ffmpeg.
-    with ThreadPoolExecutor(1) as feeder, _encoder(path, reel) as pipe:
+    with ThreadPoolExecutor(1) as feeder, _encoder(path, reel, _marks(film, reel)) as pipe:
         stream, waiting = _Stream(pipe, canvas.size, reel), deque[tuple[Future[None], int]]()
         try:
             for frame, ticks in playing(reel, path):
@@ -99,15 +102,36 @@ def _rate(reel: Reel) -> Fraction:
     return Fraction(reel.fps).limit_denominator(1001)
 
 
+def _marks(film: Film, reel: Reel) -> str:
+    """The title and the chapters, in ffmpeg's own format."""
+
+    def title(text: str) -> str:
+        return (
+            "title="
+            + re.sub(r"[=;#\\]", r"\\\g<0>", printable(text)[:200])
+            + " " * text.endswith("\\")
+        )
+
+    lines, times = (
+        [";FFMETADATA1", title(film.title)],
+        [round(1000 * t / reel.fps) for t in reel.starts],
+    )
+    for name, (start, end) in zip(film.contents, pairwise(times), strict=False):
+        lines += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={start}", f"END={end}", title(name)]
+    return "\n".join(lines) + "\n"
+
+
 @contextmanager
-def _encoder(path: Path, reel: Reel) -> Iterator[IO[bytes]]:
+def _encoder(path: Path, reel: Reel, marks: str) -> Iterator[IO[bytes]]:
     """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
     source = "-v error -probesize 32 -fpsprobesize 0 -threads 1 -filter_threads 1 -f ivf -i -"
     # One core is busy drawing.
     threads = min(max((os.cpu_count() or 1) - 1, 1), 8)
     encoding = f"-vf fps={_rate(reel)},{ENCODING} -frames:v {reel.ticks} -threads {threads}"
-    command = [imageio_ffmpeg.get_ffmpeg_exe(), *source.split(), *encoding.split(), f"file:{path}"]
-    with tempfile.TemporaryFile() as log:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        (notes := Path(folder, "marks.txt")).write_text(marks, "utf-8")
+        inputs = [*source.split(), "-f", "ffmetadata", "-i", f"file:{notes}", "-map_metadata", "1"]
+        command = [imageio_ffmpeg.get_ffmpeg_exe(), *inputs, *encoding.split(), f"file:{path}"]
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20
         )

@@ -27,4 +27,17 @@ def write(film: Film, path: Path) -> None:
         for frame in turning(pages, path):
             figure = canvas.figure(frame)
             document.savefig(figure, facecolor=figure.get_facecolor())
+    if film.contents:
+        file = _bookmarked(file, film.sections(pages))
     path.write_bytes(file.getbuffer())
+
+
+def _bookmarked(plain: io.BytesIO, sections: list[tuple[str, range]]) -> io.BytesIO:
+    from pypdf import PdfWriter
+
+    document, file = PdfWriter(clone_from=plain), io.BytesIO()
+    for title, pages in sections:
+        document.add_outline_item(title=printable(title), page_number=pages.start)
+    document.page_mode = "/UseOutlines"
+    document.write(file)
+    return file

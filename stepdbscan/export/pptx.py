@@ -2,6 +2,9 @@
 
 import io
 from pathlib import Path
+from typing import Any
+from uuid import UUID
+from xml.sax.saxutils import quoteattr
 
 from stepdbscan.export import mp4
 from stepdbscan.export.progress import turning
@@ -12,6 +15,7 @@ from stepdbscan.settings.errors import missing_extra
 try:
     from pptx import Presentation
     from pptx.dml.color import RGBColor
+    from pptx.oxml import parse_xml
     from pptx.slide import Slide
     from pptx.util import Emu
 except ImportError:
@@ -46,4 +50,25 @@ def write(film: Film, path: Path) -> None:
     poster = io.BytesIO(canvas.png(pages[0]))
     new_slide(film.title).shapes.add_movie(str(movie), *place, poster, "video/mp4")
     movie.unlink()
+    if film.contents:
+        _add_sections(
+            deck, [*film.sections(pages), (film.title, range(len(pages), len(pages) + 1))]
+        )
     deck.save(str(path))
+
+
+def _add_sections(deck: Any, sections: list[tuple[str, range]]) -> None:
+    """python-pptx has no call for them: they are an extension of PowerPoint 2010."""
+    ids, parts = [slide.slide_id for slide in deck.slides], []
+    for number, (title, pages) in enumerate(sections, 1):
+        slides = "".join(f'<sldId id="{ids[page]}"/>' for page in pages)
+        name, key = quoteattr(printable(title)), str(UUID(int=number, version=4)).upper()
+        parts.append(f'<section name={name} id="{{{key}}}"><sldIdLst>{slides}</sldIdLst></section>')
+    deck.element.append(
+        parse_xml(
+            '<extLst xmlns="http://schemas.openxmlformats.org/presentationml/2006/main">'
+            '<ext uri="{521415D9-36F7-43E2-AB2F-B90AF26B5E84}">'
+            '<sectionLst xmlns="http://schemas.microsoft.com/office/powerpoint/2010/main">'
+            f"{''.join(parts)}</sectionLst></ext></extLst>"
+        )
+    )

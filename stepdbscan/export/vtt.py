@@ -15,7 +15,8 @@ def write(film: Film, path: Path) -> None:
         for caption, run in groupby(reel, key=lambda shown: shown[0].caption):
             start, done = done, done + sum(ticks for _, ticks in run)
             text = html.escape(" ".join(caption.split()), quote=False)
-            file.write(f"\n{_stamp(start / reel.fps)} --> {_stamp(done / reel.fps)}\n{text}\n")
+            if text:
+                file.write(f"\n{_stamp(start / reel.fps)} --> {_stamp(done / reel.fps)}\n{text}\n")
 
 
 def _stamp(seconds: float) -> str:

@@ -1,10 +1,11 @@
 """What every writer and both players take: chapters, and their frames for each kind of output."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import accumulate
+from functools import cached_property, lru_cache, partial
+from itertools import accumulate, pairwise, starmap
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from stepdbscan.render.canvas import Canvas, Picture
@@ -16,7 +17,7 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.story import shots
 from stepdbscan.story.asides import Aside
-from stepdbscan.story.frames import Frame, Frames
+from stepdbscan.story.frames import Frame, Lazy
 from stepdbscan.story.shots import Clock, Reel, Shot
 from stepdbscan.story.story import Story
 
@@ -32,6 +33,7 @@ class Chapter:
     title: str
     story: Story
     picture: Callable[[Pen], Picture]
+    quiz: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,12 @@ class Film:
     options: Options
     chapters: Sequence[Chapter]
     reading_time: Callable[[str], float] = shots.reading_time
+    contents: Sequence[str] = ()
+    """A lesson's chapter titles. Its chapters are made on demand, and these are known before."""
 
     @classmethod
     def of(cls, chapter: Chapter, options: Options) -> "Film":
-        return cls(chapter.title, options, [chapter])
+        return cls(chapter.title, options, [replace(chapter, quiz=options.quiz)])
 
     def canvas(self, default_size: Size, like: Canvas | None = None) -> Canvas:
         """It shares the glyphs that `like` has made, if the size and the theme are the same."""
@@ -64,7 +68,7 @@ class Film:
 
     @property
     def steps(self) -> Sequence[Frame]:
-        return Frames(self.starts[-1], self.step)
+        return Lazy(self.starts[-1], self.step)
 
     def step(self, position: int, since: int | None = None) -> Frame:
         """With `since`, all of its chapter's steps after that position as a single step."""
@@ -76,24 +80,34 @@ class Film:
     @property
     def ranged(self) -> bool:
         """Whether `steps` can pick a range of it."""
-        return all(chapter.story.ranged for chapter in self.chapters)
+        return not self.contents and self.chapters[0].story.ranged
 
     def asides(self) -> list[Aside]:
         """Each chapter's landmarks and, in a quiz, questions. Their steps count as `steps` does."""
         found = []
         for number, (chapter, start) in enumerate(zip(self.chapters, self.starts, strict=False)):
             story, numbers = chapter.story, chapter.story.numbers
-            for aside in [*story.asides(), *(story.questions() if self.options.quiz else ())]:
+            for aside in [*story.asides(), *(story.questions() if chapter.quiz else ())]:
                 if aside.step in numbers:
                     frame = aside.frame and partial(_in_chapter, aside.frame, number)
                     found.append(replace(aside, step=start + aside.step - numbers[0], frame=frame))
         return found
 
     def pages(self) -> Sequence[Frame]:
-        slides = [chapter.story.slides(Clock(1, self.reading_time)) for chapter in self.chapters]
-        remedy = "Use a coarser --step, or a range in --steps."
-        limits.require(sum(map(len, slides)), limits.PAGES, "pages", remedy)
-        return [replace(page, chapter=i) for i, pages in enumerate(slides) for page in pages]
+        pages: list[Frame] = []
+        for number, chapter in enumerate(self.chapters):
+            slides = chapter.story.slides(Clock(1, self.reading_time))
+            remedy = "Use a coarser --step, or a range in --steps."
+            limits.require(len(pages) + len(slides), limits.PAGES, "pages", remedy)
+            pages += (replace(page, chapter=number) for page in slides)
+        return pages
+
+    def sections(self, pages: Sequence[Frame]) -> list[tuple[str, range]]:
+        """Each title of the contents, with the positions of its pages."""
+        edges = [
+            bisect_left(pages, n, key=attrgetter("chapter")) for n in range(len(self.contents) + 1)
+        ]
+        return list(zip(self.contents, starmap(range, pairwise(edges)), strict=True))
 
     def reel(self, usual_fps: float, most_fps: float) -> Reel:
         options, flipbook = self.options, self.options.pace == "flipbook"
@@ -109,7 +123,8 @@ class Film:
                 f"This format plays at most {most_fps:g} frames a second, not {fps:.4g}. "
                 "Lower --fps, raise --duration, or use a coarser --step."
             )
-        return Reel([self._shots(each.story, fps) for each in self.chapters], fps, options.duration)
+        shots_of = lru_cache(1)(lambda number: self._shots(self.chapters[number].story, fps))
+        return Reel(Lazy(len(self.chapters), shots_of), fps, options.duration)
 
     def _shots(self, story: Story, fps: float) -> list[Shot]:
         if self.options.pace == "flipbook":

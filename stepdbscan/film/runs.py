@@ -12,7 +12,7 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.render import arrangements
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import Pen, shape_of
 from stepdbscan.render.panels.plot import Subject
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
@@ -52,18 +52,21 @@ class DrawnRun:
     @cached_property
     def subject(self) -> Subject:
         setup, scaled = self.setup, self.options.scale != "none"
-        plane = replace(
-            build_plane(setup.points, setup.space.index, self.options), window=self.window
-        )
+        plane = build_plane(setup.points, setup.space.index, self.options)
+        plane = replace(plane, window=self.window, room=setup.source.room)
         return Subject(setup.points, plane, self.words, setup.source.has_units, scaled)
 
     @cached_property
-    def story(self) -> RunStory:
-        narrator = _resolved(self.options.algorithm.narrator)(self.setup.history, self.words)
+    def lens(self) -> Lens:
         width, height = self.options.size or FULL_HD
-        wide = width / height > 1.15 and self.options.layout == "lecture"
+        wide = shape_of((width, height)) == "wide" and self.options.layout == "lecture"
         aspect = (0.6 if wide else 0.95) * width / (0.75 * height)
-        lens = Lens(self.subject.plane, self.setup.history.space, max(aspect, 1.3))
+        return Lens(self.subject.plane, self.setup.history.space, max(aspect, 1.3))
+
+    @cached_property
+    def story(self) -> RunStory:
+        lens = self.lens
+        narrator = _resolved(self.options.algorithm.narrator)(self.setup.history, self.words)
         return RunStory(narrator, lens, self.options)
 
     def illustrator(self, like: Illustrator | None = None) -> Illustrator:
@@ -104,7 +107,10 @@ class DrawnRun:
         def picture(pen: Pen) -> Picture:
             return arrangements.one_run(pen, heading, self.subject, self.illustrator(), lecture)
 
-        return Film.of(Chapter(self.title, story or self.story, picture), self.options)
+        return self.film_of(Chapter(self.title, story or self.story, picture))
+
+    def film_of(self, chapter: Chapter) -> Film:
+        return Film.of(chapter, self.options)
 
     def refuse_steps(self) -> None:
         if self.options.steps:
@@ -155,4 +161,4 @@ def side_by_side(
         )
 
     chapter = Chapter(first.title, story([run.story for run in runs], names, lesson), picture)
-    return Film.of(chapter, first.options)
+    return first.film_of(chapter)

@@ -9,11 +9,11 @@ from stepdbscan.film.film import Chapter, Film
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
-from stepdbscan.render.arrangements import framed
-from stepdbscan.render.canvas import Picture, of_run
+from stepdbscan.render.arrangements import beside_plot
+from stepdbscan.render.canvas import Picture, RunPanel
+from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Looks
 from stepdbscan.render.items import Pen
-from stepdbscan.render.layout import Layout, cells
 from stepdbscan.render.panels.k_distance import KDistance, level_eps
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.panels.tally import counts, tally
@@ -48,13 +48,14 @@ def sweep_film(setup: Setup, tuning: Tuning) -> Film:
     def radius(moment: Moment) -> str:
         return words("eps", eps=level_eps(sweep, moment))
 
-    def picture(pen: Pen) -> Picture:
-        chart, cell = cells(pen, Layout.of(pen).body, 2)
-        looks = SweepLooks(sweep)
-        line, area = tally(pen, cell, radius, lambda m: counts(words, looks.state(m.counted)))
-        plot = Plot(pen, area, run.subject, looks)
-        curve = KDistance(pen, chart._replace(top=chart.top + area.top - cell.top), sweep, words)
-        heading = run.title, words("min_samples", min_samples=tuning.min_samples)
-        return framed(pen, heading, of_run(0, plot, line, curve), [plot], [cell, chart])
+    looks = SweepLooks(sweep)
 
-    return Film.of(Chapter(run.title, SweepStory(sweep, words), picture), run.options)
+    def side(pen: Pen, rect: Rect, plot: Plot) -> list[RunPanel]:
+        line, area = tally(pen, rect, radius, lambda m: counts(words, looks.state(m.counted)))
+        return [line, KDistance(pen, area, sweep, words)]
+
+    def picture(pen: Pen) -> Picture:
+        heading = run.title, words("min_samples", min_samples=tuning.min_samples)
+        return beside_plot(pen, heading, run.subject, looks, side)
+
+    return run.film_of(Chapter(run.title, SweepStory(sweep, words), picture))

@@ -1,14 +1,14 @@
 """The usual arrangements of panels: one run, and runs side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from stepdbscan.render.canvas import Panel, Picture, of_run
+from stepdbscan.render.canvas import Panel, Picture, RunPanel, of_run
 from stepdbscan.render.chart import ChartPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Illustrator
+from stepdbscan.render.illustrator import Illustrator, Looks
 from stepdbscan.render.items import Pen
-from stepdbscan.render.layout import Layout, cells, share_out
+from stepdbscan.render.layout import Layout, cells, share_out, side_room
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.plot import Plot, Subject
@@ -17,6 +17,7 @@ from stepdbscan.render.panels.timeline import timeline
 
 Heading = tuple[str, str]
 """The title, and the parameters."""
+Side = Callable[[Pen, Rect, Plot], Sequence[RunPanel]]
 
 
 def framed(
@@ -45,6 +46,16 @@ def one_run(
     regions = [plot.area, *sorted(rects, key=lambda rect: rect.height)]
     chart = next((each.chart for each in panels if isinstance(each, ChartPanel)), None)
     return replace(framed(pen, heading, of_run(0, plot, *panels), [plot], regions), chart=chart)
+
+
+def beside_plot(
+    pen: Pen, heading: Heading, subject: Subject, looks: Looks, side: Side | None
+) -> Picture:
+    """The plot stands where a run's does, with one panel in place of the run's three."""
+    area, (rect,) = share_out(pen, Layout.of(pen).body, [side_room(pen)])
+    plot = Plot(pen, area, subject, looks)
+    panels = of_run(0, plot, *(side(pen, rect, plot) if side else ()))
+    return framed(pen, heading, panels, [plot], [plot.area, rect])
 
 
 def side_by_side(

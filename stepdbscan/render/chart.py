@@ -53,7 +53,7 @@ class Chart:
         font = pen.font(32, bold=True)
         label = pen.text(
             rect.left + pen.px(16),
-            y + pen.px(44 if y < rect.top + pen.px(56) else -16),
+            y + pen.px(44) if y < rect.top + pen.px(56) else y - pen.px(16),
             text,
             font,
             pen.theme.ink,

@@ -127,13 +127,17 @@ class Label(Item):
         sheet.text(*self._origin, self.text, font, self.colour, self._upright)
 
 
+def shape_of(size: Size) -> str:
+    aspect = size[0] / size[1]
+    return "wide" if aspect > 1.15 else "square" if aspect > 0.85 else "tall"
+
+
 class Pen:
     """Makes items for one picture. `unit` is what one pixel of its shape's design measures here."""
 
     def __init__(self, size: Size, theme: Theme) -> None:
         self.size, self.theme, self.fonts = size, theme, Fonts()
-        aspect = size[0] / size[1]
-        self.shape = "wide" if aspect > 1.15 else "square" if aspect > 0.85 else "tall"
+        self.shape = shape_of(size)
         self.unit = min(
             side / design for side, design in zip(size, DESIGNS[self.shape], strict=True)
         )

@@ -35,8 +35,15 @@ class Layout:
 class Room:
     """What a panel asks for."""
 
-    height: int
+    height: float
     width: int = SIDE
+
+
+def side_room(pen: Pen) -> Room:
+    """The whole side column or, under the plot, about half of the picture."""
+    return Room(
+        {"wide": Layout.of(pen).body.height / pen.unit, "square": 490, "tall": 600}[pen.shape]
+    )
 
 
 def share_out(pen: Pen, body: Rect, rooms: Sequence[Room]) -> tuple[Rect, list[Rect]]:

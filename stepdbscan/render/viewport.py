@@ -29,7 +29,11 @@ class Viewport:
         # The balls need room, and so do the marks; whichever needs more decides.
         spans = np.array([high - low, plane.bounds[1] - plane.bounds[0]])
         rooms = np.maximum(
-            [sides - pad * (0.6 if room_for and plane.metric else 2), sides - 2 * pad], 8
+            [
+                sides - pad * (0.6 if (plane.room or room_for) and plane.metric else 2),
+                sides - 2 * pad,
+            ],
+            8,
         )
         scale = 1 / ((spans * aspect / rooms).max() or 1 / rooms.min())
         self._middle = np.array([rect.left + rect.right, rect.top + rect.bottom]) / 2

@@ -20,6 +20,11 @@ def scene_path(name: str) -> Path:
     return paths[name]
 
 
+def scene_for(topic: str) -> Path:
+    """What an explainer is staged on, unless it is given data."""
+    return scene_path("arch" if topic in ("roles", "reachability") else "moons")
+
+
 def lessons() -> dict[str, str]:
     paths = scene_paths().items()
     return {name: tomllib.loads(path.read_text("utf-8"))["teaches"] for name, path in paths}

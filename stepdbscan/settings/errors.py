@@ -2,7 +2,8 @@
 
 import difflib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -12,6 +13,26 @@ class InputError(ValueError):
 def notice(message: str) -> None:
     """Say something worth knowing. Unless logging is configured, it goes to standard error."""
     logging.getLogger("stepdbscan").warning(message)
+
+
+@contextmanager
+def unannounced() -> Iterator[None]:
+    """For work that is done again, whose notices have been given."""
+    logger, deaf = logging.getLogger("stepdbscan"), logging.Filter("nobody")
+    logger.addFilter(deaf)
+    try:
+        yield
+    finally:
+        logger.removeFilter(deaf)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """An error within says where it was found."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def unknown(kind: str, given: object, known: Iterable[str]) -> InputError:

@@ -113,6 +113,9 @@ class Options:
     steps: tuple[int, int | None] | None = _option(
         None, PICTURE, "A-B", values.span, "only these steps; a still shows the last of them"
     )
+    dwell: tuple[str, ...] | None = _option(
+        None, PICTURE, "EVENTS", values.listed(values.text), "stage only these events, or none"
+    )
     pace: str = _choice(
         "lecture", PICTURE, "pace", "lecture flipbook", "flipbook is exactly one frame a step"
     )

@@ -1,4 +1,4 @@
-"""Metrics and formats by name. Each is imported when it is first asked for."""
+"""Metrics, formats and explainers by name. Each is imported when it is first asked for."""
 
 import pkgutil
 from collections.abc import Mapping
@@ -32,6 +32,14 @@ FORMATS = {
     ".png": "export.png:write",
     ".svg": "export.svg:write",
     ".vtt": "export.vtt:write",
+}
+
+EXPLAINERS = {
+    "roles": "families.dbscan.explainers.roles:Roles",
+    "reachability": "families.dbscan.explainers.reachability:Reachability",
+    "k-distance": "families.dbscan.explainers.k_distance:KDistance",
+    "metrics": "families.dbscan.explainers.metrics:Metrics",
+    "dimensions": "families.dbscan.explainers.dimensions:Dimensions",
 }
 
 

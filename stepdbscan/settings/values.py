@@ -58,6 +58,12 @@ def text(value: Any) -> str:
     return value
 
 
+def path(value: Any) -> str:
+    if not isinstance(value, str) or not value.isprintable():
+        raise ValueError("a path, with / or in 'single quotes'")
+    return value.replace("\\", "/")
+
+
 def switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("true or false")

@@ -32,6 +32,8 @@ class Plane:
     project: Callable[[Floats], Floats] = np.asarray
     window: tuple[Floats, Floats] | None = None
     """The corners to show, wherever the points are."""
+    room: float | None = None
+    """The radius of the balls to leave room for, whatever eps is."""
 
     @property
     def period(self) -> float | None:
@@ -59,7 +61,7 @@ class Plane:
     def extent(self, eps: float | None) -> tuple[Floats, Floats]:
         """The corners of the data, with some room for the outermost points' balls."""
         (low, high), metric, units = self.bounds, self.metric, np.array([1, self.stretch])
-        if self.window or not metric or not eps:
+        if self.window or not metric or not (eps := self.room or eps):
             return low, high
         if len(landmarks := metric.landmarks()):
             return np.minimum(low, landmarks.min(axis=0)), np.maximum(high, landmarks.max(axis=0))

@@ -9,9 +9,9 @@ import numpy as np
 
 from stepdbscan.analysis.agreement import differences, match_labels
 from stepdbscan.story.asides import Aside
-from stepdbscan.story.frames import Frame, Frames, Moment
+from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.run import RunStory
-from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames
+from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length
 from stepdbscan.story.story import Story
 from stepdbscan.story.take import FADE, Take
 
@@ -43,6 +43,10 @@ class ComparisonStory(Story):
         """What is said while the runs go on: how each works."""
         said = (narrator.contrast(self.narrators) for narrator in self.narrators)
         return list(dict.fromkeys(filter(None, said))) or [self.words("compare_running")]
+
+    def resumed(self, caption: str) -> str:
+        """What is said in its place when the runs go on after a pause."""
+        return caption
 
     def pauses(self) -> list[Pause]:
         return []
@@ -130,15 +134,22 @@ class ComparisonStory(Story):
         return [self.frame(0), *middle, *self._endings()]
 
     def flipbook(self, fps: float) -> Sequence[Frame]:
-        return Frames(self._steps, lambda i: self.frame(i + 1 + (i + 1 == self._steps)))
+        return Lazy(self._steps, lambda i: self.frame(i + 1 + (i + 1 == self._steps)))
 
     def shots(self, clock: Clock) -> list[Shot]:
+        """A `duration` is met by the pace of the runs, as far as the captions allow."""
+        usual, duration = min(RUN_SECONDS, SLOWEST_STEP * self._steps), self.runs[0].duration
+        shots = self._shots(clock, usual)
+        return self._shots(clock, max(usual + duration - length(shots), 1)) if duration else shots
+
+    def _shots(self, clock: Clock, seconds: float) -> list[Shot]:
         take, done = Take(clock, self.runs[0].lens, self.frame(0)), 0.0
         running = self.running()
         stops = [Pause((i + 1) / len(running), lambda _: None) for i in range(len(running))]
         for pause in sorted([*self.pauses(), *stops], key=lambda each: each.progress):
             if pause.progress > done:
-                self._flow(take, done, pause.progress, running[int(done * len(running) + 1e-9)])
+                caption = running[int(done * len(running) + 1e-9)]
+                self._flow(take, done, pause.progress, caption, seconds)
             pause.act(take)
             done = pause.progress
         for ending in self._endings():
@@ -148,9 +159,11 @@ class ComparisonStory(Story):
         take.pause(RESULT_HOLD)
         return take.shots
 
-    def _flow(self, take: Take, begin: float, end: float, caption: str) -> None:
-        seconds = (end - begin) * min(RUN_SECONDS, SLOWEST_STEP * self._steps) + FADE
+    def _flow(self, take: Take, begin: float, end: float, caption: str, whole: float) -> None:
+        seconds = (end - begin) * whole + FADE
         # A short way between two pauses needs no caption of its own.
+        if any(shot.frames[-1].caption == caption for shot in take.shots):
+            caption = self.resumed(caption)
         if seconds > take.clock.reading_time(caption) / 2 or not begin:
             take.say(caption)
             seconds = max(seconds, take.clock.reading_time(caption))
@@ -167,7 +180,7 @@ class ComparisonStory(Story):
             max(min(round((end - begin) * self._steps), round(seconds * take.clock.fps)), 1),
             take.frame,
         )
-        frames = Frames(
+        frames = Lazy(
             count,
             lambda i: replace(
                 frame, moments=tuple(Moment(k(run, (i + 1) / count)) for run in self.runs)

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 
 class Arrival(NamedTuple):
@@ -109,21 +111,30 @@ class Moment:
         return next((each.since for each in self.arrivals if each.progress < 0.5), self.k)
 
 
+class Curtain(NamedTuple):
+    """What lies over a chapter as it comes or goes."""
+
+    opacity: float
+    travel: float | None = None
+    """How far the points have come from where the last chapter had them. None if they leave too."""
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     moments: tuple[Moment, ...]
     """One for each run in the picture."""
     caption: str
     chapter: int = 0
+    curtain: Curtain | None = None
 
     def changed(self, **changes: Any) -> "Frame":
         return replace(self, moments=tuple(replace(each, **changes) for each in self.moments))
 
 
-class Frames(Sequence[Frame]):
-    """Frames made when they are asked for, so that a long film takes no more memory."""
+class Lazy(Sequence[T]):
+    """Items made when they are asked for, so that a long film takes no more memory."""
 
-    def __init__(self, count: int, make: Callable[[int], Frame]) -> None:
+    def __init__(self, count: int, make: Callable[[int], T]) -> None:
         self._range, self._make = range(count), make
 
     def __len__(self) -> int:

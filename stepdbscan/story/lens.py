@@ -1,5 +1,6 @@
 """Where the camera must stand for a neighbourhood to be seen, and how it gets there."""
 
+import copy
 import math
 
 import numpy as np
@@ -26,6 +27,7 @@ class Lens:
         low, high = plane.extent(space.eps)
         width, height = (high - low) * self._units
         self.height = float(max(height, width / aspect))
+        self._aspect = aspect
         self.draws_balls = plane.metric is not None
         self._home = _camera((low + high) / 2, 1)
 
@@ -56,6 +58,19 @@ class Lens:
         ):
             return now
         return wanted
+
+    def around(self, points: list[int]) -> Camera | None:
+        """On these points and their balls."""
+        xy = self._plane.xy[points]
+        width, height = np.ptp(xy, axis=0) * self._units + 2.6 * self.radius(points[0])
+        zoom = self.height / (max(height, width / self._aspect) or self.height or 1)
+        return _camera((xy.min(axis=0) + xy.max(axis=0)) / 2, zoom) if zoom > 1.6 else None
+
+    def at(self, eps: float) -> "Lens":
+        """For balls of another radius, in the same picture."""
+        lens = copy.copy(self)
+        lens._space = self._space.at(eps)
+        return lens
 
     def _gap(self, a: Camera, b: Camera) -> float:
         """In heights of the whole picture."""

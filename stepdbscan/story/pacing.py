@@ -5,7 +5,7 @@ A few steps are *featured*: each is acted out under its own caption. The steps b
 for as long as the film stays within its time and leaves the stretches their share.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
-from stepdbscan.story.frames import Frame, Frames, Moment
+from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.shots import Shot, length
 from stepdbscan.story.take import QUICK, USUAL, Take
@@ -41,16 +41,34 @@ class Plan:
 class Pacing:
     """Steps are counted from 0 here: step i runs from cuts[i] to cuts[i + 1]."""
 
-    def __init__(self, narrator: Narrator, cuts: Ints, take: Take, every_step: bool) -> None:
+    def __init__(
+        self,
+        narrator: Narrator,
+        cuts: Ints,
+        take: Take,
+        every_step: bool,
+        only: Sequence[type] | None = None,
+    ) -> None:
+        """`only` are the kinds of event to feature, in place of the narrator's choice."""
+        self._free = only is None
         self._narrator, self._cuts, self._every_step = narrator, cuts, every_step
         self._take, self._clock, self._count = take, take.clock, len(cuts) - 1
         self._kinds = np.maximum.reduceat(narrator.index.kinds[: cuts[-1]], cuts[:-1])
         self._ideas = narrator.ideas or dict.fromkeys(narrator.index.ranking[::-1], 2)
+        if only is not None:
+            self._ideas = dict.fromkeys(only, 1)
         self._summary, self._rehearsal = cache(narrator.summary), cache(self._rehearse)
 
     def direct(self, seconds: float, fill: bool) -> None:
         """At most `seconds` long, if possible. With `fill`, spare time tells more steps."""
-        plan, pace = Plan(), self._pace(LEAST_FLOW * seconds)
+        asked = (self._examples(idea)[:1] for idea in self._ideas if not self._free)
+        plan, pace = Plan(frozenset().union(*asked)), self._pace(LEAST_FLOW * seconds)
+        if not self._free:
+            # What was asked for is staged in any case, and the routine work gets what is left.
+            plan |= self._phases()
+            pace = self._pace(
+                max(0.7 * (seconds - self._length(plan, 0)), LEAST_FLOW * seconds / 4)
+            )
         if self._every_step and self._count <= FEW_CHOSEN_STEPS:
             plan = Plan(frozenset(range(self._count)))
         else:
@@ -100,19 +118,23 @@ class Pacing:
 
         return sorted(steps, key=cost)
 
+    def _phases(self) -> Plan:
+        return Plan(breaks=frozenset(map(self._step_at, self._narrator.phases())))
+
     def _wishes(self, fill: bool) -> Iterator[Plan]:
         found = {idea: self._examples(idea) for idea in self._ideas}
         firsts = [Plan(frozenset(steps[:1])) for steps in found.values()]
         spans = list(self._long_spans())
-        yield Plan(breaks=frozenset(map(self._step_at, self._narrator.phases())))
+        yield self._phases()
         yield from [*firsts[:1], *spans[:2], *firsts[1:5]]
-        yield from (Plan(frozenset([self._step_at(event)])) for event in self._narrator.oddities())
+        oddities = self._narrator.oddities() if self._free else ()
+        yield from (Plan(frozenset([self._step_at(event)])) for event in oddities)
         yield from [*spans[2:], *firsts[5:]]
-        for repeat in range(1, max(self._ideas.values())):
+        for repeat in range(1, max(self._ideas.values(), default=0)):
             for idea, most in self._ideas.items():
                 if repeat < len(found[idea]) and repeat < most:
                     yield Plan(frozenset([found[idea][repeat]]))
-        if self._count <= FEW_STEPS and fill:
+        if self._count <= FEW_STEPS and fill and self._free:
             yield from (Plan(frozenset([step])) for step in range(self._count))
 
     def _long_spans(self) -> Iterator[Plan]:
@@ -164,6 +186,7 @@ class Pacing:
         start, stop = int(cuts[part.start]), int(cuts[part.stop])
         if not captioned:
             take.pause()
+            take.tag()
             take.let_go(QUICK)
             take.play(QUICK, k=stop)
             return
@@ -208,4 +231,4 @@ class Pacing:
             )
             return frame if calm else frame.changed(lines=lines, marked=())
 
-        return Shot(Frames(count, at), seconds)
+        return Shot(Lazy(count, at), seconds)

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
-from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import Options
 from stepdbscan.story.asides import Aside
-from stepdbscan.story.frames import Frame, Frames, Moment
+from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.lens import Lens
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.pacing import FEW_STEPS, Pacing
@@ -33,6 +33,14 @@ class RunStory(Story):
         self.narrator, self.lens, self._options = narrator, lens, options
         self._chosen = options.step != "auto" or options.steps is not None
         self.unit = options.step if options.step != "auto" else narrator.unit
+        self.duration = options.duration
+        self._only = None if options.dwell is None else self._kinds(options.dwell)
+
+    def _kinds(self, names: Sequence[str]) -> list[type]:
+        known = {kind.__name__: kind for kind in self.narrator.index.ranking}
+        for name in [name for name in names if name not in (*known, "none")]:
+            raise unknown("event to dwell on", name, ["none", *known])
+        return [known[name] for name in names if name != "none"]
 
     @cached_property
     def cuts(self) -> Ints:
@@ -55,6 +63,9 @@ class RunStory(Story):
             return Frame((Moment(int(self.cuts[-1]), final=True),), self.narrator.conclusion())
         start = self.cuts[number - 1 if since is None else since]
         return self.narrator.frame(int(start), int(self.cuts[number]))
+
+    def bare(self) -> Frame:
+        return Frame((Moment(self.events_before(self.numbers.start)),), "")
 
     def events_before(self, number: int) -> int:
         return int(self.cuts[min(max(number - 1, 0), len(self.cuts) - 1)])
@@ -83,11 +94,11 @@ class RunStory(Story):
 
     def slides(self, clock: Clock) -> Sequence[Frame]:
         if self._chosen:
-            return Frames(len(self.numbers), lambda index: self.frame(self.numbers[index]))
+            return Lazy(len(self.numbers), lambda index: self.frame(self.numbers[index]))
         return key_frames(self._lecture(replace(clock, fps=1), SLIDE_SECONDS))
 
     def shots(self, clock: Clock) -> list[Shot]:
-        if duration := self._options.duration:
+        if duration := self.duration:
             return lengthened(self._lecture(clock, duration), duration)
         few = len(self.narrator.cuts("beat")) <= 2 * FEW_STEPS
         return self._lecture(
@@ -101,19 +112,19 @@ class RunStory(Story):
     def _lecture(self, clock: Clock, seconds: float) -> list[Shot]:
         numbers, work, result = self.numbers, self._work, self.frame(len(self.cuts))
         cuts = self.cuts[work.start - 1 : work.stop] if self._chosen else self.narrator.cuts("beat")
-        take = Take(clock, self.lens, Frame((Moment(self.events_before(numbers.start)),), ""))
+        take = Take(clock, self.lens, self.bare())
         ends = [self.frame(number).caption for number in (0, len(self.cuts)) if number in numbers]
         reading = sum(max(clock.reading_time(caption), RESULT_HOLD) for caption in ends) + CAMERA
         # In a short film the work, not the two ends, should get most of the time.
-        brevity = min(1, ENDS * seconds / reading)
+        brevity = min(1, (ENDS if self._only is None else 2 * ENDS) * seconds / reading)
         if 0 in numbers:
             take.say(self.narrator.opening())
             if brevity == 1:
                 self.narrator.introduce(take)
             take.finish(brevity)
         if len(cuts) > 1:
-            Pacing(self.narrator, cuts, take, self._chosen).direct(
-                seconds - brevity * reading, bool(self._options.duration) or not clock.moving
+            Pacing(self.narrator, cuts, take, self._chosen, self._only).direct(
+                seconds - brevity * reading, bool(self.duration) or not clock.moving
             )
         if len(self.cuts) in numbers:
             take.say(result.caption)
@@ -138,4 +149,4 @@ class RunStory(Story):
             lines = self.narrator.index.lines_between(self.cuts[first], self.cuts[last])
             return self.frame(number).changed(lines=lines, hurried=True)
 
-        return Frames(len(numbers), at)
+        return Lazy(len(numbers), at)

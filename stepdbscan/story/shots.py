@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from stepdbscan.settings import limits
 from stepdbscan.story.frames import Frame
@@ -74,35 +75,50 @@ class Reel:
     def __init__(
         self, chapters: Sequence[Sequence[Shot]], fps: float, duration: float | None
     ) -> None:
-        self._shots = [(number, shot) for number, shots in enumerate(chapters) for shot in shots]
-        self._seconds, self.fps = sum(map(length, chapters)), fps
-        self.ticks = max(1, round((duration or self._seconds) * fps))
+        """It goes through `chapters` now and again as it plays, and keeps none of them."""
+        self._chapters, self.fps = chapters, fps
+        lengths, changes = zip(*((length(s), _changes(s, fps)) for s in chapters), strict=True)
+        self.changes = math.ceil(sum(changes)) + 5
+        """At most how many different frames it has."""
+        self.ticks = max(1, round((duration or sum(lengths)) * fps))
+        self._rate, self._begins = self.ticks / sum(lengths), [0, *accumulate(lengths)]
         if duration:
             # A whole number of ticks must last the duration, however low the rate.
             self.fps = self.ticks / duration
         limits.require(self.ticks, limits.FRAMES, "frames", "Use a coarser --step or a --duration.")
 
     @property
-    def changes(self) -> int:
-        """At most how many different frames it has."""
-        shots = (shot for _, shot in self._shots)
-        return (
-            math.ceil(sum(s.seconds * self.fps if s.motion else len(s.frames) for s in shots)) + 5
-        )
+    def starts(self) -> list[int]:
+        """The tick at which each chapter begins, and then their number."""
+        return [*map(self._tick, self._begins[:-1]), self.ticks]
+
+    def _tick(self, seconds: float) -> int:
+        return int(seconds * self._rate + 0.500001)
+
+    def _timed(self) -> Iterator[tuple[int, Shot, float, bool]]:
+        """Each shot with its chapter, the second at which it begins, and whether it is the last."""
+        for chapter, shots in enumerate(self._chapters):
+            elapsed = self._begins[chapter]
+            for place, shot in enumerate(shots, 1):
+                last = (chapter + 1, place) == (len(self._chapters), len(shots))
+                yield chapter, shot, elapsed, last
+                elapsed += shot.seconds
 
     def __iter__(self) -> Iterator[tuple[Frame, int]]:
         """Rounds the running total, and keeps the last tick for the last frame."""
-        rate, elapsed, done = self.ticks / self._seconds, 0.0, 0
-        for place, (chapter, shot) in enumerate(self._shots, 1):
-            ends = int((elapsed + shot.seconds) * rate + 0.500001)
+        done = 0
+        for chapter, shot, elapsed, last in self._timed():
+            ends = self._tick(elapsed + shot.seconds)
             count = max(ends - done, 1) if shot.motion else len(shot.frames)
             for index in range(count):
-                due = int((elapsed + shot.seconds * (index + 1) / count) * rate + 0.500001)
+                due = self._tick(elapsed + shot.seconds * (index + 1) / count)
                 due = min(done + 1, ends) if shot.motion else due
-                last = place == len(self._shots) and index == count - 1
-                due = self.ticks if last else min(due, self.ticks - 1)
+                due = self.ticks if last and index == count - 1 else min(due, self.ticks - 1)
                 if due > done:
                     frame = shot.frame(index, count)
                     yield replace(frame, chapter=chapter) if chapter else frame, due - done
                     done = due
-            elapsed += shot.seconds
+
+
+def _changes(shots: Sequence[Shot], fps: float) -> float:
+    return sum(shot.seconds * fps if shot.motion else len(shot.frames) for shot in shots)

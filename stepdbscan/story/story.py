@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from stepdbscan.story.asides import Aside
-from stepdbscan.story.frames import Frame
+from stepdbscan.story.frames import Frame, Moment
 from stepdbscan.story.shots import Clock, Shot
 
 
@@ -26,6 +26,10 @@ class Story(ABC):
 
     @abstractmethod
     def shots(self, clock: Clock) -> list[Shot]: ...
+
+    def bare(self) -> Frame:
+        """Before anything has happened."""
+        return Frame(tuple(Moment(0) for _ in self.frame(self.numbers[0]).moments), "")
 
     def still(self) -> Frame:
         return self.frame(self.numbers[-1])

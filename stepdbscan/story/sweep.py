@@ -27,6 +27,9 @@ class SweepStory(Story):
         key = "sweep_opening" if number == 0 else here if number == suggested else side
         return Frame((Moment(number, final=True),), self._words(key, k=tuning.k, eps=tuning.eps))
 
+    def bare(self) -> Frame:
+        return self.frame(0)
+
     def still(self) -> Frame:
         return self.frame(self._sweep.suggested)
 

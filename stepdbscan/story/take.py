@@ -117,6 +117,11 @@ class Take:
         if self.clock.moving and end != start:
             self.play(CAMERA, self._glide(start, end), camera=end)
 
+    def move_to(self, camera: Camera | None) -> None:
+        """Unlike `look`, it goes there in a slide too."""
+        if camera != self.now.camera:
+            self.play(CAMERA, self._glide(self.now.camera, camera), camera=camera)
+
     def _glide(self, start: Camera | None, end: Camera | None) -> Change:
         return lambda moment, t: replace(moment, camera=self.lens.between(start, end, ease(t)))
 
@@ -178,6 +183,19 @@ class Take:
 
         self.play(seconds, counting, ball=replace(ball, count=counter(spokes)), **end)
 
+    def hop(self, point: int, **end: Any) -> None:
+        """The ball goes to a point under a camera that stays, and the arrows stay too."""
+        old = self.now.ball
+        if not old or not old.growth:
+            self.play(SLOW, lambda m, t: _with_ball(m, growth=briskly(t)), ball=Ball(point), **end)
+        elif old.point != point:
+            self.play(
+                SLOW,
+                lambda m, t: _with_ball(m, origin=old.point, travel=ease(t)),
+                ball=Ball(point),
+                **end,
+            )
+
     def fan_out(self, ball: Ball, seconds: float = USUAL) -> None:
         """The spokes go out in one sweep, uncounted."""
         self.play(seconds, lambda m, t: _with_ball(m, reached=t * len(ball.spokes)), ball=ball)
@@ -215,11 +233,24 @@ class Take:
             **end,
         )
 
-    def turn_back(self, arrow: Arrow, to: float = 0.45) -> None:
-        def falling(moment: Moment, t: float) -> Moment:
-            return replace(moment, arrows=(arrow._replace(length=1 - (1 - to) * ease(t)),))
+    def chain(self, arrow: Arrow, **end: Any) -> None:
+        """As `reach`, but the earlier arrows stay."""
+        kept = self.now.arrows
+        self.play(
+            SLOW,
+            lambda m, t: replace(m, arrows=(*kept, arrow._replace(length=briskly(t)))),
+            arrows=(*kept, arrow),
+            **end,
+        )
 
-        self.play(SLOW, falling, arrows=(arrow._replace(length=to),))
+    def turn_back(self, to: float = 0.45) -> None:
+        """The newest arrow."""
+        *kept, arrow = self.now.arrows
+
+        def falling(moment: Moment, t: float) -> Moment:
+            return replace(moment, arrows=(*kept, arrow._replace(length=1 - (1 - to) * ease(t))))
+
+        self.play(SLOW, falling, arrows=(*kept, arrow._replace(length=to)))
 
     def ring(self, points: tuple[int, ...]) -> None:
         """One after another."""

@@ -25,7 +25,10 @@ def _moment(old: Moment, new: Moment, share: float) -> Moment:
         return replace(old, ball=ball, marked=(), hurried=old.hurried or new.hurried)
     changed = (old.k, old.final) != (new.k, new.final)
     arrivals = (Arrival(old.k, change),) if changed else ()
-    arrows = tuple(each._replace(length=each.length * briskly(change)) for each in new.arrows)
+    arrows = tuple(
+        each if each in old.arrows else each._replace(length=each.length * briskly(change))
+        for each in new.arrows
+    )
     return replace(new, ball=ball, arrivals=arrivals, slide=slide, arrows=arrows)
 
 

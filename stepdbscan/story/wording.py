@@ -83,6 +83,7 @@ STAND_INS = {
     "differs_not": "compare_same",
     "grow_again": "grow",
     "race_nearest": "race_taken",
+    "race_late": "compare_running",
     "race_tie": "race_taken",
     "cluster_tag": "cluster_size",
 }

@@ -175,7 +175,7 @@ def test_compare(cli, variations, names):
 def test_the_sweep(cli):
     cli("tune", "moons", "--size", "640x360", "-o", "a.gif")
     frames = [frame for frame, _ in gif_frames("a.gif")]
-    heights = [(frame[:, :300] == HUES[3]).all(axis=2).sum(axis=1).argmax() for frame in frames]
+    heights = [(frame[:, 440:] == HUES[3]).all(axis=2).sum(axis=1).argmax() for frame in frames]
     top = int(np.argmin(heights))
     assert heights[:top] == sorted(heights[:top], reverse=True)
     assert heights[0] > heights[-1] > heights[top]

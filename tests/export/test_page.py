@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from support import canvas_pixels, drawn, film_of, position_of, scatter
+from support import ROOT, canvas_pixels, drawn, film_of, position_of, scatter
 
 import stepdbscan as sd
 from stepdbscan.export.player import page as pages
@@ -263,3 +263,19 @@ def test_a_quiz_asks_explains_and_scores(visit, page):
         quiz.get_by_text("Continue").click()
     page.keyboard.press("End")
     expect(quiz).to_contain_text(f"Score: {len(asked) - 1} of {len(asked)} right.")
+
+
+def test_a_lesson_has_contents_and_its_quizzes(visit, page):
+    lesson = sd.load(ROOT / "tests/data/format-1-lesson.toml", motion="none")
+    player, film = visit(lesson, "#chapter=4"), lesson._made(True)
+    at(player, film.starts[3])
+    page.get_by_role("button", name="Contents").click()
+    assert page.locator("nav button").all_inner_texts() == list(film.contents)
+    expect(page.locator("nav [aria-current=true]")).to_have_text("The k-distance curve")
+    page.get_by_role("button", name="A run").click()
+    expect(page.locator(".sdb-caption")).to_have_text("Before.")
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".sdb-caption")).to_contain_text("Is #0 a core?")
+    page.keyboard.press("[")
+    at(player, film.starts[1])

@@ -5,14 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support import SMALL, difference, drawn, film_of, scatter, texts
+from support import SCENES, SMALL, difference, drawn, film_of, scatter, texts
 
 import stepdbscan as sd
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import Label
 from stepdbscan.render.theme import HUES, THEMES
-from stepdbscan.settings.catalogue import scene_paths
 
 
 def comparison(thing):
@@ -75,7 +74,7 @@ def assert_legible(canvas, frame):
 @pytest.mark.parametrize(
     "size", [SMALL, (1920, 1080), (3840, 2160), (1024, 768), (900, 900), (800, 1640)]
 )
-@pytest.mark.parametrize("name", scene_paths())
+@pytest.mark.parametrize("name", SCENES)
 def test_no_text_overlaps_or_is_cut_off(name, size):
     run = sd.load(name)
     film = film_of(run, size=size)

@@ -6,13 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, SMALL, difference, drawn, film_of, mp4_frames, scatter, texts
+from support import ROOT, SCENES, SMALL, difference, drawn, film_of, mp4_frames, scatter, texts
 
 import stepdbscan as sd
 from stepdbscan.analysis.agreement import differences
 from stepdbscan.export import gif
 from stepdbscan.render.items import Label, Shape
-from stepdbscan.settings.catalogue import scene_paths
 
 FILMS = {
     "first-steps": lambda: film_of(sd.load("first-steps")),
@@ -85,7 +84,7 @@ def test_cuts_flipbooks_and_slides_show_whole_states(options):
         assert not (moment.arrivals or moment.camera or moment.slide)
 
 
-@pytest.mark.parametrize("name", scene_paths())
+@pytest.mark.parametrize("name", SCENES)
 def test_a_default_gif_has_at_most_1000_frames(name):
     assert len(list(gif.reel_of(film_of(sd.load(name))))) <= 1000
 

@@ -2,15 +2,14 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from support import film_of, scatter
+from support import SCENES, film_of, scatter
 
 import stepdbscan as sd
 from stepdbscan.families import all_wording
-from stepdbscan.settings.catalogue import scene_paths
 from stepdbscan.story.shots import reading_time
 
 RUNS = {
-    **{name: lambda name=name: sd.load(name) for name in scene_paths()},
+    **{name: lambda name=name: sd.load(name) for name in SCENES},
     "one point": lambda: sd.trace([[0, 0]], 1, 1),
     "all noise": lambda: sd.trace(scatter(500), 0.001),
     "tiny clusters": lambda: sd.trace(scatter(20_000), 0.008),

@@ -18,7 +18,7 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.story.asides import Aside, Question
 
 BANDS = 120
-SCRIPTS = ("screen.js", "pointing.js", "quiz.js", "bar.js", "player.js")
+SCRIPTS = ("screen.js", "pointing.js", "quiz.js", "bar.js", "contents.js", "player.js")
 
 
 def static(*names: str) -> str:
@@ -44,6 +44,9 @@ def guide(film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]) 
         "shown": Layout.of(canvas.pen).caption.top,
         "theme": {n: css(getattr(canvas.theme, n)) for n in ("paper", "ink", "muted", "rule")},
         "numbers": (positions + film.chapters[0].story.numbers[0]).tolist(),
+        "contents": list(
+            zip(film.contents, np.searchsorted(positions, film.starts).tolist(), strict=False)
+        ),
         "roles": ROLES,
         "bands": _bands(film, canvas, positions),
         "chapters": [_chapter(canvas.picture(number)) for number in range(len(film.chapters))],

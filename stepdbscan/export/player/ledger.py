@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
-from stepdbscan.engine.state import ROLES, Result
+from stepdbscan.engine.state import ROLES, SKIPPED, Result
 from stepdbscan.export.player.tiles import differences
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas
@@ -24,9 +24,10 @@ class Ledger:
 
     def entry(self, frame: Frame) -> dict[str, Any]:
         """All that a player is told of a frame. For each plot: which points changed, and how."""
-        changes = []
+        changes, in_place = [], not any(moment.camera for moment in frame.moments)
         for number, plot in enumerate(self._canvas.picture(frame.chapter).plots):
             now = standings(plot.looks.state(frame.moments[number].k))
+            in_place &= bool((now != SKIPPED).any())
             changed = np.flatnonzero(now != self._known.get((frame.chapter, number), 0))
             self._known[frame.chapter, number] = now
             changes.append([differences(changed), now[changed].tolist()])
@@ -35,5 +36,6 @@ class Ledger:
             "seconds": round(self._film.reading_time(frame.caption), 1),
             "chapter": frame.chapter,
             "final": all(moment.final for moment in frame.moments),
+            "pointable": in_place,
             "changes": changes,
         }

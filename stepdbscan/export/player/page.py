@@ -7,6 +7,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -24,7 +25,7 @@ from stepdbscan.story.asides import Aside
 BUDGET = 7_000_000
 """Bytes. Some notebook front ends drop an output of 8 MB."""
 MOST_TILES, USUAL_STEPS, MOST_STEPS = 110_000, 500, 2_000
-ROOMY_RUN, FEW_ASIDES = 8_000, 24
+ROOMY_RUN, FEW_ASIDES, BRIEF_CHAPTER = 8_000, 24, 50
 MOVES, FEWEST_MOVES, ALL_MOVES = 17, 6, 700
 """Frames of motion: the most for a step, the fewest that pass for motion, the most for a page."""
 
@@ -35,7 +36,11 @@ def page(film: Film) -> str:
     count = min(total, USUAL_STEPS if film.options.step == "auto" else MOST_STEPS)
     # The more points, the more of the picture each step changes; start near what will fit.
     count = min(count, max(100, round(count * (ROOMY_RUN / total) ** 0.6)))
-    moves = min(MOVES, ALL_MOVES // total) if film.options.motion == "full" else 0
+    moves = (
+        min(MOVES, ALL_MOVES * (2 if film.contents else 1) // total)
+        if film.options.motion == "full"
+        else 0
+    )
     while True:
         moves *= moves >= FEWEST_MOVES
         text, fits = _attempt(film, count, _within_budget(asides, count), moves)
@@ -85,6 +90,9 @@ def _choose(film: Film, count: int, asides: Sequence[Aside]) -> Ints:
     asked = [each.step for each in asides if each.question]
     # Each comes with the step before, so that it shows by itself.
     kept = [max(position - back, 0) for position in landmarks + asked for back in (0, 1)]
+    # Only a chapter with a long run in it can spare any.
+    for start, end in pairwise(film.starts) if film.contents else ():
+        kept += range(start, end) if end - start <= BRIEF_CHAPTER else (start, end - 1)
     return np.union1d(chosen, kept).astype(int)
 
 

@@ -3,10 +3,9 @@
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from stepdbscan.families.dbscan import events as ev
-from stepdbscan.story.frames import Arrow, Ball
+from stepdbscan.families.dbscan.counting import count_ball
+from stepdbscan.story.frames import Arrow
 from stepdbscan.story.take import QUICK, SLOW, USUAL, Take
 
 if TYPE_CHECKING:
@@ -47,7 +46,8 @@ class Acting:
         at = start + isinstance(self._events[start], ev.PointVisited)
         take.visit(ball.point, k=at, lines=self._line(start))
         if counts:
-            self._count(at)
+            lines = self._line(min(at, self._stop - 1))
+            count_ball(take, narrator.history.space, ball.point, narrator.min_samples, lines=lines)
         elif ball.spokes and not isinstance(self._events[telling], _ABOUT_ANOTHER):
             take.fan_out(ball)
         take.say(verdict)
@@ -60,25 +60,6 @@ class Acting:
 
     def _line(self, at: int) -> frozenset[str]:
         return frozenset([self._narrator.index.line(at)])
-
-    def _count(self, at: int) -> None:
-        """Clockwise from the top, after the point itself."""
-        space, point, take = self._narrator.history.space, self._ball.point, self._take
-        others = [other for other in self._ball.spokes if other != point]
-        x, y = take.lens.offsets(point, others).T
-        others = [others[i] for i in np.argsort(np.arctan2(x, y) % (2 * np.pi), kind="stable")]
-        weights = np.ones(len(space)) if space.points.weights is None else space.points.weights
-        totals, whole = np.cumsum(weights[[point, *others]]), space.counts[point]
-        if len(others) + 1 < space.sizes[point]:
-            # Each spoke stands for several neighbours.
-            totals = np.linspace(weights[point], whole, len(totals)).round()
-        ball = Ball(point, tuple(others))
-        take.count(
-            ball,
-            totals.tolist(),
-            self._narrator.min_samples,
-            lines=self._line(min(at, self._stop - 1)),
-        )
 
     def _happen(self, kind: type, run: list[int], first: bool) -> None:
         """A run of events of one kind: one by one if they are few, and otherwise together."""
@@ -106,7 +87,7 @@ class Acting:
                     marked=() if event.point == self._ball.point else (event.point,),
                 )
                 if isinstance(event, ev.BorderContested):
-                    take.turn_back(arrow)
+                    take.turn_back()
                 take.play(SLOW, k=at + 1)
             case _:
                 take.play(SLOW, k=at + 1, lines=line)

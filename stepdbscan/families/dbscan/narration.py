@@ -6,13 +6,13 @@ from functools import cached_property
 from operator import itemgetter
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from stepdbscan.data.arrays import Bools
 from stepdbscan.engine.history import History
 from stepdbscan.engine.state import CORE
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.acting import Acting
+from stepdbscan.families.dbscan.counting import blur
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.quiz import Quiz
 from stepdbscan.families.dbscan.steps import Starts
@@ -198,11 +198,7 @@ class DbscanNarrator(Narrator):
         return self._blur(ball.point, lens) if ball else 0
 
     def _blur(self, point: int, lens: Lens) -> float:
-        if len((ball := self.ball(point)).spokes) < 2:
-            return 0.5
-        crowd = max(self.history.space.sizes[ball.point] - max(self.min_samples + 3, 7), 0)
-        gaps = pdist(lens.offsets(ball.point, list(ball.spokes))) / (lens.radius(ball.point) or 1)
-        return float(np.log1p(crowd) / 2 + 0.4 * min(int((gaps < 0.17).sum()), 4))
+        return blur(self.history.space, lens, point, self.min_samples)
 
     def _one_point(self, start: int, stop: int, queued: int) -> Frame:
         event, last = self.events[at := self.telling(start, stop)], self.events[stop - 1]

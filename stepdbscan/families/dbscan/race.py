@@ -17,6 +17,9 @@ class RaceStory(ComparisonStory):
     def opening(self) -> str:
         return self.words("race_opening")
 
+    def resumed(self, caption: str) -> str:
+        return self.words("race_late") if self._narrator(0).form.border == "first" else caption
+
     def _narrator(self, run: int) -> DbscanNarrator:
         narrator = self.narrators[run]
         assert isinstance(narrator, DbscanNarrator)

@@ -56,6 +56,7 @@ WORDING = {
     "result_none": "No point has {min_samples} within ε, so all is noise. Try a larger ε.",
     "race_opening": "The same points are visited in two orders.",
     "race_taken": "With {run}, core {core} gets to {point} first, so its cluster takes it.",
+    "race_late": "What is taken stays taken, whoever comes later.",
     "race_nearest": "With {run}, {point} goes to its nearest core, as in any order.",
     "race_tie": "With {run}, {point} is as near to both, so coordinates break the tie.",
     "map": "{n} border points lie where territories overlap.",

@@ -67,6 +67,8 @@ class Focus:
             ),
         ]
         spots = [Rect.around(x, y, x, y, pen.px(14)) for x, y in places[about].tolist()]
+        ways = (places[[arrow.source, arrow.target]] for arrow in moment.arrows)
+        spots += [Rect.holding(way, pen.px(4)) for way in ways]
         plates = Plates(
             pen,
             self._viewport.rect,
@@ -78,7 +80,9 @@ class Focus:
                 self._height(ball),
                 min(max(2 * ball.growth - 0.8, 0), 1),
             )
-            if ball.point not in self._named:
+            # In a chain, only the points that are ringed or counted are spoken of.
+            passing = len(moment.arrows) > 1 and not ball.count and ball.point not in marked
+            if ball.point not in self._named and not passing:
                 yield from plates.text(self._name(ball.point), at, reach, opacity)
             if ball.count:
                 shown = opacity * min(3 * ball.reached, 1) if ball.spokes else opacity

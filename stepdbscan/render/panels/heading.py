@@ -1,15 +1,13 @@
 """The title, the parameters and the caption."""
 
-import re
 from functools import lru_cache
 
 from stepdbscan.render.canvas import Panel
-from stepdbscan.render.fonts import Font, printable
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import RIGHT, Item, Pen
+from stepdbscan.render.wrapping import PITCH, fitted
 
 CAPTION_SIZES = 44, 38, 34, 30
-_BREAKS = re.compile(r"[\u2e80-\u9fff][，。、；：？！）]* *|[^ \u2e80-\u9fff]+ *| +")
 
 
 def header(pen: Pen, rect: Rect, title: str, parameters: str) -> Panel:
@@ -31,27 +29,11 @@ def header(pen: Pen, rect: Rect, title: str, parameters: str) -> Panel:
     return lambda frame: items
 
 
-def _wrapped(pen: Pen, text: str, font: Font, room: float) -> list[str]:
-    """It breaks at spaces, and between the characters of scripts that have none."""
-    text, rows = printable(text[:600]), [""]
-    if pen.fonts.width(text, font) <= room:
-        return [text]
-    for word in _BREAKS.findall(text):
-        if rows[-1] and pen.fonts.width(rows[-1] + word.rstrip(), font) > room:
-            rows.append("")
-        rows[-1] += word
-    return [row.rstrip() for row in rows]
-
-
 def caption(pen: Pen, rect: Rect) -> Panel:
     @lru_cache(4)
     def items(text: str) -> list[Item]:
-        for size in CAPTION_SIZES:
-            font = pen.font(size)
-            pitch, rows = 1.2 * font.size, _wrapped(pen, text, font, rect.width)
-            if len(rows) <= (most := int(rect.height / pitch)):
-                break
-        rows[most - 1 :] = [" ".join(rows[most - 1 :])]
+        font, rows = fitted(pen, text, CAPTION_SIZES, rect.width, rect.height)
+        pitch = PITCH * font.size
         top = (rect.top + rect.bottom - len(rows) * pitch) / 2 + 0.92 * font.size
         return [
             pen.text(rect.left, top + i * pitch, row, font, pen.theme.ink, rect.width)

@@ -14,6 +14,7 @@ const ICONS = {
   pause: "M6 5h4v14H6zM14 5h4v14h-4z",
   next: "M8.5 4.5 7 6l6 6-6 6 1.5 1.5L16 12z",
   last: "M16 5h2v14h-2zM5 5v14l10-7z",
+  contents: "M4 5h3v3H4zM9 5h11v3H9zM4 10.5h3v3H4zM9 10.5h11v3H9zM4 16h3v3H4zM9 16h11v3H9z",
   full: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
 };
 const icon = (name) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
@@ -26,6 +27,7 @@ const jumps = ([kind, [noun, label]]) => `<span class="sdb-group sdb-${kind}">
 const MARKUP = `
 <div class="sdb-heading"><b></b><span></span></div>
 <div class="sdb-screen"><div class="sdb-scroll"><div class="sdb-crop"><canvas role="img"></canvas><div class="sdb-pins"></div></div></div>
+  <nav class="sdb-contents" aria-label="Contents" hidden><ol></ol></nav>
   <div class="sdb-tip" role="tooltip" hidden></div>
   <div class="sdb-note" role="status" hidden><p></p>
     <button type="button" data-act="labelled">Go to where it was labelled</button>
@@ -36,17 +38,19 @@ const MARKUP = `
 <div class="sdb-row sdb-controls">
   <span class="sdb-group">${button("first", "First step", "first")}${button("back", "Step back", "back")}
     ${button("play", "Play", "play")}${button("next", "Step forward", "next")}${button("last", "Last step", "last")}</span>
+  ${button("contents", "Contents", "contents")}
   <span class="sdb-jumps">${Object.entries(LANDMARKS).map(jumps).join("")}</span>
   <span class="sdb-count"></span>
   <select class="sdb-speed" aria-label="Speed">${SPEEDS.map((s) => `<option value="${s}">${s}×</option>`).join("")}</select>
   ${button("full", "Full screen", "full")}
 </div>`;
 
-function paintBands(strip, { bands, asides, numbers }) {
+function paintBands(strip, { bands, asides, numbers, contents }) {
   const share = (part, whole) => `${(100 * part) / whole}%`;
   const stops = bands.map((colour, i) => `${colour} ${share(i, bands.length)} ${share(i + 1, bands.length)}`);
   const marked = new Set(asides.filter(({ kind }) => ["contested", "suggested"].includes(kind)).map((each) => each.position));
   const mark = (position) => Object.assign(element("i", ""), { style: `left: ${share(position, numbers.length - 1)}` });
   strip.replaceChildren(...(marked.size > 60 ? [] : [...marked]).map(mark));
+  strip.append(...contents.slice(1).map(([, position]) => Object.assign(mark(position), { className: "sdb-seam" })));
   strip.style.backgroundImage = `linear-gradient(90deg, ${stops})`;
 }

@@ -62,6 +62,8 @@ function fate(plot, point, chapter) {
 }
 
 function followLink() {
+  const chapter = location.hash.match(/chapter=(\d+)/)?.[1] - 1;
+  if (chapter in info.contents) return player.contents.go(chapter);
   const number = Number(location.hash.match(/step=(\d+)/)?.[1] ?? 0);
   const position = info.numbers.findIndex((each) => each >= number);
   player.go(position < 0 ? player.last : position);

@@ -9,6 +9,7 @@ const KEYS = {
   " ": "play", ArrowRight: "next", ArrowLeft: "back", PageDown: "next", PageUp: "back",
   ArrowDown: "clusters-next", ArrowUp: "clusters-back", Home: "first", End: "last",
   "+": "faster", "=": "faster", "-": "slower", f: "full", Escape: "dismiss",
+  c: "contents", "]": "chapter-next", "[": "chapter-back",
 };
 
 class Player {
@@ -23,6 +24,7 @@ class Player {
     this.screen = new Screen(this.root);
     this.pointing = new Pointing(this);
     this.quiz = new Quiz(this);
+    this.contents = new Contents(this);
     this.position = this.wanted = 0;
     this.listen();
     this.listenForSwipes();
@@ -65,6 +67,7 @@ class Player {
     for (const kind in LANDMARKS) this.find(`.sdb-${kind}`).hidden = !info.asides.some((each) => each.kind === kind);
     this.screen.load(info);
     this.quiz.load(info.asides);
+    this.contents.load(info);
     this.pointing.forget();
     this.pointing.close();
     paintBands(this.find(".sdb-bands"), info);
@@ -118,6 +121,7 @@ class Player {
     if (settled && !this.motion) [this.bar.value, this.wanted, this.aside] = [position, position, aside];
     this.root.dataset.step = numbers[position];
     this.bar.setAttribute("aria-valuetext", `step ${numbers[position]}`);
+    this.contents.follow(entry.chapter);
     this.quiz.follow(asides[aside]);
     this.pointing.refresh();
   }
@@ -176,7 +180,7 @@ class Player {
 
   act(name, hurried = false) {
     if (!name || !this.info) return;
-    const dismiss = () => (this.pointing.close(), this.focus());
+    const dismiss = () => (this.pointing.close(), this.contents.show(false), this.focus());
     const actions = {
       first: () => this.go(0),
       back: () => this.go(this.wanted - 1),
@@ -185,6 +189,9 @@ class Player {
       play: () => (this.playing ? this.pause() : this.play()),
       faster: () => this.changeSpeed(1),
       slower: () => this.changeSpeed(-1),
+      contents: () => this.contents.starts.length && this.contents.show(),
+      "chapter-next": () => this.contents.go(this.entry.chapter + 1),
+      "chapter-back": () => this.contents.go(this.entry.chapter - 1),
       full: () => this.fillScreen(),
       labelled: () => (this.go(this.pointing.chosen.position), dismiss()),
       dismiss,

@@ -24,7 +24,7 @@ class Pointing {
   under(event) {
     const { entry, info, screen, quiz } = this.player;
     // While a question is open, the count would give its answer away.
-    if (!event || !entry || quiz.question) return null;
+    if (!event || !entry?.pointable || quiz.question) return null;
     const spot = screen.locate(event);
     const found = info.chapters[entry.chapter].plots.map(({ x, y }, plot) => ({ plot, point: nearest(spot, x, y) }));
     return found.find(({ point }) => point >= 0);

@@ -1,0 +1,78 @@
+"""From a chapter's plan to its setup, and from that to what a film holds."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from stepdbscan import families
+from stepdbscan.api.results import Answer, Comparison, Drawable, Explanation, tuning_of
+from stepdbscan.data.lesson import CARDS, NOT_HANDED_DOWN, WHOLE_FILM, ChapterPlan, LessonPlan
+from stepdbscan.data.source import source_of
+from stepdbscan.film.card import card
+from stepdbscan.film.film import Chapter
+from stepdbscan.film.runs import DrawnRun
+from stepdbscan.film.setup import Setup
+from stepdbscan.settings.catalogue import scene_for
+from stepdbscan.settings.options import Options
+from stepdbscan.story.wording import check_wording
+
+
+class Chapters:
+    """Options are laid in this order: the scene's, the lesson's, the chapter's, the caller's."""
+
+    def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
+        self.plan, self._defaults = plan, families.default_options()
+        self.options = self._defaults.update(plan.settings, False).update(given, False)
+        self._shared, self._given = (
+            {key: value for key, value in each.items() if key not in NOT_HANDED_DOWN}
+            for each in (plan.settings, given)
+        )
+        self._given |= {name: self.options[name] for name in WHOLE_FILM}
+
+    def options_of(self, chapter: ChapterPlan, under: Options) -> Options:
+        options = under.update({"duration": None}).update(self._shared, False)
+        if chapter.kind in ("explain", "sweep"):
+            options = options.update({"algorithm": None})
+        return options.update(chapter.changes).update(self._given, False)
+
+    def setup(self, chapter: ChapterPlan, room: float | None = None) -> Setup | None:
+        """None for a card that shows no points."""
+        check_wording(chapter.wording, families.all_wording())
+        name = chapter.source or (chapter.topic and str(scene_for(chapter.topic)))
+        if not name:
+            self.options_of(chapter, self._defaults)
+            return None
+        scene, path = self.plan.scene(name, self._defaults)
+        check_wording(scene.wording, families.all_wording())
+        options = self.options_of(chapter, scene.options)
+        wording = {**scene.wording, **chapter.wording}
+        source = replace(source_of(scene, path, options), wording=wording, room=room)
+        if name in self.plan.scenes:
+            source = replace(source, title=name)
+        return Setup(source, options)
+
+    def drawable(self, chapter: ChapterPlan, setup: Setup) -> Drawable | None:
+        """None for a card or a run."""
+        if chapter.topic:
+            return Explanation(setup, chapter.topic)
+        if chapter.kind == "compare":
+            return Comparison(setup, chapter.vs, chapter.teaches)
+        if chapter.kind == "race":
+            return Answer(setup, setup.algorithm.borders())
+        return tuning_of(setup) if chapter.kind == "sweep" else None
+
+    def made(self, chapter: ChapterPlan, room: float | None) -> tuple[Chapter, Options]:
+        setup = self.setup(chapter, room)
+        options = setup.options if setup else self.options_of(chapter, self._defaults)
+        if chapter.kind in CARDS or not setup:
+            is_title, own = chapter.kind == "title", chapter.changes.get("title")
+            title = own or (self.title if is_title else "")
+            beside = (DrawnRun(setup), chapter.shows_clusters) if setup else None
+            return card(title, chapter.text, is_title, beside, options.duration), options
+        drawable = self.drawable(chapter, setup)
+        film = drawable._film(drawable._setup, True) if drawable else DrawnRun(setup).film()
+        return film.chapters[0], options
+
+    @property
+    def title(self) -> str:
+        return self.plan.path.stem if self.options.title is None else self.options.title

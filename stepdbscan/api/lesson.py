@@ -1,0 +1,148 @@
+"""A lesson: its chapters checked, and then made one at a time as a film asks for them."""
+
+import gc
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stepdbscan.api.chapters import Chapters
+from stepdbscan.api.results import Saveable
+from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
+from stepdbscan.film.film import FULL_HD, Chapter, Film
+from stepdbscan.render.canvas import Picture
+from stepdbscan.render.items import Pen, shape_of
+from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
+from stepdbscan.settings.errors import InputError, located, unannounced, unknown
+from stepdbscan.settings.options import Options, canonical
+from stepdbscan.story.chapter import ChapterStory, Seam
+from stepdbscan.story.frames import Lazy
+
+KEPT_POINTS, MOST_KEPT = 20_000, 24
+"""Small chapters are kept between the passes of a writer, up to so many points in all."""
+
+
+class Facts(NamedTuple):
+    """What is known of a chapter while it is not in memory."""
+
+    data: int | None = None
+    size: int = 0
+    eps: float = 0
+    arrangement: object = None
+    paths: tuple[Path, ...] = ()
+
+
+class Lesson(Saveable):
+    """Keywords apply to every chapter. `chapter=3`, `"3-5"` or a title picks some of them."""
+
+    def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
+        self._plan, self._given = plan, {canonical(key): value for key, value in given.items()}
+        self._maker = Chapters(plan, {k: v for k, v in self._given.items() if k != "chapter"})
+        self._facts = [self._checked(chapter) for chapter in plan.chapters]
+        self._chosen = self._choose(self._given.get("chapter"))
+
+    def _checked(self, chapter: ChapterPlan) -> Facts:
+        with located(chapter.place):
+            if not (setup := self._maker.setup(chapter)):
+                return Facts()
+            eps = 0.0
+            if chapter.kind not in CARDS or chapter.shows_clusters:
+                with unannounced():
+                    self._maker.drawable(chapter, setup)
+                _ = setup.algorithm.order
+                eps = setup.algorithm.space.eps * ("eps" in setup.algorithm.controls)
+            data = zlib.crc32(setup.points.coords.tobytes())
+            arrangement = _arrangement(chapter, setup.options)
+            return Facts(data, len(setup.points), eps, arrangement, setup.source.paths)
+
+    def _choose(self, given: object) -> range:
+        count = len(self._plan.chapters)
+        titles = [str(each.changes.get("title", "")) for each in self._plan.chapters]
+        if given is None:
+            return range(count)
+        if span := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", str(given)):
+            first, last = int(span[1]), int(span[2] or span[1])
+            if not 1 <= first <= last <= count:
+                raise InputError(f"There is no chapter {given}. This lesson has 1 to {count}.")
+            return range(first - 1, last)
+        for number, title in enumerate(titles):
+            if title.casefold() == str(given).casefold():
+                return range(number, number + 1)
+        raise unknown("chapter", given, filter(None, titles))
+
+    @property
+    def name(self) -> str:
+        return self._plan.path.stem
+
+    def _with(self, options: dict[str, Any]) -> "Lesson":
+        with unannounced():
+            return Lesson(self._plan, self._given | options) if options else self
+
+    def _inputs(self) -> Sequence[Path]:
+        return [self._plan.path, *{path for facts in self._facts for path in facts.paths}]
+
+    def _made(self, moving: bool) -> Film:
+        largest = max(self._facts[number].size for number in self._chosen)
+        kept = min(max(KEPT_POINTS // (largest + 1), 1), MOST_KEPT)
+        left: dict[object, list[Dots]] = {}
+
+        @lru_cache(kept)
+        def chapter(position: int) -> Chapter:
+            if kept < len(self._chosen):
+                # A picture's caches refer to themselves, and only a collection frees them.
+                gc.collect()
+            made = self._chapter(self._chosen[position])
+
+            def picture(pen: Pen) -> Picture:
+                def earlier() -> list[Dots]:
+                    return before or dots_of(chapter(position - 1).picture(pen))
+
+                plain, before = made.picture(pen), left.get((position - 1, pen))
+                left.clear()
+                left[position, pen] = own = dots_of(plain)
+                return replace(plain, panels=[*plain.panels, curtain(pen, own, earlier)])
+
+            return replace(made, picture=picture)
+
+        chapters = Lazy(len(self._chosen), chapter)
+        contents = [each.title or self._maker.title for each in chapters]
+        return Film(self._maker.title, self._maker.options, chapters, contents=contents)
+
+    def _chapter(self, number: int) -> Chapter:
+        plan, data = self._plan.chapters[number], self._facts[number].data
+        room = max(each.eps for each in self._facts if each.data == data) or None
+        with located(plan.place), unannounced():
+            made, options = self._maker.made(plan, room)
+            seams = self._seam(number - 1), self._seam(number)
+            lines = plan.intro, plan.outro
+            story = ChapterStory(made.story, lines, seams, options.duration, made.quiz)
+        return replace(made, story=story)
+
+    def _seam(self, number: int) -> Seam | None:
+        """After this chapter."""
+        if number not in self._chosen or number + 1 not in self._chosen:
+            return None
+        a, b = self._facts[number : number + 2]
+        return Seam(a.data is not None and a.data == b.data, a.arrangement != b.arrangement)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"This is a lesson, and has no {name!r}. It has save() and player().")
+
+    def __repr__(self) -> str:
+        rows = (
+            f"{number:3}  {each.kind:8} {each.changes.get('title', each.topic or '')}".rstrip()
+            for number, each in enumerate(self._plan.chapters, 1)
+        )
+        return "\n".join([self._maker.title, *rows])
+
+
+def _arrangement(chapter: ChapterPlan, options: Options) -> object:
+    """Equal for two chapters only if they draw the same points in the same places."""
+    in_column = shape_of(options.size or FULL_HD) == "wide" and (
+        chapter.kind != "run" or options.layout == "lecture"
+    )
+    own = chapter.place if chapter.kind in ("compare", "race") or not in_column else None
+    return own, options.view, options.metric

@@ -1,0 +1,65 @@
+"""Finding two chains of cores that leave one core, and can be followed by eye."""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from stepdbscan.space.structure import Structure
+from stepdbscan.story.lens import Lens
+
+HOPS, WIDEST, ENDS = 3, 24, 8
+
+
+class Fork(NamedTuple):
+    """Each chain starts at the same core. One that the data lacks is empty."""
+
+    cost: float
+    first: list[int]
+    second: list[int]
+
+
+def best_fork(structure: Structure, lens: Lens, origin: int) -> Fork:
+    chains = sorted(_chains(structure, origin), key=lambda chain: _cost(structure, lens, chain))
+    forks = [Fork(20 + _cost(structure, lens, chain), chain, []) for chain in chains[:1]]
+    # A few of each first hop, or the best might all leave the same way.
+    ways = {chain[1] for chain in chains}
+    chains = [chain for way in sorted(ways) for chain in [c for c in chains if c[1] == way][:2]]
+    chains = sorted(chains, key=lambda chain: _cost(structure, lens, chain))[: 2 * ENDS]
+    for a, b in combinations(chains, 2):
+        if not set(a[1:]) & set(b[1:]):
+            ends = lens.offsets(origin, [a[-1], b[-1]])
+            apart = np.hypot(*(ends[0] - ends[1])) / (np.hypot(*ends.T).sum() or 1)
+            cost = 2 * _cost(structure, lens, a) + _cost(structure, lens, b) + 4 * (1 - apart)
+            # The plot is wider than it is high.
+            cost += abs(ends[0, 1] - ends[1, 1]) / (np.hypot(*ends.T).sum() or 1)
+            forks.append(Fork(min(cost, 19), a, b))
+    return min(forks, default=Fork(99, [], []))
+
+
+def _chains(structure: Structure, origin: int) -> Iterator[list[int]]:
+    """Breadth first, through cores. From a crowded ball it takes the farthest few."""
+    space, found, front = structure.space, {origin}, [[origin]]
+    for _ in range(HOPS):
+        reached = []
+        for chain in front:
+            near = space.neighbours(chain[-1])
+            far_first = near[
+                np.argsort(-space.distances(np.array(chain[-1:]), near), kind="stable")
+            ]
+            new = [point for point in far_first.tolist() if point not in found]
+            found.update(new)
+            borders = [point for point in new if not structure.core[point]]
+            reached += [[*chain, point] for point in dict.fromkeys([*new[:ENDS], *borders[:ENDS]])]
+        yield from reached
+        cores = [chain for chain in reached if structure.core[chain[-1]]]
+        front = cores[:: len(cores) // WIDEST + 1]
+
+
+def _cost(structure: Structure, lens: Lens, chain: list[int]) -> float:
+    """Best is a long, straight chain of long hops that ends at a border point."""
+    hops = [np.hypot(*lens.offsets(a, [b])[0]) for a, b in pairwise(chain)]
+    straight = np.hypot(*lens.offsets(chain[0], chain[-1:])[0]) / (sum(hops) or 1)
+    even = min(hops) / (max(hops) or 1)
+    return float(2.5 * structure.core[chain[-1]] + 0.8 * (HOPS - len(hops)) + 2 - straight - even)

@@ -1,0 +1,179 @@
+"""As columns are added, all the points come to lie about as far from any one of them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.engine.state import SKIPPED
+from stepdbscan.families.dbscan.explainers.explainer import Explainer
+from stepdbscan.render import marks
+from stepdbscan.render.canvas import RunPanel
+from stepdbscan.render.chart import Chart
+from stepdbscan.render.geometry import Rect, polygon
+from stepdbscan.render.illustrator import Sight
+from stepdbscan.render.items import CENTRE, Item, Marks, Pen, Shape
+from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.snapshot import codes_of
+from stepdbscan.render.surface import Ink
+from stepdbscan.render.theme import HUES
+from stepdbscan.story.frames import Moment
+from stepdbscan.story.shots import ease
+from stepdbscan.story.take import SLOW, Take
+
+SAMPLE, FEWEST, MANY, ENOUGH, LEVELS = 600, 8, 200, 16, 12
+CENTRED, RINGED, CURVED = 1, 2, 3
+"""The stages before the first column is added."""
+
+
+class Level(NamedTuple):
+    """What so many columns give. Each distance is a share of the greatest."""
+
+    columns: int
+    distances: Floats
+    curve: Floats
+
+    @property
+    def nearest(self) -> float:
+        return float(np.partition(self.distances, 1)[1])
+
+
+class Dimensions(Explainer):
+    key = "dims"
+
+    def prepare(self) -> str | None:
+        rows, random = self.points.present, np.random.default_rng(self.run.options.seed)
+        self.rows = np.sort(random.permutation(rows)[:SAMPLE])
+        if self.run.options.metric == "precomputed":
+            return self.text("no_coordinates")
+        own = self.points.coords[self.rows]
+        if len(own) < max(FEWEST, self.min_samples + 1) or not np.ptp(own[:, :2], axis=0).any():
+            return self.text("too_few")
+        own = (own - own.mean(axis=0)) / np.ptp(own, axis=0).max()
+        self._own = own.shape[1]
+        added = (MANY - self._own) * (self._own < ENOUGH)
+        spread = np.sqrt(own.var(axis=0).mean())
+        self.table = np.hstack([own, spread * random.standard_normal((len(own), added))])
+        self.centre = int(
+            np.linalg.norm(self.xy[self.rows] - self.xy[self.rows].mean(axis=0), axis=1).argmin()
+        )
+        counts = np.geomspace(min(self._own, 2), self.table.shape[1], LEVELS).round().astype(int)
+        self.levels = [self._level(columns) for columns in np.unique(counts).tolist()]
+        self.board.has_eps = False
+        # The overlay draws the points, since they move.
+        self.board.change(rows, SKIPPED)
+        return None
+
+    def _level(self, columns: int) -> Level:
+        distances = cdist(self.table[:, :columns], self.table[:, :columns])
+        k = max(self.min_samples - 1, 1)
+        own, curve = distances[self.centre], np.sort(np.partition(distances, k, axis=1)[:, k])
+        return Level(columns, own / own.max(), curve / (curve[-1] or 1))
+
+    def parameters(self) -> dict[str, str]:
+        return {"min_samples": self.run.parameters()["min_samples"]}
+
+    def direct(self, take: Take) -> None:
+        first, last = self.levels[0], self.levels[-1]
+        middle, whole = len(self.levels) // 2, len(self.rows) == len(self.points.present)
+        take.say(self.text("opening" if whole else "sample", n=len(self.rows)))
+        take.play(4 * SLOW, k=CENTRED)
+        take.say(self.text("near", n=first.columns, share=_percent(first.nearest)))
+        take.play(2.5 * SLOW, k=RINGED)
+        take.say(self.text("curve", share=_percent(first.curve[0])))
+        take.play(3 * SLOW, k=CURVED)
+        take.say(self.text("own" if self._own >= ENOUGH else "random"))
+        take.play(9 * SLOW, k=CURVED + middle)
+        take.say(self.text("closing" if last.nearest > first.nearest else "going"))
+        take.play(7 * SLOW, k=CURVED + len(self.levels) - 1)
+        take.say(self.text("far", n=last.columns, share=_percent(last.nearest)))
+        flat = last.curve[0] > max(2 * first.curve[0], 0.5)
+        take.say(self.text("flat" if flat else "bent", share=_percent(last.curve[0])))
+
+    def _at(self, moment: Moment) -> Level:
+        """Between two levels, the counter keeps to one and the picture moves on."""
+        at = max(moment.reached - CURVED, 0)
+        a, b = (self.levels[min(int(at) + more, len(self.levels) - 1)] for more in (0, 1))
+        distances, curve = (x + (y - x) * (at % 1) for x, y in zip(a[1:], b[1:], strict=True))
+        return Level((a, b)[round(at % 1)].columns, distances, curve)
+
+    def overlay(self, sight: Sight) -> Iterator[Item]:
+        if self.lack or not sight.moment.k:
+            return
+        pen, rect, at = sight.pen, sight.viewport.rect, sight.moment.reached
+        yield pen.box(rect, Ink(pen.theme.paper))
+        level, homes = self._at(sight.moment), sight.viewport.places[self.rows]
+        middle = np.reshape(rect, (2, 2)).mean(axis=0)
+        radius = min(rect.width, rect.height) / 2 - pen.px(44)
+        angles = np.arctan2(*(homes - homes[self.centre]).T[::-1])
+        ringed = middle + radius * level.distances[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+        places = homes + (ringed - homes) * ease(min(at, 1))
+        if shown := ease(min(max(at - CENTRED, 0), 1)):
+            yield from self._rings(pen, middle, radius, level.nearest * radius, shown)
+        yield from self._marks(sight, places)
+
+    def _rings(
+        self, pen: Pen, middle: Floats, outer: float, inner: float, shown: float
+    ) -> Iterator[Item]:
+        circle, theme = np.asarray(marks.CIRCLE.vertices)[:-1], pen.theme
+        outer = inner + (outer - inner) * shown
+        band = pen.faded(theme.lit, 0.5)
+        for radius, face in (outer, band), (inner, theme.paper):
+            yield Shape(polygon(middle + radius * circle), Ink(face, theme.muted, 2.5 * pen.unit))
+        ink, (x, y) = pen.faded(theme.muted, shown), middle
+        yield pen.text(
+            x, y - outer - pen.px(10), self.text("farthest"), pen.font(), ink, align=CENTRE
+        )
+        if inner > pen.px(130):
+            yield pen.text(
+                x, y - inner + pen.px(52), self.text("nearest"), pen.font(), ink, align=CENTRE
+            )
+
+    def _marks(self, sight: Sight, places: Floats) -> Iterator[Item]:
+        """In their clusters' colours, which they take as they set out."""
+        pen, labels = sight.pen, self.solution.labels[self.rows]
+        glyphs = marks.Glyphs(sight.radius, pen.theme, pen.unit)
+        kinds = np.where(labels < 0, marks.CROSS, marks.SMALL)
+        dots = codes_of(np.full(len(labels), marks.DOT), np.full(len(labels), marks.NEUTRAL))
+        codes = codes_of(kinds, self._styles[labels])
+        codes = marks.morph(dots.astype(np.int64), codes, min(3 * sight.moment.reached, 1))
+        for code in np.unique(codes).tolist():
+            yield Marks(glyphs.of(code), places[codes == code], sight.viewport.rect)
+        ring = marks.ring(max(1.7 * sight.radius, pen.px(12)), pen.theme.ink, 4 * pen.unit)
+        yield Marks(ring, places[[self.centre]])
+
+    @cached_property
+    def _styles(self) -> Ints:
+        return self.run.illustrator().styles
+
+    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+        k, first = max(self.min_samples - 1, 1), self.levels[0].curve
+        names = self.run.words("sweep_x"), self.text("axis", k=k)
+        chart = Chart(pen, rect._replace(top=rect.top + pen.px(130)), len(first), 104, names)
+        xs, theme = np.arange(1, len(first) + 1), pen.theme
+
+        def panel(moment: Moment) -> Iterator[Item]:
+            level, at = self._at(moment), moment.reached
+            count = self.text("count", n=level.columns)
+            yield pen.text(
+                rect.left, rect.top + pen.px(44), count, pen.font(48, True), theme.ink, rect.width
+            )
+            if at > CENTRED:
+                ratio = self.text("ratio", share=_percent(level.nearest))
+                ink = pen.faded(theme.ink, min(at - CENTRED, 1))
+                yield pen.text(
+                    rect.left, rect.top + pen.px(96), ratio, pen.font(32), ink, rect.width
+                )
+            yield from chart.frame
+            if (drawn := round(len(xs) * min(at - RINGED, 1))) > 1:
+                yield chart.curve(xs[:drawn], 100 * first[:drawn], theme.faint)
+                yield chart.curve(xs[:drawn], 100 * level.curve[:drawn], HUES[0])
+
+        return [panel]
+
+
+def _percent(share: float) -> int:
+    return round(100 * share)

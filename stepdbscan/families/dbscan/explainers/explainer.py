@@ -1,0 +1,131 @@
+"""What the explainers share: their data, their board, and the frame round them."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from stepdbscan.data.arrays import Ints
+from stepdbscan.families.dbscan.counting import blur
+from stepdbscan.families.dbscan.explainers.board import Board
+from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.film.film import Chapter, Film
+from stepdbscan.film.runs import GAP, DrawnRun
+from stepdbscan.film.setup import Setup
+from stepdbscan.render import marks
+from stepdbscan.render.arrangements import beside_plot
+from stepdbscan.render.canvas import Picture, RunPanel
+from stepdbscan.render.geometry import Rect
+from stepdbscan.render.illustrator import Sight
+from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.panels.notes import Note
+from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.surface import Glyph
+from stepdbscan.story.frames import Frame, Moment
+from stepdbscan.story.scripted import Scripted
+from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
+from stepdbscan.story.take import Take
+
+CANDIDATES = 150
+
+
+class Explainer(Scripted):
+    """`prepare` picks the examples and sets the board, and `direct` then acts them out."""
+
+    key: ClassVar[str]
+    """What its wording keys begin with."""
+
+    def __init__(self, setup: Setup) -> None:
+        assert isinstance(setup.algorithm, Dbscan)
+        self.run, self.solution = DrawnRun(setup), setup.algorithm.solution
+        self.run.refuse_steps()
+        self.space, self.min_samples = self.solution.space, self.solution.min_samples
+        self.points, self.lens, self.xy = (
+            self.space.points,
+            self.run.lens,
+            self.run.subject.plane.xy,
+        )
+        self.board = Board(self.space, self.overlay)
+        self.lack = self.prepare()
+
+    @abstractmethod
+    def prepare(self) -> str | None:
+        """The caption that says why, if the data has nothing to show."""
+
+    @abstractmethod
+    def direct(self, take: Take) -> None: ...
+
+    @abstractmethod
+    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]: ...
+
+    def overlay(self, sight: Sight) -> Iterable[Item]:
+        return ()
+
+    def parameters(self) -> dict[str, str]:
+        return self.run.parameters()
+
+    def film(self) -> Film:
+        scene, title = self.run.setup.source.options, self.run.options.title
+        if title is None or (scene and title == scene.title):
+            title = self.text("title")
+
+        def picture(pen: Pen) -> Picture:
+            heading = title, GAP.join(self.parameters().values())
+            side = None if self.lack else self.side
+            return beside_plot(pen, heading, self.run.subject, self.board, side)
+
+        return self.run.film_of(Chapter(title, self, picture))
+
+    def shots(self, clock: Clock) -> list[Shot]:
+        take = Take(clock, self.lens, Frame((Moment(0),), ""))
+        if self.lack:
+            take.say(self.lack)
+        else:
+            self.direct(take)
+        take.pause(RESULT_HOLD / 2)
+        return lengthened(take.shots, self.run.options.duration or 0)
+
+    # For the scripts.
+
+    def text(self, key: str, **values: object) -> str:
+        known = {"eps": self.space.eps, "min_samples": self.min_samples}
+        return self.run.words(f"{self.key}_{key}", **known | values)
+
+    def name(self, point: int) -> str:
+        return self.run.words.point(self.points, point)
+
+    def facts(self, point: int) -> dict[str, Any]:
+        return {"point": self.name(point), "n": self.space.counts[point].item()}
+
+    def note(self, line: str, stage: int, glyph: Glyph = (), **values: object) -> Note:
+        term, text = (self.text(f"{line}_{part}", **values) for part in ("term", "note"))
+        return Note(line, stage, term, text, glyph)
+
+    def mark(self, pen: Pen, kind: int, style: int = 0) -> Glyph:
+        return marks.Glyphs(pen.px(15), pen.theme, pen.unit).of(int(marks.code(kind, style)))
+
+    def blur(self, point: int) -> float:
+        return blur(self.space, self.lens, point, self.min_samples)
+
+    def best(self, points: Ints, cost: Callable[[int], float]) -> int | None:
+        """Of a sample of them."""
+        sample: list[int] = points[:: len(points) // CANDIDATES + 1].tolist()
+        return min(sample, key=cost, default=None)
+
+    def left_to_right(self, points: Ints) -> Ints:
+        return points[np.argsort(self.xy[points, 0], kind="stable")]
+
+
+def lit(*lines: str) -> frozenset[str]:
+    return frozenset(lines)
+
+
+def flow_to(take: Take, k: int, seconds: float, *lines: str) -> None:
+    """Every change up to `k`, as one front, seen from afar."""
+    start = take.now.k
+    if take.clock.moving:
+        seconds = min(seconds, 0.6 * (k - start) + 0.8)
+        take.flow(seconds, lambda share: start + round(share * (k - start)), lines=lit(*lines))
+    else:
+        take.cut(k=k, ball=None, camera=None, arrows=(), marked=(), tags=(), lines=lit(*lines))

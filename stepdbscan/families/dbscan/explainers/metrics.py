@@ -1,0 +1,189 @@
+"""Round one point the ball goes from diamond to circle to square; then every point is judged."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from stepdbscan.analysis.agreement import match_labels
+from stepdbscan.data.arrays import Bools, Floats
+from stepdbscan.engine.state import CORE
+from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
+from stepdbscan.film.setup import Setup
+from stepdbscan.render import marks
+from stepdbscan.render.canvas import RunPanel
+from stepdbscan.render.geometry import Rect, polygon, polyline
+from stepdbscan.render.illustrator import Sight
+from stepdbscan.render.items import Item, Marks, Pen, Shape
+from stepdbscan.render.panels.badges import Plates
+from stepdbscan.render.panels.notes import Notes
+from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.surface import Ink
+from stepdbscan.render.theme import HUES
+from stepdbscan.space.metrics.minkowski import Minkowski
+from stepdbscan.space.neighbours import TIE
+from stepdbscan.story.frames import Count
+from stepdbscan.story.shots import ease
+from stepdbscan.story.take import SLOW, Take
+
+POWERS = {"manhattan": 1, "euclidean": 2, "chebyshev": math.inf}
+MORPH = 2.6
+# Each stage: the ball's size, 1 over its power, and the metric whose way to a neighbour is drawn.
+STAGES: Sequence[tuple[float, float, str | None]] = (
+    (0, 1, None),
+    (0, 1, "manhattan"),
+    (1, 1, "manhattan"),
+    (1, 1, "euclidean"),
+    (1, 0.5, "euclidean"),
+    (1, 0.5, "chebyshev"),
+    (1, 0, "chebyshev"),
+    (1, 1, None),
+    (0, 1, None),
+)
+
+
+class Metrics(Explainer):
+    key = "metrics"
+
+    def __init__(self, setup: Setup) -> None:
+        """An eps in other units than the coordinates' gives way to the suggested one."""
+        options, self._measured = setup.options, setup.options.metric == "precomputed"
+        alike = options.metric in (*POWERS, "minkowski") and not options.axis_weights
+        changes = {"metric": "euclidean"} | ({} if alike else {"eps": None})
+        super().__init__(setup if self._measured else setup.varied(changes))
+
+    def prepare(self) -> str | None:
+        if self._measured or self.points.coords.shape[1] == 1:
+            return self.text("no_coordinates" if self._measured else "one_column")
+        same_eps = {"eps": self.space.eps}
+        runs = {n: self.run.setup.varied({"metric": n, **same_eps}).history for n in POWERS}
+        self.results = {name: run.result for name, run in runs.items()}
+        spaces = {name: run.space for name, run in runs.items()}
+        self.counts = {name: space.counts for name, space in spaces.items()}
+        self.cores = {name: space.cores(self.min_samples) for name, space in spaces.items()}
+        differing = np.flatnonzero(self.counts["manhattan"] < self.counts["chebyshev"])
+        if not len(differing):
+            return self.text("no_difference")
+        flipping = differing[
+            self.cores["chebyshev"][differing] > self.cores["manhattan"][differing]
+        ]
+        found = (self.best(points, self._cost) for points in (flipping, differing))
+        self.point = min((point for point in found if point is not None), key=self._cost)
+        self._near = spaces["chebyshev"].neighbours(self.point)
+        self._gaps = self.points.coords[self._near] - self.points.coords[self.point]
+        self.board.has_eps = False
+        for _ in STAGES[1:]:
+            self.board.change()
+        self._fronts = dict(zip(POWERS, self._set_fronts(), strict=True))
+        return None
+
+    def _set_fronts(self) -> Iterator[int]:
+        """Each metric's result over the last one's, in the colours of the Euclidean clusters."""
+        ours, own = self.solution.labels, self.run.illustrator().styles
+        before = np.full((2, len(ours)), -2)
+        for result in self.results.values():
+            labels = match_labels(result.labels, ours, result.codes == CORE)
+            styles = np.where(
+                labels < len(own) - 1, own[labels.clip(max=len(own) - 1)], labels % marks.STYLES
+            )
+            now = np.array([result.codes, styles])
+            rows = self.left_to_right(
+                np.intersect1d(self.points.present, np.flatnonzero((now != before).any(axis=0)))
+            )
+            yield self.board.front(rows, *now[:, rows], result.labels[rows])
+            before = now
+
+    def _cost(self, point: int) -> float:
+        """Best is a few neighbours in each ball, with a core made on the way."""
+        low, middle, high = (counts[point] for counts in self.counts.values())
+        flips = self.cores["chebyshev"][point] > self.cores["manhattan"][point]
+        gains = min(low - 1, 1) + min(middle - low, 2) + min(high - middle, 2)
+        gains += 2 * (low < middle < high)
+        return float(self.blur(point) - gains - 2 * flips)
+
+    def parameters(self) -> dict[str, str]:
+        return {name: text for name, text in self.run.parameters().items() if name != "metric"}
+
+    def direct(self, take: Take) -> None:
+        point, name = self.point, self.name(self.point)
+        take.say(self.text("opening", point=name))
+        take.move_to(self.lens.at(0.85 * self.space.eps).on(point, None))
+        take.ring((point,))
+        if (dimensions := self.points.coords.shape[1]) > 2:
+            take.say(self.text("no_ball", n=dimensions))
+        for stage, metric in enumerate(POWERS):
+            take.say(self.text(metric))
+            # The point's name would hide the way.
+            take.cut(hurried=True)
+            take.play(MORPH / 1.5, k=2 * stage + 1, lines=lit(metric))
+            take.say(self.text(f"{metric}_ball", point=name, n=self.counts[metric][point].item()))
+            take.play(MORPH, k=2 * stage + 2)
+        flips = self.cores["chebyshev"][point] > self.cores["manhattan"][point]
+        take.say(self.text("back_flips" if flips else "back", point=name))
+        take.play(1.5 * MORPH, k=7, lines=lit("manhattan"))
+        for metric, result in self.results.items():
+            found = self.text("found", cores=int(self.cores[metric].sum()), n=result.clusters)
+            take.say(self.text(f"{metric}_cores", found=found))
+            if take.now.k == 7:
+                take.play(SLOW, k=8, marked=())
+            flow_to(take, self._fronts[metric], 3.5, metric)
+
+    def _lengths(self, power: float) -> Floats:
+        """Of the ways to the neighbours, as shares of eps."""
+        lengths: Floats = np.linalg.norm(self._gaps / self.space.eps, power, axis=1)
+        return lengths
+
+    def overlay(self, sight: Sight) -> Iterator[Item]:
+        if self.lack or not 0 < (at := sight.moment.reached) < len(STAGES) - 1:
+            return
+        stage, share = math.ceil(at), ease(at - math.ceil(at) + 1)
+        (old_size, old_bend, old_way), (size, bend, way) = STAGES[stage - 1 : stage + 1]
+        size, bend = old_size + (size - old_size) * share, old_bend + (bend - old_bend) * share
+        power = 1 / bend if bend > 0.01 else math.inf
+        inside = self._lengths(power) <= size * (1 + TIE)
+        if size:
+            yield from self._ball(sight, size, power, inside)
+        if way and self.lens.draws_balls:
+            yield from self._way(sight, way, 1 if way == old_way else share)
+
+    def _ball(self, sight: Sight, size: float, power: float, inside: Bools) -> Iterator[Item]:
+        pen, viewport = sight.pen, sight.viewport
+        at, reach = viewport.places[self.point], abs(viewport.scale[1]) * self.space.eps
+        if self.lens.draws_balls:
+            outline = Minkowski(power).outline(self.xy[self.point], size * self.space.eps)
+            ball = polygon(viewport.to_pixels(outline))
+            yield Shape(ball, Ink(HUES[0], alpha=pen.theme.tint / 1.5), viewport.rect)
+            yield Shape(ball, Ink(None, pen.theme.ink, 3.2 * pen.unit), viewport.rect)
+        glyphs = marks.Glyphs(sight.radius, pen.theme, pen.unit)
+        held = self._near[inside]
+        yield Marks(
+            glyphs.of(int(marks.code(marks.RINGED_DOT, 0))), viewport.places[held], viewport.rect
+        )
+        total = len(held) if self.points.weights is None else self.points.weights[held].sum()
+        count = Count(float(total), self.min_samples, float(total >= self.min_samples * (1 - TIE)))
+        widest, plates = self.counts["chebyshev"][self.point], Plates(pen, viewport.rect, ())
+        yield from plates.counter(count, widest, at, min(reach, 0.4 * viewport.rect.height), size)
+
+    def _way(self, sight: Sight, metric: str, share: float) -> Iterator[Item]:
+        """To the neighbour that turns the sharpest corner."""
+        pen, viewport = sight.pen, sight.viewport
+        other = self._near[np.abs(self._gaps).min(axis=1).argmax()]
+        start, end = viewport.places[[self.point, other]]
+        across_first = abs(end[0] - start[0]) >= abs(end[1] - start[1])
+        corner = np.array([end[0], start[1]] if across_first else [start[0], end[1]])
+        ways = {"manhattan": [corner, end], "euclidean": [end], "chebyshev": [corner]}
+        way = np.array([start, *ways[metric]])
+        along = np.r_[0, np.cumsum(np.hypot(*np.diff(way, axis=0).T))]
+        stops = np.minimum(along, share * along[-1])
+        drawn = np.column_stack([np.interp(stops, along, side) for side in way.T])
+        guide = polyline([start, corner, end])
+        yield Shape(guide, Ink(None, pen.theme.faint, 2.5 * pen.unit), viewport.rect)
+        yield Marks(marks.ring(1.3 * sight.radius, HUES[3], 5 * pen.unit), end[None], viewport.rect)
+        yield Shape(polyline(drawn), Ink(None, HUES[3], 8 * pen.unit), viewport.rect)
+
+    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+        ink, notes = Ink(pen.theme.pale(HUES[0]), pen.theme.ink, 3 * pen.unit), []
+        for stage, (metric, power) in enumerate(POWERS.items()):
+            icon = polygon(Minkowski(power).outline(np.zeros(2), pen.px(19)))
+            notes.append(self.note(metric, 2 * stage + 1, ((icon, ink),)))
+        return [Notes(pen, rect, notes)]

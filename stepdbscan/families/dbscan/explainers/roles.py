@@ -1,0 +1,116 @@
+"""The ball and N(p); a core, a border point and a noise point counted; then every point."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from stepdbscan.engine.state import BORDER, CORE, NOISE
+from stepdbscan.families.dbscan.counting import count_ball
+from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
+from stepdbscan.render import marks
+from stepdbscan.render.canvas import RunPanel
+from stepdbscan.render.geometry import Rect, segments
+from stepdbscan.render.illustrator import Sight
+from stepdbscan.render.items import CENTRE, Item, Pen, Shape
+from stepdbscan.render.panels.notes import Notes
+from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.surface import Ink
+from stepdbscan.story.frames import Arrow
+from stepdbscan.story.narrator import ball_of
+from stepdbscan.story.take import SLOW, Take
+
+HUE, FRONT = 0, 4.5
+ROLES = {"core": CORE, "border": BORDER, "noise": NOISE}
+
+
+class Roles(Explainer):
+    key = "roles"
+
+    def prepare(self) -> None:
+        structure, board, rows = self.solution.structure, self.board, self.points.present
+        borders, cores = structure.touching
+        roles = np.where(structure.core, CORE, NOISE)
+        roles[borders] = BORDER
+        self.members = {name: rows[roles[rows] == role] for name, role in ROLES.items()}
+        self.examples = {name: self.best(each, self.blur) for name, each in self.members.items()}
+        # The core that is counted then serves to reach the border point.
+        pair = self.best(
+            np.arange(len(borders)), lambda i: self.blur(borders[i]) + self.blur(cores[i])
+        )
+        if pair is not None:
+            self.examples |= {"core": int(cores[pair]), "border": int(borders[pair])}
+        board.holders, self._stages = self.members["core"], {"ball": board.change()}
+        for name, point in self.examples.items():
+            self._stages[name] = board.change([] if point is None else [point], ROLES[name], HUE)
+        self._fronts = {
+            name: board.front(self.left_to_right(points), ROLES[name], HUE)
+            for name, points in self.members.items()
+        }
+
+    def direct(self, take: Take) -> None:
+        self._introduce(take)
+        for name, point in self.examples.items():
+            if point is None:
+                take.say(self.text(f"no_{name}"))
+                take.let_go()
+                take.play(SLOW, k=self._stages[name], lines=lit(name))
+            else:
+                self._example(take, name, point)
+        for name, points in self.members.items():
+            if len(points):
+                take.say(self.text(f"all_{name}", n=len(points)))
+                flow_to(take, self._fronts[name], FRONT, name)
+
+    def _introduce(self, take: Take) -> None:
+        shown = [point for point in self.examples.values() if point is not None]
+        first = shown[0]
+        take.say(self.text("ball" if self.lens.draws_balls else "no_ball"))
+        take.visit(first, lines=lit("radius"))
+        take.say(self.text("hood", point=self.name(first)))
+        take.play(SLOW, k=self._stages["ball"], lines=lit("ball"))
+        take.fan_out(ball_of(self.space, first), 2 * SLOW)
+        thinnest = min(shown, key=lambda point: self.space.counts[point])
+        if self.space.counts[thinnest] < self.space.counts[first]:
+            take.say(self.text("dense"))
+            for point in dict.fromkeys([*shown[1:], thinnest]):
+                take.visit(point)
+                take.fan_out(ball_of(self.space, point))
+
+    def _example(self, take: Take, name: str, point: int) -> None:
+        facts, core = self.facts(point), self.examples["core"]
+        take.say(self.text(f"count_{name}", **facts))
+        take.visit(point)
+        take.fan_in()
+        count_ball(take, self.space, point, self.min_samples)
+        take.say(self.text(f"is_{name}", **facts, core="" if core is None else self.name(core)))
+        if name == "border" and core is not None:
+            take.visit(core)
+            take.reach(Arrow(core, point, cluster=HUE), marked=(point,))
+        take.play(SLOW, k=self._stages[name], lines=lit(name))
+
+    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+        glyphs = {
+            "ball": marks.ring(pen.px(18), pen.theme.ink, 3 * pen.unit),
+            **{n: self.mark(pen, marks.KIND_OF_ROLE[role], HUE) for n, role in ROLES.items()},
+        }
+        return [Notes(pen, rect, [self.note(n, self._stages[n], it) for n, it in glyphs.items()])]
+
+    def overlay(self, sight: Sight) -> Iterator[Item]:
+        """The radius, drawn where it passes the fewest points."""
+        ball, viewport, pen = sight.moment.ball, sight.viewport, sight.pen
+        if not ball or "radius" not in sight.moment.lines or viewport.rigid_ball is None:
+            return
+        centre, near = (
+            viewport.places[ball.point],
+            viewport.places[self.space.neighbours(ball.point)],
+        )
+        room = cdist(centre + 0.6 * viewport.rigid_ball, near[near[:, 0] != centre[0]][:200])
+        way = ball.growth * viewport.rigid_ball[room.min(axis=1, initial=1e9).argmax()]
+        line = segments(np.array([[centre, centre + way]]))
+        yield Shape(line, Ink(None, pen.theme.ink, 4 * pen.unit), viewport.rect)
+        if np.hypot(*way) > pen.px(70):
+            (x, y), text = centre + 0.58 * way, self.run.words("eps_bar")
+            label = pen.text(x, y + pen.px(12), text, pen.font(44), pen.theme.ink, align=CENTRE)
+            yield pen.box(Rect.around(*label.rect, pen.px(7)), Ink(pen.theme.paper))
+            yield label

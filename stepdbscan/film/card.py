@@ -1,0 +1,99 @@
+"""Chapters of words: a title card, and lines that appear one by one, with or without the points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from stepdbscan.data.arrays import Ints
+from stepdbscan.engine.state import State
+from stepdbscan.film.film import Chapter
+from stepdbscan.film.runs import DrawnRun
+from stepdbscan.render import marks
+from stepdbscan.render.arrangements import beside_plot
+from stepdbscan.render.canvas import Picture, RunPanel, of_run
+from stepdbscan.render.geometry import Rect
+from stepdbscan.render.illustrator import Looks
+from stepdbscan.render.items import Pen
+from stepdbscan.render.layout import Layout
+from stepdbscan.render.panels.card import Card
+from stepdbscan.render.panels.heading import caption, header
+from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.snapshot import Snapshot, codes_of
+from stepdbscan.story.frames import Arrival, Frame, Moment
+from stepdbscan.story.scripted import Scripted
+from stepdbscan.story.shots import Clock, Shot, lengthened
+from stepdbscan.story.take import SLOW
+
+LINGER = 1.5
+
+
+class CardStory(Scripted):
+    """A moment's `k` is the number of lines on show. Each is its own caption."""
+
+    def __init__(self, lines: Sequence[str], seconds: float | None) -> None:
+        self._lines, self._seconds = lines, seconds
+
+    def shots(self, clock: Clock) -> list[Shot]:
+        shots = [shot for k in range(len(self._lines)) for shot in self._line(k, clock)]
+        return lengthened([*shots, Shot(shots[-1].frames, LINGER, key=False)], self._seconds or 0)
+
+    def _line(self, k: int, clock: Clock) -> Iterator[Shot]:
+        frame = Frame((Moment(k + 1),), self._lines[k])
+        if clock.moving:
+            yield Shot([frame], SLOW, False, lambda t: frame.changed(arrivals=(Arrival(k, t),)))
+        yield Shot([frame], max(clock.reading_time(frame.caption) - SLOW * clock.moving, SLOW))
+
+
+class Standing(Looks):
+    """One state of a run, whatever the moment."""
+
+    def __init__(self, run: DrawnRun, finished: bool) -> None:
+        super().__init__(run.setup.history.space if finished else run.setup.space)
+        self._run, self._state = None, State.initial(self.space.points)
+        kinds = marks.KIND_OF_ROLE[self._state.codes]
+        self._snapshot = Snapshot.of(codes_of(kinds, kinds * 0 + marks.NEUTRAL))
+        if finished:
+            self._run, end = run.illustrator(), len(run.setup.history.events)
+            self._state, self._snapshot = self._run.state(end), self._run.snapshot(end, True)
+
+    @property
+    def ball_unit(self) -> float | None:
+        return self._run.eps if self._run else None
+
+    def ball_holders(self) -> Ints:
+        return self._run.ball_holders() if self._run else super().ball_holders()
+
+    def state(self, k: int) -> State:
+        return self._state
+
+    def snapshot(self, k: int, final: bool) -> Snapshot:
+        return self._snapshot
+
+
+def card(
+    title: str,
+    text: Sequence[str],
+    is_title: bool,
+    beside: tuple[DrawnRun, bool] | None,
+    seconds: float | None,
+) -> Chapter:
+    """`beside` is a run to show, and whether as it ends or as it begins."""
+    lines = [title, *text] if is_title else list(text)
+    heading = "" if is_title else title, ""
+
+    def side(pen: Pen, rect: Rect, plot: Plot | None = None) -> list[RunPanel]:
+        return [Card(pen, rect, lines, is_title)]
+
+    def picture(pen: Pen) -> Picture:
+        layout = Layout.of(pen)
+        if beside:
+            made = beside_plot(pen, heading, beside[0].subject, Standing(*beside), side)
+            panels = list(made.panels[:-1])
+        else:
+            made = Picture([], [], heading, [layout.body])
+            panels = [*of_run(0, *side(pen, layout.body)), header(pen, layout.header, *heading)]
+        # Only the lecturer's lines round the card need a caption.
+        below = caption(pen, layout.caption)
+        panels.append(lambda frame: () if frame.caption in lines else below(frame))
+        return replace(made, panels=panels)
+
+    return Chapter(title, CardStory(lines, seconds), picture)

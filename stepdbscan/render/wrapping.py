@@ -1,0 +1,34 @@
+"""Text broken into rows."""
+
+import re
+from collections.abc import Sequence
+
+from stepdbscan.render.fonts import Font, printable
+from stepdbscan.render.items import Pen
+
+_BREAKS = re.compile(r"[\u2e80-\u9fff][，。、；：？！）]* *|[^ \u2e80-\u9fff]+ *| +")
+PITCH = 1.2
+
+
+def wrapped(pen: Pen, text: str, font: Font, room: float) -> list[str]:
+    """It breaks at spaces, and between the characters of scripts that have none."""
+    text, rows = printable(text[:600]), [""]
+    if pen.fonts.width(text, font) <= room:
+        return [text]
+    for word in _BREAKS.findall(text):
+        if rows[-1] and pen.fonts.width(rows[-1] + word.rstrip(), font) > room:
+            rows.append("")
+        rows[-1] += word
+    return [row.rstrip() for row in rows]
+
+
+def fitted(
+    pen: Pen, text: str, sizes: Sequence[int], width: float, height: float
+) -> tuple[Font, list[str]]:
+    """In the largest size that fits. What is still too much is left in the last row."""
+    for size in sizes:
+        font = pen.font(size)
+        rows, most = wrapped(pen, text, font, width), max(int(height / (PITCH * font.size)), 1)
+        if len(rows) <= most:
+            return font, rows
+    return font, [*rows[: most - 1], " ".join(rows[most - 1 :])]
