@@ -69,8 +69,8 @@ class Sheet:
             artist.set_clip_box(self._box(clip))
 
     def _box(self, rect: Rect) -> TransformedBbox:
-        corners = Bbox.from_extents(rect.left, rect.bottom, rect.right, rect.top)
-        return TransformedBbox(corners, self._pixels)
+        # A transformed box keeps the order of its corners, and an image in a reversed one flips.
+        return TransformedBbox(Bbox.from_extents(*rect), self._pixels)
 
     def path(self, path: Path, ink: Ink, clip: Rect | None = None) -> None:
         patch = PathPatch(
@@ -99,8 +99,10 @@ class Sheet:
             )
             self._add(line, clip)
 
-    def image(self, words: Ints, rect: Rect) -> None:
-        image = BboxImage(self._box(rect), origin="upper", interpolation="nearest")
+    def image(self, words: Ints, rect: Rect, smooth: bool = False) -> None:
+        image = BboxImage(
+            self._box(rect), origin="upper", interpolation="auto" if smooth else "nearest"
+        )
         image.set_data(words.copy().view(np.uint8).reshape(*words.shape, 4)[..., :3])
         self._add(image)
 
