@@ -6,5 +6,10 @@ from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
 extras = project["optional-dependencies"]
-for requirement in [*project["dependencies"], *extras["notebook"], *extras["pptx"]]:
+for requirement in [
+    *project["dependencies"],
+    *extras["notebook"],
+    *extras["pptx"],
+    *extras["voice"],
+]:
     print(re.sub(r"\[.*\]", "", requirement).replace(">=", "=="))

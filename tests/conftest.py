@@ -3,7 +3,9 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import film_of
 
+import stepdbscan as sd
 from stepdbscan.cli import main
 
 settings.register_profile(
@@ -66,3 +68,12 @@ def browser(program):
 def page(browser):
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         yield context.new_page()
+
+
+@pytest.fixture
+def pen(lacking):
+    """One that draws Chinese."""
+    try:
+        return film_of(sd.load("arch", lang="zh")).canvas((1920, 1080)).pen
+    except sd.InputError:
+        return lacking("a Chinese font")

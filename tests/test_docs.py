@@ -14,7 +14,7 @@ import stepdbscan as sd
 from stepdbscan.settings import limits
 from stepdbscan.settings.catalogue import lessons
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"```(sh|console|python|toml)\n(.*?)```", re.DOTALL)
 
 
@@ -25,7 +25,9 @@ def text_of(name):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(text_of(p))], ids=lambda p: p.stem
 )
-def test_what_a_page_shows_works(page, cli):
+def test_what_a_page_shows_works(page, cli, request):
+    if "--lang zh" in text_of(page):
+        request.getfixturevalue("pen")
     np.savetxt("points.csv", 2 * scatter(60), delimiter=",", header="x,y", comments="")
     places = {"shop": list("abcdef"), "lon": np.linspace(0, 0.05, 6), "lat": 51.5}
     pd.DataFrame(places).to_excel("shops.xlsx", index=False)

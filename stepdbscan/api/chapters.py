@@ -14,6 +14,7 @@ from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings.catalogue import scene_for
 from stepdbscan.settings.options import Options
+from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import check_wording
 
 
@@ -23,6 +24,7 @@ class Chapters:
     def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
         self.plan, self._defaults = plan, families.default_options()
         self.options = self._defaults.update(plan.settings, False).update(given, False)
+        self.text = language_of(self.options.lang).text
         self._shared, self._given = (
             {key: value for key, value in each.items() if key not in NOT_HANDED_DOWN}
             for each in (plan.settings, given)
@@ -68,11 +70,17 @@ class Chapters:
             is_title, own = chapter.kind == "title", chapter.changes.get("title")
             title = own or (self.title if is_title else "")
             beside = (DrawnRun(setup), chapter.shows_clusters) if setup else None
-            return card(title, chapter.text, is_title, beside, options.duration), options
+            return card(
+                self.text(title),
+                list(map(self.text, chapter.text)),
+                is_title,
+                beside,
+                options.duration,
+            ), options
         drawable = self.drawable(chapter, setup)
         film = drawable._film(drawable._setup, True) if drawable else DrawnRun(setup).film()
         return film.chapters[0], options
 
     @property
     def title(self) -> str:
-        return self.plan.path.stem if self.options.title is None else self.options.title
+        return self.text(self.plan.path.stem if self.options.title is None else self.options.title)

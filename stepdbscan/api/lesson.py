@@ -69,7 +69,7 @@ class Lesson(Saveable):
                 raise InputError(f"There is no chapter {given}. This lesson has 1 to {count}.")
             return range(first - 1, last)
         for number, title in enumerate(titles):
-            if title.casefold() == str(given).casefold():
+            if str(given).casefold() in (title.casefold(), self._maker.text(title).casefold()):
                 return range(number, number + 1)
         raise unknown("chapter", given, filter(None, titles))
 
@@ -80,6 +80,10 @@ class Lesson(Saveable):
     def _with(self, options: dict[str, Any]) -> "Lesson":
         with unannounced():
             return Lesson(self._plan, self._given | options) if options else self
+
+    @property
+    def _options(self) -> Options:
+        return self._maker.options
 
     def _inputs(self) -> Sequence[Path]:
         return [self._plan.path, *{path for facts in self._facts for path in facts.paths}]
@@ -117,7 +121,7 @@ class Lesson(Saveable):
         with located(plan.place), unannounced():
             made, options = self._maker.made(plan, room)
             seams = self._seam(number - 1), self._seam(number)
-            lines = plan.intro, plan.outro
+            lines = list(map(self._maker.text, plan.intro)), list(map(self._maker.text, plan.outro))
             story = ChapterStory(made.story, lines, seams, options.duration, made.quiz)
         return replace(made, story=story)
 

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from stepdbscan.analysis.tune import Tuning
+from stepdbscan.api.languages import check_language
 from stepdbscan.export import outputs
 from stepdbscan.film.report import DrawnReport
 from stepdbscan.film.setup import Setup
+from stepdbscan.render.house_style import theme_of
 from stepdbscan.settings import registry
 from stepdbscan.settings.errors import InputError
-from stepdbscan.settings.options import PICTURE, READING, canonical, one_of
+from stepdbscan.settings.options import PICTURE, READING, SHARED, Options, canonical, one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,30 +36,41 @@ class Saveable(ABC):
     @abstractmethod
     def _inputs(self) -> Sequence[Path]: ...
 
+    @property
+    @abstractmethod
+    def _options(self) -> Options: ...
+
+    def _ready(self, options: dict[str, Any]) -> Self:
+        varied = self._with(options)
+        check_language(varied._options.lang)
+        return varied
+
     def save(self, *paths: str | Path, **options: Any) -> None:
         """Write each file in the format that its suffix names. Keywords are picture options."""
         if not paths:
             raise InputError('Give a file name, as in save("film.mp4").')
-        varied = self._with(options)
-        film = cache(varied._made)
-        for target in outputs.checked(paths, varied._inputs()):
+        varied = self._ready(options)
+        film, logo = cache(varied._made), theme_of(varied._options.theme).logo
+        targets = outputs.checked(paths, [*varied._inputs(), *filter(None, [logo])])
+        outputs.check_voice(varied._options, targets)
+        for target in targets:
             outputs.write(film(not outputs.is_still(target)), target)
 
     def figure(self, **options: Any) -> "Figure":
         """The picture as a matplotlib Figure. Its axes are in data coordinates."""
-        return self._with(options)._made(False).figure()
+        return self._ready(options)._made(False).figure()
 
     def frames(self, **options: Any) -> Iterator["Pixels"]:
         """The film that an MP4 would hold, one RGB array a frame. Each is the caller's own."""
         from stepdbscan.export.frames import frames
 
-        return frames(self._with(options)._made(True))
+        return frames(self._ready(options)._made(True))
 
     def player(self, **options: Any) -> "Player":
         """A player for a notebook, which goes on working with no kernel."""
         from stepdbscan.notebook.display import Player
 
-        return Player(self._with(options)._made(True))
+        return Player(self._ready(options)._made(True))
 
 
 class Drawable(Saveable):
@@ -78,6 +91,10 @@ class Drawable(Saveable):
 
     def _made(self, moving: bool) -> "Film":
         return self._film(self._setup, moving)
+
+    @property
+    def _options(self) -> Options:
+        return self._setup.options
 
     def _inputs(self) -> Sequence[Path]:
         return self._setup.source.paths
@@ -172,7 +189,9 @@ class Comparison(Shown):
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.film.runs import side_by_side
 
-        looks = {name: setup.options[name] for name in ("view", "step", "title")}
+        looks = {
+            name: setup.options[name] for name, spec in SHARED.items() if spec.group == PICTURE
+        }
         others = [
             other.restyled(looks | {"title": changes.get("title", looks["title"])})
             for other, changes in zip(self._others, self._variations, strict=True)

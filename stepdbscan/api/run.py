@@ -177,7 +177,7 @@ class Run(Drawable):
         """A live widget for Jupyter. It needs the `notebook` extra."""
         from stepdbscan.notebook.stepper import Stepper
 
-        return Stepper(self._varied(options), Run)
+        return Stepper(self._ready(options)._setup, Run)
 
     def _varied(self, options: dict[str, Any]) -> Setup:
         return self._setup.varied(options)
@@ -196,4 +196,5 @@ class Run(Drawable):
         from stepdbscan.notebook.display import picture_bundle
 
         film = self._film(self._varied({"layout": "plot"}), False)
-        return picture_bundle(film, repr(self), caption=repr(self))
+        english = self._setup.options.lang == "en"
+        return picture_bundle(film, repr(self), caption=repr(self) if english else None)

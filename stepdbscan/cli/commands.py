@@ -44,14 +44,12 @@ def _say(text: object, end: str = "\n") -> None:
 
 
 def scenes(arguments: Namespace) -> None:
-    if not (arguments.name or arguments.wording or arguments.output):
+    if not (arguments.name or arguments.wording or arguments.lang or arguments.output):
         lessons = catalogue.lessons()
         width = max(map(len, lessons))
         _say("\n".join(f"{name:{width}}  {lesson}" for name, lesson in lessons.items()))
         return
-    text = catalogue.scene_path(arguments.name).read_text("utf-8") if arguments.name else ""
-    text += _wording_table() if arguments.wording else ""
-    if not text:
+    if not (text := _copied(arguments)):
         raise InputError("Name the scene to copy, as in: stepdbscan scenes smiley -o mine.toml")
     if not arguments.output:
         _say(text, end="")
@@ -63,13 +61,18 @@ def scenes(arguments: Namespace) -> None:
         draft.write_text(text, "utf-8")
 
 
-def _wording_table() -> str:
+def _copied(arguments: Namespace) -> str:
+    if not (arguments.wording or arguments.lang):
+        return catalogue.scene_path(arguments.name).read_text("utf-8") if arguments.name else ""
+    from stepdbscan.api.languages import language_file, table_text
     from stepdbscan.families import all_wording
 
-    lines = (
-        f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in all_wording().items()
-    )
-    return "\n[wording]\n" + "".join(lines)
+    if arguments.lang and arguments.name:
+        raise InputError("Copy a scene or a language, not both. Give --lang when you render.")
+    if arguments.lang:
+        return language_file(SPECS["lang"].parse(arguments.lang))
+    scene = catalogue.scene_path(arguments.name).read_text("utf-8") if arguments.name else ""
+    return scene + table_text("wording", all_wording())
 
 
 def _changes(arguments: Namespace) -> dict[str, Any]:
@@ -100,6 +103,10 @@ def _save(drawable: "Saveable", outputs: list[Any]) -> None:
         notice(f"Wrote {', '.join(map(str, outputs))}")
 
 
+def _usual(setup: "Setup", name: str) -> list[Path]:
+    return [OUTPUTS / f"{name}.{'mp4' if setup.options.voice else 'gif'}"]
+
+
 def _print(report: "Answer | Report", as_json: bool) -> None:
     _say(json.dumps(report.to_dict(), ensure_ascii=False) if as_json else report)
 
@@ -114,7 +121,7 @@ def render(arguments: Namespace) -> None:
     if arguments.chapter:
         raise InputError("--chapter picks from a lesson, and this is none. Leave it out.")
     setup = _setup(arguments)
-    _save(_run(setup), arguments.output or [OUTPUTS / f"{setup.source.name}.gif"])
+    _save(_run(setup), arguments.output or _usual(setup, setup.source.name))
 
 
 def labels(arguments: Namespace) -> None:
@@ -186,13 +193,14 @@ def explain(arguments: Namespace) -> None:
 
     topic = topic_of(arguments.topic)
     arguments.source = arguments.source or catalogue.scene_for(topic)
-    _save(Explanation(_setup(arguments), topic), arguments.output or [OUTPUTS / f"{topic}.gif"])
+    setup = _setup(arguments)
+    _save(Explanation(setup, topic), arguments.output or _usual(setup, topic))
 
 
 def compare(arguments: Namespace) -> None:
     variations, setup = list(map(_variation, arguments.vs)), _setup(arguments)
-    default = OUTPUTS / f"{setup.source.name}-compare.gif"
-    _save(_run(setup).compare(*variations), arguments.output or [default])
+    default = _usual(setup, f"{setup.source.name}-compare")
+    _save(_run(setup).compare(*variations), arguments.output or default)
 
 
 def _variation(text: str) -> dict[str, str]:

@@ -100,8 +100,9 @@ def _scenes(commands: Any) -> None:
     parser = commands.add_parser("scenes", help="list the built-in scenes, or copy one out to edit")
     parser.add_argument("name", nargs="?", metavar="SCENE", help="print this scene's file")
     parser.add_argument("-o", "--output", metavar="FILE", help="write it to a new file instead")
+    parser.add_argument("--lang", metavar="en|zh", help="copy this language's file, to translate")
     parser.add_argument(
-        "--wording", action="store_true", help="add every line of wording, to translate"
+        "--wording", action="store_true", help="add every line of wording, to reword"
     )
 
 

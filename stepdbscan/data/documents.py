@@ -8,6 +8,8 @@ from typing import Any
 from stepdbscan.data.files import decode, read_bytes
 from stepdbscan.settings.errors import InputError, located
 
+FILE_OPTIONS = {"theme": ".toml", "lang": ".toml", "voice": ".onnx"}
+
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
@@ -15,6 +17,24 @@ def read_toml(path: Path) -> dict[str, Any]:
             return tomllib.loads(decode(read_bytes(path)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path.name} is not valid TOML: {error}.") from None
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """Changes when the file does."""
+    try:
+        return (status := path.stat()).st_mtime_ns, status.st_size
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def beside(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """With the files that its options name taken from the document's own folder."""
+    files = {
+        key: str(folder / Path(value).expanduser())
+        for key, suffix in FILE_OPTIONS.items()
+        if isinstance(value := keys.get(key), str) and value.lower().endswith(suffix)
+    }
+    return {**keys, **files}
 
 
 def keys_of(document: Mapping[str, Any], kind: str, version: int) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from stepdbscan.data.documents import keys_of, tables, texts
+from stepdbscan.data.documents import beside, keys_of, tables, texts
 from stepdbscan.data.scene import Scene, read_scene, refuse_code, scene_of
 from stepdbscan.data.source import locate
 from stepdbscan.settings import limits, registry, values
@@ -13,7 +13,7 @@ from stepdbscan.settings.errors import InputError, located, unknown
 from stepdbscan.settings.options import Options, canonical, one_of, parsed
 
 FORMAT = 1
-WHOLE_FILM = ("size", "fps", "pace", "motion", "theme")
+WHOLE_FILM = ("size", "fps", "pace", "motion", "theme", "lang", "voice", "captions")
 """Options in which chapters cannot differ."""
 NOT_HANDED_DOWN = ("title", "duration")
 """At the top they are the lesson's own."""
@@ -71,7 +71,7 @@ class LessonPlan:
 def plan_of(document: Mapping[str, Any], path: Path, defaults: Options) -> LessonPlan:
     with located(path.name):
         keys = {canonical(k): v for k, v in keys_of(document, "lesson", FORMAT).items()}
-        settings = _options(keys, TOP_KEYS, defaults)
+        settings = beside(_options(keys, TOP_KEYS, defaults), path.parent)
         defaults.update(settings, strict=False)
         chapters = parsed("chapter", tables, keys["chapter"])
         limits.require(len(chapters), limits.CHAPTERS, "chapters", "Split the lesson.")

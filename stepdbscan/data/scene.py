@@ -9,7 +9,7 @@ from typing import Any
 from numpy.random import RandomState
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.data.documents import keys_of, read_toml, tables, texts
+from stepdbscan.data.documents import beside, keys_of, read_toml, tables, texts
 from stepdbscan.data.memory import array_table
 from stepdbscan.data.shapes import draw_shapes
 from stepdbscan.data.table import Table
@@ -40,7 +40,7 @@ def read_scene(path: Path, defaults: Options) -> Scene:
 
 
 def scene_of(document: dict[str, Any], folder: Path, defaults: Options) -> Scene:
-    keys = keys_of(document, "scene", FORMAT)
+    keys = beside(keys_of(document, "scene", FORMAT), folder)
     for key in sorted(keys.keys() - {*OWN_KEYS, *defaults.specs, "min_pts"}):
         raise unknown("key", key, [*defaults.specs, *OWN_KEYS])
     if sum(key in keys for key in DATA_KEYS) != 1:

@@ -1,5 +1,6 @@
 """H.264 in MP4, streamed to the ffmpeg that imageio ships."""
 
+import math
 import os
 import re
 import struct
@@ -19,6 +20,7 @@ import imageio_ffmpeg
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.export.progress import playing
+from stepdbscan.export.soundtrack import narrated, write_soundtrack
 from stepdbscan.export.yuv import YuvFrame
 from stepdbscan.film.film import FULL_HD, Film
 from stepdbscan.render.fonts import printable
@@ -27,9 +29,11 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.story.shots import Reel
 
 FPS, MOST_FPS, PATCH_BYTES = 30, 120, 40_000_000
+LEVEL_BLOCKS, LEVEL_BLOCK_RATE = 36_864, 983_040
 ENCODING = (
     # Players take untagged video for BT.601, and ffmpeg takes its tags from this filter.
-    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 "
+    # The pixels are sRGB, and Safari shows them too light under BT.709's own transfer tag.
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
     # Most of a frame stands still, so motion search and rate control cost time and save little.
     "-c:v libx264 -preset ultrafast -qp 22 -x264-params 8x8dct=1 "
     "-pix_fmt yuv420p -movflags +faststart -f mp4"
@@ -37,16 +41,27 @@ ENCODING = (
 
 
 def reel_of(film: Film) -> Reel:
-    return film.reel(FPS, MOST_FPS)
+    reel = film.reel(FPS, MOST_FPS)
+    return narrated(film, reel) if film.options.voice else reel
+
+
+def _require_level(size: Size, fps: float) -> None:
+    blocks = math.prod(-(-side // 16) for side in size)
+    if blocks > LEVEL_BLOCKS or blocks * fps > LEVEL_BLOCK_RATE:
+        raise InputError(
+            f"Common decoders stop at H.264 level 5.1, and {size[0]}x{size[1]} at {fps:.4g} frames "
+            "a second is past it. Lower --size or --fps: 3840x2160 at 30 is within it."
+        )
 
 
 def write(film: Film, path: Path) -> None:
     # yuv420p needs even sides.
     width, height = (side + side % 2 for side in film.options.size or FULL_HD)
     reel = reel_of(film)
+    _require_level((width, height), reel.fps)
     canvas = replace(film, options=replace(film.options, size=(width, height))).canvas(FULL_HD)
     # A thread converts and feeds the changed patches, so that drawing seldom waits for ffmpeg.
-    with ThreadPoolExecutor(1) as feeder, _encoder(path, reel, _marks(film, reel)) as pipe:
+    with ThreadPoolExecutor(1) as feeder, _encoder(path, film, reel) as pipe:
         stream, waiting = _Stream(pipe, canvas.size, reel), deque[tuple[Future[None], int]]()
         try:
             for frame, ticks in playing(reel, path):
@@ -121,16 +136,25 @@ def _marks(film: Film, reel: Reel) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _other_inputs(film: Film, reel: Reel, folder: Path) -> list[str]:
+    marks, sound = folder / "marks.txt", folder / "sound.wav"
+    marks.write_text(_marks(film, reel), "utf-8")
+    inputs = ["-f", "ffmetadata", "-i", f"file:{marks}"]
+    if film.options.voice:
+        write_soundtrack(film, reel, sound)
+        inputs += ["-i", f"file:{sound}", *["-c:a", "aac", "-aac_coder", "fast", "-b:a", "64k"]]
+    return [*inputs, "-map_metadata", "1"]
+
+
 @contextmanager
-def _encoder(path: Path, reel: Reel, marks: str) -> Iterator[IO[bytes]]:
+def _encoder(path: Path, film: Film, reel: Reel) -> Iterator[IO[bytes]]:
     """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
     source = "-v error -probesize 32 -fpsprobesize 0 -threads 1 -filter_threads 1 -f ivf -i -"
     # One core is busy drawing.
     threads = min(max((os.cpu_count() or 1) - 1, 1), 8)
-    encoding = f"-vf fps={_rate(reel)},{ENCODING} -frames:v {reel.ticks} -threads {threads}"
+    encoding = f"-vf fps={_rate(reel)},trim=end_frame={reel.ticks},{ENCODING} -threads {threads}"
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-        (notes := Path(folder, "marks.txt")).write_text(marks, "utf-8")
-        inputs = [*source.split(), "-f", "ffmetadata", "-i", f"file:{notes}", "-map_metadata", "1"]
+        inputs = [*source.split(), *_other_inputs(film, reel, Path(folder))]
         command = [imageio_ffmpeg.get_ffmpeg_exe(), *inputs, *encoding.split(), f"file:{path}"]
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20

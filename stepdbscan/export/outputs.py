@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from stepdbscan.export.safely import check_target, draft_of
 from stepdbscan.export.sequence import Sequence
 from stepdbscan.settings import registry
-from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.errors import InputError, notice
+from stepdbscan.settings.options import Options
 
 if TYPE_CHECKING:
     from stepdbscan.film.film import Film
@@ -39,6 +40,17 @@ def checked(targets: Iterable[str | Path], inputs: Collection[Path]) -> list[Pat
             if writers.setdefault(file, path) != path:
                 raise InputError(f"{writers[file]} and {path} both name {file.name}. Change one.")
     return list(outputs.values())
+
+
+def check_voice(options: Options, targets: Iterable[Path]) -> None:
+    """Before any file is written."""
+    if options.voice and any(path.suffix.lower() in registry.SOUNDED for path in targets):
+        from stepdbscan.export.voice import Voice
+        from stepdbscan.story.language import language_of
+
+        Voice(options.voice, language_of(options.lang))
+    elif options.voice:
+        notice("Only an MP4 has a voice, or the film in a PPTX.")
 
 
 def write(film: "Film", target: Path) -> None:

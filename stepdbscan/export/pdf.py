@@ -1,11 +1,13 @@
 """Vector slides: one page a step, with text that can be selected."""
 
 import io
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
 
 from stepdbscan.export.progress import turning
 from stepdbscan.film.film import FULL_HD, Film
@@ -14,22 +16,29 @@ from stepdbscan.render.fonts import printable, quietly
 
 def write(film: Film, path: Path) -> None:
     pages, canvas = film.pages(), film.canvas(FULL_HD)
-    # Fonts are embedded when the file closes, so the settings must cover that too.
-    settings: dict[Any, Any] = {
-        "pdf.fonttype": 42,
-        "pdf.use14corefonts": False,
-        "savefig.bbox": None,
-    }
-    metadata = {"Title": printable(film.title), "CreationDate": None}
-    # In memory, because matplotlib buries a full disk under an error of its own.
-    file = io.BytesIO()
-    with rc_context(settings), quietly(), PdfPages(file, metadata=metadata) as document:
-        for frame in turning(pages, path):
-            figure = canvas.figure(frame)
-            document.savefig(figure, facecolor=figure.get_facecolor())
+    fonts, known = canvas.pen.fonts, canvas.pen.fonts.has_postscript
+    file = pdf_of(map(canvas.figure, turning(pages, path)), film.title, known)
+    if fonts.has_postscript and not known:
+        file = pdf_of(map(canvas.figure, turning(pages, path)), film.title, True)
     if film.contents:
         file = _bookmarked(file, film.sections(pages))
     path.write_bytes(file.getbuffer())
+
+
+def pdf_of(figures: Iterable[Figure], title: str, postscript_fonts: bool) -> io.BytesIO:
+    """In memory, because matplotlib buries a full disk under an error of its own."""
+    # Fonts are embedded when the file closes, so the settings must cover that too.
+    settings: dict[Any, Any] = {
+        # As type 42, a font with PostScript outlines is blank in Ghostscript.
+        "pdf.fonttype": 3 if postscript_fonts else 42,
+        "pdf.use14corefonts": False,
+        "savefig.bbox": None,
+    }
+    file, metadata = io.BytesIO(), {"Title": printable(title), "CreationDate": None}
+    with rc_context(settings), quietly(), PdfPages(file, metadata=metadata) as document:
+        for figure in figures:
+            document.savefig(figure, facecolor=figure.get_facecolor())
+    return file
 
 
 def _bookmarked(plain: io.BytesIO, sections: list[tuple[str, range]]) -> io.BytesIO:

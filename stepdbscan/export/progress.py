@@ -1,7 +1,8 @@
 """A progress bar, on a terminal only."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,16 +12,23 @@ from stepdbscan.story.shots import Reel
 T = TypeVar("T")
 
 
-def _tracked(items: Iterable[tuple[T, int]], total: int, path: Path) -> Iterator[tuple[T, int]]:
+@contextmanager
+def counting(name: str, unit: str, total: int | None = None) -> Iterator[Callable[..., object]]:
+    """A function to call with each amount that is done."""
     if not (sys.stderr and sys.stderr.isatty()):
-        yield from items
+        yield lambda amount=1: None
         return
     from tqdm import tqdm
 
-    with tqdm(desc=path.name, total=total, unit=" frames", leave=False) as bar:
+    with tqdm(desc=name, total=total, unit=unit, leave=False, delay=0 if total else 1) as bar:
+        yield bar.update
+
+
+def _tracked(items: Iterable[tuple[T, int]], total: int, path: Path) -> Iterator[tuple[T, int]]:
+    with counting(path.name, " frames", total) as count:
         for item, ticks in items:
             yield item, ticks
-            bar.update(ticks)
+            count(ticks)
 
 
 def playing(reel: Reel, path: Path) -> Iterator[tuple[Frame, int]]:

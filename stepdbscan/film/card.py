@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import State
-from stepdbscan.film.film import Chapter
+from stepdbscan.film.film import Chapter, Lines
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.render import marks
 from stepdbscan.render.arrangements import beside_plot
@@ -90,10 +90,10 @@ def card(
             panels = list(made.panels[:-1])
         else:
             made = Picture([], [], heading, [layout.body])
-            panels = [*of_run(0, *side(pen, layout.body)), header(pen, layout.header, *heading)]
+            panels = [*of_run(0, *side(pen, layout.body)), header(pen, *heading)]
         # Only the lecturer's lines round the card need a caption.
-        below = caption(pen, layout.caption)
+        below = caption(pen)
         panels.append(lambda frame: () if frame.caption in lines else below(frame))
         return replace(made, panels=panels)
 
-    return Chapter(title, CardStory(lines, seconds), picture)
+    return Chapter(title, CardStory(lines, seconds), picture, card=Lines(tuple(text), is_title))

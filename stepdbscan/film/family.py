@@ -7,7 +7,8 @@ from stepdbscan.analysis.report import counted
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.engine.state import Result
 from stepdbscan.settings.errors import InputError
-from stepdbscan.story.wording import WORDING, Words, code_key
+from stepdbscan.story.language import language_of
+from stepdbscan.story.wording import Words, code_key
 
 if TYPE_CHECKING:
     from stepdbscan.analysis.check import Check
@@ -20,6 +21,7 @@ class Family(Algorithm):
     """A `Narrator`. As `module:Class`, it is imported only when something is drawn."""
     illustrator: ClassVar[type | str] = "stepdbscan.render.illustrator:Illustrator"
     wording: ClassVar[Mapping[str, str]] = {}
+    """English lines that the language files lack."""
     controls: ClassVar[tuple[str, ...]] = ()
     """The options that the stepper offers to change."""
 
@@ -27,7 +29,7 @@ class Family(Algorithm):
     def all_wording(cls) -> dict[str, str]:
         lines = {"title": cls.title, **cls.pseudocode}
         code = {code_key(cls.name, line): text for line, text in lines.items()}
-        return {**code, **WORDING, **cls.wording}
+        return {**code, **language_of("en").wording, **cls.wording}
 
     def parameters(self, words: Words) -> dict[str, str]:
         """What the heading shows, under the name of each option."""

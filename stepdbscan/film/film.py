@@ -1,25 +1,28 @@
 """What every writer and both players take: chapters, and their frames for each kind of output."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate, pairwise, starmap
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from stepdbscan.film.setup import words_of
 from stepdbscan.render.canvas import Canvas, Picture
 from stepdbscan.render.geometry import Size
+from stepdbscan.render.house_style import theme_of
 from stepdbscan.render.items import Pen
-from stepdbscan.render.theme import THEMES
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.story import shots
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.frames import Frame, Lazy
-from stepdbscan.story.shots import Clock, Reel, Shot
+from stepdbscan.story.language import language_of
+from stepdbscan.story.shots import Clock, Reel, Shot, waiting
 from stepdbscan.story.story import Story
+from stepdbscan.story.wording import Words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,12 +31,20 @@ HD, FULL_HD = (1280, 720), (1920, 1080)
 FLIPBOOK_FPS = 10
 
 
+class Lines(NamedTuple):
+    """What a card says, for a format that can hold it as text."""
+
+    text: tuple[str, ...]
+    is_title: bool
+
+
 @dataclass(frozen=True)
 class Chapter:
     title: str
     story: Story
     picture: Callable[[Pen], Picture]
     quiz: bool = False
+    card: Lines | None = None
 
 
 @dataclass(frozen=True)
@@ -44,16 +55,30 @@ class Film:
     reading_time: Callable[[str], float] = shots.reading_time
     contents: Sequence[str] = ()
     """A lesson's chapter titles. Its chapters are made on demand, and these are known before."""
+    wording: Mapping[str, str] = field(default_factory=dict)
+    """A scene's own lines."""
 
     @classmethod
     def of(cls, chapter: Chapter, options: Options) -> "Film":
         return cls(chapter.title, options, [replace(chapter, quiz=options.quiz)])
 
     def canvas(self, default_size: Size, like: Canvas | None = None) -> Canvas:
-        """It shares the glyphs that `like` has made, if the size and the theme are the same."""
-        size, theme = self.options.size or default_size, THEMES[self.options.theme]
-        pen = like.pen if like and (like.size, like.theme) == (size, theme) else Pen(size, theme)
+        """It shares the glyphs that `like` has made, if they look the same."""
+        options, old = self.options, like and like.pen
+        look = (
+            options.size or default_size,
+            theme_of(options.theme),
+            language_of(options.lang),
+            options.captions == "on",
+        )
+        pen = (
+            old if old and (old.size, old.theme, old.language, old.captions) == look else Pen(*look)
+        )
         return Canvas(pen, lambda chapter: self.chapters[chapter].picture(pen))
+
+    @cached_property
+    def words(self) -> Words:
+        return words_of(self.options, self.wording)
 
     def still(self) -> Frame:
         return replace(self.chapters[-1].story.still(), chapter=len(self.chapters) - 1)
@@ -125,6 +150,13 @@ class Film:
             )
         shots_of = lru_cache(1)(lambda number: self._shots(self.chapters[number].story, fps))
         return Reel(Lazy(len(self.chapters), shots_of), fps, options.duration)
+
+    def narrated(self, silent: Reel, spoken: Callable[[str], float]) -> Reel:
+        """The same, waiting wherever a caption takes longer to say than it is shown."""
+        if self.options.pace == "flipbook":
+            raise InputError("A flipbook does not wait for a voice. Leave out --voice or --pace.")
+        waits = lru_cache(1)(lambda number: waiting(silent.shots_of(number), spoken))
+        return Reel(Lazy(len(self.chapters), waits), silent.fps, None)
 
     def _shots(self, story: Story, fps: float) -> list[Shot]:
         if self.options.pace == "flipbook":

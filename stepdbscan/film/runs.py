@@ -43,7 +43,11 @@ class DrawnRun:
 
     @property
     def title(self) -> str:
-        return self._own_title if self.given_title is None else self.given_title
+        return (
+            self._own_title
+            if self.given_title is None
+            else self.words.language.text(self.given_title)
+        )
 
     @property
     def _own_title(self) -> str:
@@ -53,7 +57,8 @@ class DrawnRun:
     def subject(self) -> Subject:
         setup, scaled = self.setup, self.options.scale != "none"
         plane = build_plane(setup.points, setup.space.index, self.options)
-        plane = replace(plane, window=self.window, room=setup.source.room)
+        axes = plane.axes if setup.source.from_file else map(self.words.language.text, plane.axes)
+        plane = replace(plane, axes=tuple(axes), window=self.window, room=setup.source.room)
         return Subject(setup.points, plane, self.words, setup.source.has_units, scaled)
 
     @cached_property
@@ -78,7 +83,7 @@ class DrawnRun:
         parts, metric = self.setup.algorithm.parameters(self.words), self.options.metric
         if isinstance(metric, str) and metric != "euclidean":
             power = f", p = {self.options.p:g}" if self.options.p and metric == "minkowski" else ""
-            parts["metric"] = metric + power
+            parts["metric"] = self.words.language.text(metric) + power
         return parts
 
     def setting(self, name: str) -> str | None:
@@ -92,12 +97,13 @@ class DrawnRun:
             return None
         value = algorithm.setting(name)
         if name in ("metric", "frontier") and isinstance(value, str):
-            return value
+            return self.words.language.text(value)
         if name == "order" and isinstance(value, tuple):
             value = tuple(map(algorithm.points.name, map(algorithm.points.find, value)))
         value = getattr(value, "__name__", value)
         text = ", ".join(map(str, value)) if isinstance(value, tuple) else value
-        return "" if value is None else self.words("compare_option", option=name, value=text)
+        option, text = map(self.words.language.text, (name, str(text)))
+        return "" if value is None else self.words("compare_option", option=option, value=text)
 
     def film(self, story: Story | None = None) -> Film:
         """Of the run or, with the plot alone, of another story about it."""
@@ -110,7 +116,7 @@ class DrawnRun:
         return self.film_of(Chapter(self.title, story or self.story, picture))
 
     def film_of(self, chapter: Chapter) -> Film:
-        return Film.of(chapter, self.options)
+        return replace(Film.of(chapter, self.options), wording=self.setup.source.wording)
 
     def refuse_steps(self) -> None:
         if self.options.steps:

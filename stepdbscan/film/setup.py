@@ -9,11 +9,18 @@ from stepdbscan.data.points import Points
 from stepdbscan.data.source import Source
 from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family
+from stepdbscan.render.house_style import theme_of
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import CLUSTERING, DATA, READING, Options
 from stepdbscan.space.index import Index, build_index
 from stepdbscan.space.neighbours import Space
+from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words
+
+
+def words_of(options: Options, replacements: Mapping[str, str]) -> Words:
+    table, language = options.algorithm.all_wording(), language_of(options.lang)
+    return Words(table, language, replacements, theme_of(options.theme).cluster)
 
 
 class Setup:
@@ -28,7 +35,7 @@ class Setup:
 
     @property
     def words(self) -> Words:
-        return Words(self.options.algorithm.all_wording(), self.source.wording)
+        return words_of(self.options, self.source.wording)
 
     @property
     def departs(self) -> bool:

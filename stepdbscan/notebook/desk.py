@@ -118,9 +118,14 @@ class Desk:
         last = next((i for i in about[::-1] if standings(history.state(i))[point] != end), -1)
         fate = {"standing": end, "position": self.story.step_of(last) - self.numbers[0]}
         try:
-            return fate | {"why": str(self.setup.algorithm.why(point, None))}
+            report = self.setup.algorithm.why(point, None)
         except InputError:
             return fate
+        # The whole report is in English, and numbers the clusters as Python does.
+        plain = self.setup.options.lang == "en" and not self.feed.canvas.theme.cluster_names
+        return fate | {
+            "why": str(report) if plain else report.film(self.setup, False).still().caption
+        }
 
     @property
     def _plot(self) -> Plot:

@@ -44,7 +44,7 @@ def empty_film(run: DrawnRun) -> Film:
         return framed(pen, full.heading, [lambda _: axes], [], full.regions[:1])
 
     story = OneFrame(Frame((), run.words("sketch_empty")))
-    return Film.of(Chapter(film.title, story, picture), film.options)
+    return run.film_of(Chapter(film.title, story, picture))
 
 
 class Editor:

@@ -1,5 +1,6 @@
 """The live player: the kernel draws each step when it is asked for."""
 
+import html
 from collections.abc import Callable
 from threading import RLock
 from typing import Any
@@ -15,11 +16,11 @@ from stepdbscan.settings.errors import InputError, missing_extra
 
 try:
     import anywidget
+    import traitlets
 except ImportError:
     raise missing_extra("stepper()", "notebook") from None
 
 CONTROLS = ("eps", "min_samples", "order", "seed", "step")
-REVIVE = "This is a stepper's last picture. Run its cell again to bring back the controls."
 Breakpoint = type | int | str | Callable[[Event], object]
 
 
@@ -30,10 +31,13 @@ class Stepper(anywidget.AnyWidget):
         "link.js", "settings.js", "tools.js", "cut.js", "widget.js"
     )
     _css = guide.static("player.css") + static("widget.css")
+    words = traitlets.Dict().tag(sync=True)
+    """A view needs them even if the kernel never answers it."""
 
     def __init__(self, setup: Setup, as_run: Callable[[Setup], Any]) -> None:
         super().__init__()
         self._as_run, self._desk = as_run, Desk(setup, lambda *message: self.send(*message))
+        self.words = guide.controls(self._desk.feed.film)
         # A kernel may answer the browser on one thread while a cell runs on another.
         self._lock = RLock()
         self._stills: list[Any] = []
@@ -171,8 +175,9 @@ class Stepper(anywidget.AnyWidget):
 
         data, metadata = self._repr_mimebundle_()
         style = f'<div class="{HIDDEN}"><style>{static("saved.css")}</style></div>'
+        revive = html.escape(self.words["revive"])
         self._stills.append(display(self._still(), raw=True, display_id=True))
-        display({"text/html": f'<div class="sdb-revive">{REVIVE}</div>{style}'}, raw=True)
+        display({"text/html": f'<div class="sdb-revive">{revive}</div>{style}'}, raw=True)
         display(data, metadata=metadata, raw=True)
 
     def __repr__(self) -> str:

@@ -27,8 +27,7 @@ def framed(
     plots: Sequence[Plot],
     regions: Sequence[Rect],
 ) -> Picture:
-    layout = Layout.of(pen)
-    frame = header(pen, layout.header, *heading), caption(pen, layout.caption)
+    frame = header(pen, *heading), caption(pen)
     return Picture([*panels, *frame], plots, heading, regions)
 
 

@@ -11,7 +11,7 @@ from stepdbscan.render.geometry import Rect, polyline
 from stepdbscan.render.items import Item, Pen, Shape
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.surface import Ink
-from stepdbscan.render.theme import HUES, Colour
+from stepdbscan.render.theme import Colour
 from stepdbscan.story.frames import Moment
 
 
@@ -59,7 +59,9 @@ class Chart:
             pen.theme.ink,
             rect.width,
         )
-        line = pen.box(Rect(rect.left, y - pen.px(2), rect.right, y + pen.px(2)), Ink(HUES[3]))
+        line = pen.box(
+            Rect(rect.left, y - pen.px(2), rect.right, y + pen.px(2)), Ink(pen.theme.accent)
+        )
         return line, [pen.box(Rect.around(*label.rect, pen.px(5)), Ink(pen.theme.paper)), label]
 
 

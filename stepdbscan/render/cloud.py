@@ -19,7 +19,7 @@ from stepdbscan.render.marks import Glyphs
 from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.render.surface import Ink, Surface
 from stepdbscan.render.territory import FULL, Territory, as_tiles
-from stepdbscan.render.theme import HUES, Theme, mix
+from stepdbscan.render.theme import Theme, mix
 from stepdbscan.render.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Drawing:
         if len(self._grid):
             target.path(segments(self._grid - origin), Ink(None, self._theme.faint, 1, 0.3), clip)
         for hue in sorted(set(links[:, 2].tolist()) - {-1}):
-            colour = mix(self._theme.paper, (*HUES, self._theme.muted)[hue], 0.6)
+            colour = mix(self._theme.paper, (*self._theme.hues, self._theme.muted)[hue], 0.6)
             own = links[(links[:, 2] == hue) & (links[:, 3] > 0)]
             lines = self._viewport.lines(own[:, :2]) - origin
             lines[:, 1] += (own[:, 3:] / FULL - 1) * (lines[:, 1] - lines[:, 0])

@@ -6,16 +6,15 @@ Laying out a line costs matplotlib several milliseconds, so words and digits are
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
-from matplotlib.ft2font import FT2Font
 from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
 
@@ -23,7 +22,9 @@ from stepdbscan.data.arrays import Pixels
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.surface import coverage
 from stepdbscan.render.theme import Colour
-from stepdbscan.settings.errors import notice
+from stepdbscan.render.typefaces import Typeface, Typefaces
+from stepdbscan.settings.errors import InputError, notice
+from stepdbscan.story.language import Language
 
 SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -64,60 +65,83 @@ def tokens(text: str) -> list[str]:
     return [text] if _RIGHT_TO_LEFT.search(text) else _TOKEN.findall(text)
 
 
+def _has_all(typeface: Typeface, characters: Iterable[str]) -> bool:
+    font = font_manager.get_font(font_manager.findfont(FontProperties(family=[typeface.family])))
+    return all(font.get_char_index(ord(char)) for char in characters)
+
+
 class Fonts:
-    def __init__(self) -> None:
-        self._outliner = TextToPath()
-        self._fallbacks: dict[str, str | None] = {}
+    def __init__(self, font: str | None = None, language: Language | None = None) -> None:
+        """`font` goes before the bundled one, and the language's own after it."""
+        self._outliner, self._installed = TextToPath(), Typefaces()
+        self._fallbacks: dict[str, Typeface | None] = {}
         self._bundled = font_manager.get_font(font_manager.findfont(FontProperties(family=[SANS])))
         self._warned = False
+        self.chosen = self._installed.of_theme(font) if font else None
+        self._script = self._script_of(language) if language else None
         self._outline = lru_cache(4096)(self._lay_out)
         self.advance = lru_cache(4096)(self._advance)
         self.width = lru_cache(1024)(self._width)
         self.sprite = lru_cache(2048)(self._rasterise)
 
+    def _is_bundled(self, char: str) -> bool:
+        return bool(self._bundled.get_char_index(ord(char))) or unicodedata.category(char) == "Cf"
+
+    def _script_of(self, language: Language) -> Typeface | None:
+        written = set(printable("".join(language.wording.values())))
+        if not (lacking := sorted(char for char in written if not self._is_bundled(char))):
+            return None
+        named = (self._installed.named(family) for family in language.fonts)
+        found = next(filter(None, named), None) or (
+            self.chosen if self.chosen and _has_all(self.chosen, lacking) else None
+        )
+        found = found or self._installed.with_all(lacking, any_forms=not language.fonts)
+        if not found:
+            family = (*language.fonts, "the matching Noto Sans")[0]
+            raise InputError(
+                f"No installed font can draw the language {language.code}. Install {family}; "
+                "on Debian or Ubuntu: apt install fonts-noto-cjk fonts-noto-core"
+            )
+        self._fallbacks |= dict.fromkeys(lacking, found)
+        return found
+
+    @property
+    def has_postscript(self) -> bool:
+        """Among the fonts that have been needed so far."""
+        return any(each and each.is_postscript for each in (self.chosen, *self._fallbacks.values()))
+
     def properties(self, text: str, font: Font) -> FontProperties:
+        first = [self.chosen] if self.chosen and not font.mono else []
         extra = dict.fromkeys(filter(None, map(self._fallback, "" if text.isascii() else text)))
-        families = [MONO, SANS, *extra] if font.mono else [SANS, *extra]
-        # Few fallback fonts have a bold face, and matplotlib complains of each that has none.
-        weight = "bold" if font.bold and not extra else "normal"
+        bundled = [MONO, SANS] if font.mono else [SANS]
+        families = [*(each.family for each in first), *bundled, *(each.family for each in extra)]
+        # matplotlib complains of each font that has no bold face.
+        bold = font.bold and all(each.has_bold for each in (*first, *extra))
         return FontProperties(
-            family=families, style="normal", weight=weight, stretch="normal", size=font.size
+            family=families,
+            style="normal",
+            weight="bold" if bold else "normal",
+            stretch="normal",
+            size=font.size,
         )
 
-    def _fallback(self, char: str) -> str | None:
+    def _fallback(self, char: str) -> Typeface | None:
         if char not in self._fallbacks:
-            known = self._bundled.get_char_index(ord(char)) or unicodedata.category(char) == "Cf"
-            self._fallbacks[char] = None if known else self._installed_family(char)
+            self._fallbacks[char] = None if self._is_bundled(char) else self._installed_with(char)
         return self._fallbacks[char]
 
-    def _installed_family(self, char: str) -> str | None:
-        for path, face in self._installed:
-            if face.get_char_index(ord(char)):
-                # matplotlib's own list of fonts may be older than this one.
-                if all(entry.fname != path for entry in font_manager.fontManager.ttflist):
-                    font_manager.fontManager.addfont(path)
-                return face.family_name
-        if not self._warned:
+    def _installed_with(self, char: str) -> Typeface | None:
+        for known in filter(None, (self.chosen, self._script)):
+            if _has_all(known, char):
+                return known
+        if not (found := self._installed.with_all(char)) and not self._warned:
             self._warned = True
             script = unicodedata.name(char, "this").split()[0]
             notice(
                 f"No installed font can draw {char!r}. Install a font for {script} text, "
                 "such as the matching Noto Sans (on Debian: fonts-noto, fonts-noto-cjk)."
             )
-        return None
-
-    @cached_property
-    def _installed(self) -> list[tuple[str, FT2Font]]:
-        faces = []
-        for path in sorted(font_manager.findSystemFonts()):
-            with suppress(OSError, RuntimeError):
-                face = FT2Font(path)
-                if face.scalable and not re.search("Last ?Resort|Color", face.family_name):
-                    faces.append((path, face))
-        plain = ("Regular", "Book")
-        return sorted(
-            faces, key=lambda f: (f[1].style_name not in plain, "Serif" in f[1].family_name)
-        )
+        return found
 
     def _lay_out(self, token: str, bold: bool, mono: bool) -> tuple[Path | None, float]:
         """The outline and the advance, for a size of 1."""

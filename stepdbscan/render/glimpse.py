@@ -13,7 +13,7 @@ from stepdbscan.render.marks import Glyphs
 from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.render.surface import Ink, Surface
 from stepdbscan.render.territory import FULL, NOBODY
-from stepdbscan.render.theme import HUES, Theme
+from stepdbscan.render.theme import Theme
 from stepdbscan.render.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Glimpse(Item):
         holders = np.flatnonzero(snapshot.owners != NOBODY)
         for hue in np.unique(snapshot.owners[holders]).tolist():
             if (union := self._territory(holders[snapshot.owners[holders] == hue])) is not None:
-                target.path(union, Ink(HUES[hue], alpha=self._theme.tint), self.rect)
+                target.path(union, Ink(self._theme.hues[hue], alpha=self._theme.tint), self.rect)
         drawing, origin = Drawing(viewport, self._glyphs, self._theme), np.zeros(2, dtype=np.intp)
         drawing.draw(
             target, snapshot, origin, self.rect, snapshot.links, viewport.seen(self._glyphs.reach)

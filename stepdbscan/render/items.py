@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.path import Path
+from PIL import Image
 
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render.fonts import Font, Fonts, Sprite, tokens
 from stepdbscan.render.geometry import Rect, Size, bounds, rounded
+from stepdbscan.render.logo import load_logo
 from stepdbscan.render.surface import Glyph, Ink, Surface
 from stepdbscan.render.theme import Colour, Theme, mix
 from stepdbscan.settings.errors import notice
+from stepdbscan.story.language import Language
 
 if TYPE_CHECKING:
     from stepdbscan.render.sheet import Sheet
@@ -127,6 +130,19 @@ class Label(Item):
         sheet.text(*self._origin, self.text, font, self.colour, self._upright)
 
 
+class Bitmap(Item):
+    def __init__(self, image: Image.Image, rect: Rect) -> None:
+        self._image, self.rect = image.convert("RGBA"), rect
+        fitted = self._image.resize((rect.width, rect.height), Image.Resampling.LANCZOS)
+        self._pixels = np.asarray(fitted)[::-1].copy()
+
+    def paint(self, surface: Surface, needed: list[Rect]) -> None:
+        surface.image(self._pixels, self.rect)
+
+    def add_to(self, sheet: "Sheet") -> None:
+        sheet.image(np.array(self._image).view(np.uint32)[..., 0], self.rect, smooth=True)
+
+
 def shape_of(size: Size) -> str:
     aspect = size[0] / size[1]
     return "wide" if aspect > 1.15 else "square" if aspect > 0.85 else "tall"
@@ -135,8 +151,12 @@ def shape_of(size: Size) -> str:
 class Pen:
     """Makes items for one picture. `unit` is what one pixel of its shape's design measures here."""
 
-    def __init__(self, size: Size, theme: Theme) -> None:
-        self.size, self.theme, self.fonts = size, theme, Fonts()
+    def __init__(
+        self, size: Size, theme: Theme, language: Language | None = None, captions: bool = True
+    ) -> None:
+        self.size, self.theme, self.language, self.captions = size, theme, language, captions
+        self.fonts = Fonts(theme.font, language)
+        self.logo = load_logo(theme.logo, theme.paper) if theme.logo else None
         self.shape = shape_of(size)
         self.unit = min(
             side / design for side, design in zip(size, DESIGNS[self.shape], strict=True)

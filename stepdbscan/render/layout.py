@@ -7,7 +7,7 @@ from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import Pen
 
 MARGIN, GUTTER, SIDE = 48, 36, 640
-BODY_TOP, BODY_BOTTOM = 116, 156
+BODY_TOP, FOOTER = 116, 22
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Layout:
     body: Rect
     caption: Rect
     timeline: Rect
+    footer: Rect
 
     @classmethod
     def of(cls, pen: Pen) -> "Layout":
@@ -23,11 +24,14 @@ class Layout:
         left, right = px(MARGIN), width - px(MARGIN)
         # A tall picture has its parameters under its title, and more rows of caption.
         above, below = (px(50), px(100)) if pen.shape == "tall" else (0, 0)
+        floor = height - px(FOOTER) * bool(pen.theme.footer)
+        top = floor - px(148) - below if pen.captions else floor - px(66)
         return cls(
             Rect(left, px(24), right, px(84) + above),
-            Rect(left, px(BODY_TOP) + above, right, height - px(BODY_BOTTOM) - below),
-            Rect(left, height - px(148) - below, right, height - px(54)),
-            Rect(left, height - px(48), right, height - px(34)),
+            Rect(left, px(BODY_TOP) + above, right, top - (px(156) - px(148))),
+            Rect(left, top, right, floor - px(54) if pen.captions else top),
+            Rect(left, floor - px(48), right, floor - px(34)),
+            Rect(left, height - px(42), right, height - px(16)),
         )
 
 

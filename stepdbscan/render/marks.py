@@ -46,7 +46,7 @@ def morph(old: Ints, new: Ints, progress: float) -> Ints:
 
 
 def hue(style: int, theme: Theme) -> Colour:
-    return theme.muted if style == NEUTRAL else HUES[style % len(HUES)]
+    return theme.muted if style == NEUTRAL else theme.hues[style % len(HUES)]
 
 
 def _regular(corners: int, radius: float, turn: float = 0.25, inner: float = 1) -> Path:
@@ -139,7 +139,7 @@ class Glyphs:
         large = self._large
         return (
             (scaled(CIRCLE, 1.1 * large), Ink(colour)),
-            (scaled(_WEDGE, 1.1 * large), Ink((*HUES, theme.rule)[rival])),
+            (scaled(_WEDGE, 1.1 * large), Ink((*theme.hues, theme.rule)[rival])),
             (scaled(CIRCLE, 1.1 * large), Ink(None, theme.ink, 0.11 * large)),
             (scaled(shape(style), 0.4 * large), Ink(theme.paper)),
         )

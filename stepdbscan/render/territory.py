@@ -123,7 +123,7 @@ class Territory:
         """The given tiles of paper with every tint laid on, as `Surface.words`."""
         size = (TILE * TILE, len(rows))
         image = Image.new("RGBA", size, self._theme.paper)
-        for plane, colour in zip(self._planes, HUES, strict=True):
+        for plane, colour in zip(self._planes, self._theme.hues, strict=True):
             opacity = as_tiles(plane)[rows, columns]
             if opacity.any():
                 image.paste((*colour, 255), None, Image.frombytes("L", size, opacity.tobytes()))
@@ -133,7 +133,7 @@ class Territory:
         """Each hue's territory traced as one path, for vector output."""
         from contourpy import contour_generator
 
-        for plane, colour in zip(self._planes, HUES, strict=True):
+        for plane, colour in zip(self._planes, self._theme.hues, strict=True):
             rows, columns = (np.flatnonzero(plane.any(axis=axis)) for axis in (1, 0))
             if len(rows):
                 covered = np.pad(plane[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], 1)

@@ -1,6 +1,8 @@
 """Colours."""
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 Colour = tuple[int, int, int]
 
@@ -37,6 +39,26 @@ class Theme:
     """Behind the current line of pseudocode."""
     tint: float
     """The opacity of a territory."""
+    hues: tuple[Colour, ...] = HUES
+    font: str | None = None
+    """A family, or a file."""
+    logo: Path | None = None
+    footer: str = ""
+    cluster_names: tuple[str, ...] = ()
+
+    @property
+    def accent(self) -> Colour:
+        """For lines that point something out."""
+        return self.hues[3]
+
+    def cluster(self, label: int) -> str:
+        """Past the last name, its number counts on: C1 is followed by C2."""
+        names = self.cluster_names
+        if not names or label < len(names):
+            return names[label] if names and label >= 0 else f"{label:,}"
+        if not (parts := re.fullmatch(r"(.*?)(\d{1,9})(\D*)", names[-1])):
+            return str(label + 1)
+        return f"{parts[1]}{int(parts[2]) + label + 1 - len(names)}{parts[3]}"
 
     def pale(self, colour: Colour) -> Colour:
         return mix(self.paper, colour, self.tint)

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from stepdbscan.render.fonts import Font, printable
 from stepdbscan.render.items import Pen
 
-_BREAKS = re.compile(r"[\u2e80-\u9fff][，。、；：？！）]* *|[^ \u2e80-\u9fff]+ *| +")
+_WIDE, _OPENS, _CLOSES = "\\u2e80-\\u9fff", "（“‘《「『【", "，。、；：？！）”’》」』】…"
+_BREAKS = re.compile(f"[{_OPENS}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENS}{_CLOSES}]+)[{_CLOSES}]* *|.")
+"""No row begins with a closing mark, or ends with an opening one."""
 PITCH = 1.2
 
 

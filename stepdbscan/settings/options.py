@@ -3,11 +3,12 @@
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any
 
 from stepdbscan.settings import values
 from stepdbscan.settings.errors import InputError, unknown
-from stepdbscan.settings.registry import METRIC_ALIASES, METRICS
+from stepdbscan.settings.registry import LANGUAGES, METRIC_ALIASES, METRICS, THEMES
 
 DATA, CLUSTERING, PICTURE = "data", "clustering", "picture"
 READING = ("sheet", "encoding", "decimal")
@@ -55,6 +56,24 @@ def _metric(value: Any) -> Any:
         return value
     name = METRIC_ALIASES.get(str(value).lower(), value)
     return one_of("metric", [*METRICS, "precomputed"])(name)
+
+
+def _name_or_file(kind: str, names: Iterable[str]) -> values.Parser:
+    def parse(value: Any) -> str:
+        if str(value).lower().endswith(".toml"):
+            return str(Path(value).expanduser())
+        return str(one_of(kind, names)(value))
+
+    return parse
+
+
+def _on_or_off(value: Any) -> str:
+    word = ("on" if value else "off") if isinstance(value, bool) else value
+    return str(one_of("value of captions", ("on", "off"))(word))
+
+
+def _voice(value: Any) -> str:
+    return str(value) if isinstance(value, Path) else values.text(value)
 
 
 _REFERENCES = values.listed(values.reference)
@@ -134,7 +153,18 @@ class Options:
         None, PICTURE, "WxH", values.size, "pixels (GIF and HTML 1280x720, others 1920x1080)"
     )
     title: str | None = _option(None, PICTURE, "TEXT", values.text, "the heading of the frame")
-    theme: str = _choice("light", PICTURE, "theme", "light dark", "colours")
+    theme: str = _option(
+        "light", PICTURE, "light|dark|FILE", _name_or_file("theme", THEMES), "or your own .toml"
+    )
+    lang: str = _option(
+        "en", PICTURE, "en|zh|FILE", _name_or_file("language", LANGUAGES), "or your own .toml"
+    )
+    captions: str = _option(
+        "on", PICTURE, "on|off", _on_or_off, "off leaves them out of the picture"
+    )
+    voice: str | None = _option(
+        None, PICTURE, "NAME", _voice, "narrate an MP4: en_US-ljspeech-medium, or FILE.onnx"
+    )
     layout: str = _choice(
         "lecture", PICTURE, "layout", "lecture plot", "plot leaves out the side column"
     )

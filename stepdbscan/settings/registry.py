@@ -28,11 +28,15 @@ FORMATS = {
     ".mp4": "export.mp4:write",
     ".html": "export.player.page:write",
     ".pdf": "export.pdf:write",
-    ".pptx": "export.pptx:write",
+    ".pptx": "export.deck.slides:write",
     ".png": "export.png:write",
     ".svg": "export.svg:write",
-    ".vtt": "export.vtt:write",
+    ".vtt": "export.captions:write_vtt",
+    ".srt": "export.captions:write_srt",
 }
+SOUNDED = (".mp4", ".pptx", ".vtt", ".srt")
+"""The formats that a voice bears on."""
+THEMES, LANGUAGES = ("light", "dark"), ("en", "zh")
 
 EXPLAINERS = {
     "roles": "families.dbscan.explainers.roles:Roles",

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.frames import Curtain, Frame, Lazy
-from stepdbscan.story.shots import Clock, Shot, ease, length
+from stepdbscan.story.shots import Clock, Shot, ease, length, scaled
 from stepdbscan.story.story import Story
 
 FADE, GLIDE, MOST_STEPS = 0.4, 1.0, 16
@@ -88,8 +88,7 @@ class ChapterStory(Story):
     def shots(self, clock: Clock) -> list[Shot]:
         shots, (intro, outro) = self._story.shots(clock), self._lines
         if self._seconds:
-            scale = self._seconds / length(shots)
-            shots = [replace(shot, seconds=shot.seconds * scale) for shot in shots]
+            shots = scaled(shots, self._seconds / length(shots))
         first, last = self._story.bare(), shots[-1].frames[-1]
         opening = [clock.hold(replace(first, caption=line)) for line in intro]
         closing = [clock.hold(replace(last, caption=line)) for line in outro]

@@ -78,7 +78,8 @@ class ComparisonStory(Story):
         if not self.differing:
             endings = [self._result(self.words("compare_same"), ())]
         if self._lesson:
-            lesson = self._lesson + "." * (self._lesson[-1] not in ".!?。！？")
+            lesson = self.words.language.text(self._lesson)
+            lesson = lesson if lesson[-1] in ".!?。！？" else self.words("sentence", what=lesson)
             endings.append(self._result(lesson, self.differing))
         return endings
 

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, groupby
+from unicodedata import east_asian_width
 
 from stepdbscan.settings import limits
 from stepdbscan.story.frames import Frame
 
-READING_SPEED, SHORTEST_CAPTION, RESULT_HOLD = 13, 1.5, 4.0
+SHORTEST_CAPTION, RESULT_HOLD = 1.5, 4.0
+READING_SPEED, WIDE_READING_SPEED = 13, 5
+"""Characters a second: Latin ones, and those of Chinese and the like."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,8 @@ class Shot:
 
 
 def reading_time(caption: str) -> float:
-    return max(SHORTEST_CAPTION, len(caption) / READING_SPEED)
+    wide = 0 if caption.isascii() else sum(east_asian_width(char) == "W" for char in caption)
+    return max(SHORTEST_CAPTION, (len(caption) - wide) / READING_SPEED + wide / WIDE_READING_SPEED)
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,20 @@ def lengthened(shots: Sequence[Shot], seconds: float) -> list[Shot]:
     return [s if s.motion else replace(s, seconds=s.seconds * stretch) for s in shots]
 
 
+def waiting(shots: Sequence[Shot], spoken: Callable[[str], float]) -> list[Shot]:
+    """The picture stands still until each caption has had the seconds that `spoken` gives it."""
+    found: list[Shot] = []
+    for caption, run in groupby(shots, lambda shot: shot.frames[-1].caption):
+        found += (own := list(run))
+        if caption and (short := spoken(caption) - length(own)) > 0:
+            found.append(Shot([own[-1].frames[-1]], short, key=False))
+    return found
+
+
+def scaled(shots: Sequence[Shot], factor: float) -> list[Shot]:
+    return [replace(shot, seconds=shot.seconds * factor) for shot in shots]
+
+
 class Reel:
     """Shots at a frame rate: each frame with the number of ticks that it stays."""
 
@@ -91,6 +109,18 @@ class Reel:
     def starts(self) -> list[int]:
         """The tick at which each chapter begins, and then their number."""
         return [*map(self._tick, self._begins[:-1]), self.ticks]
+
+    def shots_of(self, chapter: int) -> list[Shot]:
+        """At the speed at which they are played."""
+        return scaled(self._chapters[chapter], self._rate / self.fps)
+
+    def cues(self) -> Iterator[tuple[str, float, float]]:
+        """Each caption, with the seconds at which it comes and goes."""
+        done = 0
+        for caption, run in groupby(self, lambda shown: shown[0].caption):
+            start, done = done, done + sum(ticks for _, ticks in run)
+            if caption.strip():
+                yield caption, start / self.fps, done / self.fps
 
     def _tick(self, seconds: float) -> int:
         return int(seconds * self._rate + 0.500001)

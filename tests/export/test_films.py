@@ -196,3 +196,14 @@ def test_an_algorithm_goes_under_its_own_name():
     shown = texts(sd.trace([[0, 0], [1, 1]], algorithm="kmeans", k=2).figure())
     assert "k-means" in shown
     assert "DBSCAN" not in shown
+
+
+def test_an_mp4_keeps_to_level_5_1_and_is_tagged_srgb():
+    run = sd.load("no-bridge", steps=0, duration=1, fps=2)
+    for options in {"size": "4096x4096"}, {"size": "3840x2160", "fps": 60}:
+        with pytest.raises(sd.InputError, match=r"level 5\.1"):
+            run.save("a.mp4", **options)
+    run.save("a.mp4", size="4096x2304")
+    data = Path("a.mp4").read_bytes()
+    assert data[data.index(b"avcC") + 7] <= 51
+    assert "iec61966-2-1" in mp4_facts("a.mp4")["pix_fmt"]

@@ -279,3 +279,21 @@ def test_a_lesson_has_contents_and_its_quizzes(visit, page):
     expect(page.locator(".sdb-caption")).to_contain_text("Is #0 a core?")
     page.keyboard.press("[")
     at(player, film.starts[1])
+
+
+def test_the_controls_follow_the_language_and_the_theme(visit, page, pen):
+    data = ROOT / "tests/data"
+    run = sd.load("no-bridge", lang="zh", theme=data / "format-1-theme.toml", motion="none")
+    player = visit(run, "#step=99", quiz=True, captions="off")
+    film = film_of(run, captions="off")
+    player.locator("canvas").hover(position=position_of(player, film, 1))
+    expect(page.locator(".sdb-tip")).to_have_text("B · 邻域内 5 个点 · 簇 C1 的核心对象")
+    expect(page.locator(".sdb-caption")).to_be_hidden()
+    labels = player.locator("[aria-label]").evaluate_all("all => all.map(each => each.ariaLabel)")
+    footer = "Course <b>101</b> & $x$"
+    assert footer in player.inner_text()
+    assert not re.search(
+        "[A-Za-z]{2}", " ".join([*labels, player.inner_text().replace(footer, "")])
+    )
+    visit(sd.load("no-bridge", lang=data / "format-1-language.toml", motion="none"))
+    expect(page.get_by_role("button", name="<i>Los</i>")).to_be_visible()

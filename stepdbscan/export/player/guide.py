@@ -17,8 +17,8 @@ from stepdbscan.render.theme import css
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.asides import Aside, Question
 
-BANDS = 120
-SCRIPTS = ("screen.js", "pointing.js", "quiz.js", "bar.js", "contents.js", "player.js")
+BANDS, MOST_NAMES = 120, 5000
+SCRIPTS = ("words.js", "screen.js", "pointing.js", "quiz.js", "bar.js", "contents.js", "player.js")
 
 
 def static(*names: str) -> str:
@@ -48,10 +48,18 @@ def guide(film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]) 
             zip(film.contents, np.searchsorted(positions, film.starts).tolist(), strict=False)
         ),
         "roles": ROLES,
+        "words": controls(film),
+        "lang": film.words.language.code,
+        "captions": canvas.pen.captions,
+        "footer": canvas.theme.footer,
         "bands": _bands(film, canvas, positions),
         "chapters": [_chapter(canvas.picture(number)) for number in range(len(film.chapters))],
         "asides": [_aside(each, at, canvas) for each, at in zip(asides, places, strict=True)],
     }
+
+
+def controls(film: Film) -> dict[str, str]:
+    return film.words.starting("player_") | {"unnamed": film.words("point")}
 
 
 def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
@@ -77,7 +85,11 @@ def _points(plot: Plot) -> dict[str, Any]:
     skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
     x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
     counts = space.counts.round(6).tolist() if plot.looks.eps else None
-    return {"x": x, "y": y, "names": space.points.names, "counts": counts}
+    theme = plot.pen.theme
+    clusters = (
+        list(map(theme.cluster, range(min(len(x), MOST_NAMES)))) if theme.cluster_names else []
+    )
+    return {"x": x, "y": y, "names": space.points.names, "counts": counts, "clusters": clusters}
 
 
 def _aside(aside: Aside, position: int, canvas: Canvas) -> dict[str, Any]:

@@ -102,6 +102,8 @@ def _assemble(film: Film, info: dict[str, Any], recording: Recording) -> str:
     parts = [gzip.compress(document.encode(), 5, mtime=0), *recording.tiles.atlases()]
     return Template(static("page.html")).substitute(
         title=html.escape(printable(film.title)),
+        lang=film.words.language.code,
+        no_script=html.escape(film.words("player_no_script")),
         style=static("player.css"),
         script=static(*SCRIPTS, "page.js"),
         data=" ".join(base64.b64encode(part).decode() for part in parts),

@@ -14,7 +14,6 @@ from stepdbscan.engine.state import MEMBER, Result, State
 from stepdbscan.families.agglomerative import joining
 from stepdbscan.families.agglomerative.events import GroupsJoined, TreeCut
 from stepdbscan.families.agglomerative.options import OPTIONS
-from stepdbscan.families.agglomerative.wording import WORDING
 from stepdbscan.film.family import Family
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
@@ -42,7 +41,7 @@ class JoiningState(State):
 
 class Agglomerative(Family):
     name, title, pseudocode = "agglomerative", "Hierarchical clustering", joining.PSEUDOCODE
-    options, wording = OPTIONS, WORDING
+    options = OPTIONS
     narrator = "stepdbscan.families.agglomerative.narration:JoiningNarrator"
     illustrator = "stepdbscan.families.agglomerative.picture:JoiningIllustrator"
     controls, ignores, outputs = ("order",), ("min_samples",), ("linkage",)

@@ -10,11 +10,9 @@ from stepdbscan.analysis.tune import Tuning, unlike_columns
 from stepdbscan.data.labels import Labelling
 from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan import events as ev
-from stepdbscan.families.dbscan.explainers import wording as explaining
 from stepdbscan.families.dbscan.options import OPTIONS
 from stepdbscan.families.dbscan.query import Frontier, Query
 from stepdbscan.families.dbscan.state import DbscanState
-from stepdbscan.families.dbscan.wording import WORDING
 from stepdbscan.film.family import Family
 from stepdbscan.settings.errors import notice
 from stepdbscan.settings.options import Options
@@ -26,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Dbscan(Family):
-    options, wording = OPTIONS, WORDING | explaining.WORDING
+    options = OPTIONS
     narrator = "stepdbscan.families.dbscan.narration:DbscanNarrator"
     illustrator = "stepdbscan.families.dbscan.picture:DbscanIllustrator"
     controls = ("eps", "min_samples", "order")

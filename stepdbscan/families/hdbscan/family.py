@@ -15,7 +15,6 @@ from stepdbscan.engine.state import MEMBER, NOISE, Result, State
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.options import OPTIONS
 from stepdbscan.families.hdbscan.stages import PSEUDOCODE, hdbscan
-from stepdbscan.families.hdbscan.wording import WORDING
 from stepdbscan.film.family import Family
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
@@ -54,7 +53,7 @@ class HdbscanState(State):
 
 class Hdbscan(Family):
     name, title, pseudocode = "hdbscan", "HDBSCAN", PSEUDOCODE
-    options, wording = OPTIONS, WORDING
+    options = OPTIONS
     narrator = "stepdbscan.families.hdbscan.narration:HdbscanNarrator"
     illustrator = "stepdbscan.families.hdbscan.picture:HdbscanIllustrator"
     controls, ignores, outputs = ("min_samples", "order"), ("eps",), ("core_distances",)

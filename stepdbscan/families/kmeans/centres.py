@@ -101,14 +101,17 @@ class MeansIllustrator(Illustrator):
             yield Marks(((marks.scaled(marks.CIRCLE, 5.5 * pen.unit), Ink(theme.ink)),), path, rect)
         for cluster, path in paths.items():
             size, (x, y), font = trails[cluster][1], path[-1], pen.font(bold=True)
-            yield Marks(centre_glyph(int(self.styles[cluster]), pen, size), path[-1:], rect)
+            name = self.words.cluster(cluster)
+            wide = min(max(pen.fonts.width(name, font) / pen.px(30), 1), 2.2)
+            yield Marks(centre_glyph(int(self.styles[cluster]), pen, size * wide), path[-1:], rect)
             label = pen.text(
                 x,
                 y + 0.37 * font.size,
-                str(cluster),
+                name,
                 font,
                 pen.faded(theme.ink, size),
-                align=CENTRE,
+                pen.px(74),
+                CENTRE,
             )
             if label.rect.cut(rect) == label.rect:
                 yield label

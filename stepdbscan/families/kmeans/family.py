@@ -10,7 +10,6 @@ from stepdbscan.engine.state import State
 from stepdbscan.families.kmeans import events as ev
 from stepdbscan.families.kmeans.lloyd import PSEUDOCODE, kmeans
 from stepdbscan.families.kmeans.options import OPTIONS
-from stepdbscan.families.kmeans.wording import WORDING
 from stepdbscan.film.family import Family
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.wording import Words
@@ -32,7 +31,7 @@ class MeansState(State):
 
 class KMeans(Family):
     name, title, pseudocode = "kmeans", "k-means", PSEUDOCODE
-    options, wording = OPTIONS, WORDING
+    options = OPTIONS
     narrator = "stepdbscan.families.kmeans.narration:MeansNarrator"
     illustrator = "stepdbscan.families.kmeans.centres:MeansIllustrator"
 

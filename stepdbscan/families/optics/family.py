@@ -13,7 +13,6 @@ from stepdbscan.families.optics import valleys
 from stepdbscan.families.optics.events import PlotFinished, PointOrdered, QueueReordered
 from stepdbscan.families.optics.options import OPTIONS
 from stepdbscan.families.optics.ordering import DECIMALS, PSEUDOCODE, Queue, optics
-from stepdbscan.families.optics.wording import WORDING
 from stepdbscan.film.family import Family
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
@@ -49,7 +48,7 @@ class OpticsState(State):
 
 class Optics(Family):
     name, title, pseudocode = "optics", "OPTICS", PSEUDOCODE
-    options, wording = OPTIONS, WORDING
+    options = OPTIONS
     narrator = "stepdbscan.families.optics.narration:OpticsNarrator"
     illustrator = "stepdbscan.families.optics.picture:OpticsIllustrator"
     controls = ("min_samples", "order")

@@ -1,13 +1,13 @@
 // The fields that rerun the stepper.
 
-const choices = (...names) => names.map((name) => `<option>${name}</option>`).join("");
+const choices = (...names) => names.map((name) => `<option value="${name}" data-text="${name}"></option>`).join("");
 const SETTINGS = `
-<label data-control="eps">ε <input type="range" name="slider" min="-2" max="2" step="0.02" aria-label="eps slider">
+<label data-control="eps">ε <input type="range" name="slider" min="-2" max="2" step="0.02" data-label="eps_slider">
   <input type="number" name="eps" min="0" step="any" aria-label="eps"></label>
 <label data-control="min_samples">MinPts <input type="number" name="min_samples" min="1" aria-label="min_samples"></label>
-<label data-control="order">order <select name="order">${choices("rows", "reverse", "random")}<option hidden>chosen</option></select></label>
-<button type="button" name="shuffle">Shuffle</button>
-<label>step by <select name="step">${choices("event", "point", "wave", "cluster")}</select></label>
+<label data-control="order"><span data-text="order"></span> <select name="order">${choices("rows", "reverse", "random")}<option hidden value="chosen" data-text="chosen"></option></select></label>
+<button type="button" name="shuffle" data-text="shuffle"></button>
+<label><span data-text="step_by"></span> <select name="step">${choices("event", "point", "wave", "cluster")}</select></label>
 <span class="sdb-error" role="alert"></span>`;
 
 function addSettings(player, link) {

@@ -1,16 +1,8 @@
 // The tools that edit the points. They send where the pointer went, and the kernel does the rest.
 
-const TOOLS = {
-  look: ["Look", "Point at a point, or click it to ask why"],
-  move: ["Move", "Drag a point, or the rim of its ball to set ε"],
-  add: ["Add", "Click to add a point"],
-  brush: ["Brush", "Drag to spray a cloud"],
-  erase: ["Erase", "Click or drag over points to delete them"],
-};
-const TOOLBAR = `
-${Object.entries(TOOLS).map(([tool, [label]]) => `<button type="button" data-tool="${tool}">${label}</button>`).join("")}
-<button type="button" data-action="undo">Undo</button><button type="button" data-action="clear">Clear</button>
-<span></span>`;
+const TOOLS = ["look", "move", "add", "brush", "erase"];
+const labelled = (role) => (name) => `<button type="button" data-${role}="${name}" data-text="${name}"></button>`;
+const TOOLBAR = `${TOOLS.map(labelled("tool")).join("")}${["undo", "clear"].map(labelled("action")).join("")}<span></span>`;
 
 function addTools(player, link) {
   const bar = element("div", "sdb-row sdb-tools", TOOLBAR);
@@ -28,7 +20,8 @@ function addTools(player, link) {
     tool = name;
     player.root.classList.toggle("sdb-editing", (player.editing = tool !== "look"));
     for (const each of bar.querySelectorAll("[data-tool]")) each.setAttribute("aria-pressed", each.dataset.tool === tool);
-    bar.lastChild.textContent = TOOLS[tool][1];
+    bar.lastChild.dataset.text = `${tool}_hint`;
+    translate(bar, player.words);
   }
 
   function draw(event) {

@@ -1,10 +1,10 @@
 // The source for a live kernel.
 
 const REST = 600;
-const SILENT = "The kernel is not answering. Wait for a running cell to end or, after a restart, run this cell again.";
 
 function render({ model, el }) {
-  const silence = Object.assign(element("p", "sdb-silent"), { textContent: SILENT, hidden: true });
+  const silence = Object.assign(element("p", "sdb-silent"), { hidden: true });
+  silence.dataset.text = "silent";
   const link = new Link(model, (silent) => (silence.hidden = !silent));
   let [edition, serial, refreshing, resting, handled] = [0, -1, false, null, Promise.resolve()];
   const source = {
@@ -12,9 +12,11 @@ function render({ model, el }) {
     fate: (plot, point) => link.ask({ kind: "fate", point }),
   };
   const player = new Player(el, source);
+  player.words = model.get("words");
   const parts = [addSettings(player, link), addTools(player, link)];
   addCut(player, link);
   player.root.append(silence);
+  player.translate(player.words);
 
   async function refresh() {
     if (refreshing) return;

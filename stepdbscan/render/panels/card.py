@@ -6,7 +6,6 @@ from stepdbscan.render.fonts import Font
 from stepdbscan.render.geometry import Rect, bounds
 from stepdbscan.render.items import Item, Pen
 from stepdbscan.render.surface import Ink
-from stepdbscan.render.theme import HUES
 from stepdbscan.render.wrapping import PITCH, wrapped
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import briskly
@@ -45,7 +44,7 @@ class Card:
         colour = pen.theme.muted if self._is_title and not font.bold else pen.theme.ink
         if font.bold or not self._is_title:
             bar = Rect.around(left + 2, top + pen.px(4), left + pen.px(12), top + pitch * len(rows))
-            yield pen.box(bar, Ink(HUES[0]), pen.px(5))
+            yield pen.box(bar, Ink(pen.theme.hues[0]), pen.px(5))
         for i, row in enumerate(rows):
             y = top + i * pitch + 0.95 * font.size
             yield pen.text(left + pen.px(INDENT), y, row, font, colour, room)

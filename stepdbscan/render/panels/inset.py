@@ -8,7 +8,6 @@ from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, rounded
 from stepdbscan.render.items import Item, Marks, Pen, Shape
 from stepdbscan.render.surface import Ink
-from stepdbscan.render.theme import HUES
 from stepdbscan.render.viewport import Viewport
 
 SHARE, MOST_DOTS = 0.21, 1200
@@ -31,4 +30,4 @@ def inset(pen: Pen, home: Viewport, near: Viewport, present: np.ndarray) -> Iter
     yield Marks(((dot, Ink(theme.muted, alpha=opacity)),), dots, box)
     seen = small(home.to_pixels(near.to_data(np.reshape(plot, (2, 2)).astype(float))))
     window = Rect.holding(seen, max(4 * pen.unit - np.ptp(seen, axis=0).min() / 2, 0)).cut(box)
-    yield Shape(rounded(window, 0), Ink(None, HUES[3], 3 * pen.unit, opacity))
+    yield Shape(rounded(window, 0), Ink(None, pen.theme.accent, 3 * pen.unit, opacity))

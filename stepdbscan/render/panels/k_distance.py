@@ -10,7 +10,7 @@ from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import RIGHT, Item, Marks, Pen
-from stepdbscan.render.theme import HUES, Colour
+from stepdbscan.render.theme import Colour
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
 
@@ -46,7 +46,7 @@ class KDistance:
         self._chart = Chart(pen, area, right, top, (words("sweep_x"), words("sweep_y", k=tuning.k)))
         self._fixed = [
             *self._chart.frame,
-            curve(self._chart, tuning, HUES[0]),
+            curve(self._chart, tuning, pen.theme.hues[0]),
             *knee_mark(pen, self._chart, tuning, words),
         ]
 

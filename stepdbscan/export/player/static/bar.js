@@ -1,12 +1,7 @@
 // The buttons and the bar, as markup.
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32];
-const LANDMARKS = {
-  clusters: ["cluster", "cluster"],
-  contested: ["contested point", "contested"],
-  reclaimed: ["noise point to become a border", "noise → border"],
-  suggested: ["suggested ε", "suggested ε"],
-};
+const LANDMARKS = ["clusters", "contested", "reclaimed", "suggested"];
 const ICONS = {
   first: "M6 5h2v14H6zM19 5v14L9 12z",
   back: "M15.5 4.5 17 6l-6 6 6 6-1.5 1.5L8 12z",
@@ -18,32 +13,31 @@ const ICONS = {
   full: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
 };
 const icon = (name) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
-const button = (act, label, name) =>
-  `<button type="button" data-act="${act}" aria-label="${label}" title="${label}">${icon(name)}</button>`;
-const jumps = ([kind, [noun, label]]) => `<span class="sdb-group sdb-${kind}">
-  ${button(`${kind}-back`, `Previous ${noun}`, "back")}<span>${label}</span>
-  ${button(`${kind}-next`, `Next ${noun}`, "next")}</span>`;
-
+const button = (act, name = act) =>
+  `<button type="button" data-act="${act}" data-label="${act.replace("-", "_")}">${icon(name)}</button>`;
+const jumps = (kind) => `<span class="sdb-group sdb-${kind}">
+  ${button(`${kind}-back`, "back")}<span data-text="${kind}"></span>${button(`${kind}-next`, "next")}</span>`;
 const MARKUP = `
 <div class="sdb-heading"><b></b><span></span></div>
 <div class="sdb-screen"><div class="sdb-scroll"><div class="sdb-crop"><canvas role="img"></canvas><div class="sdb-pins"></div></div></div>
-  <nav class="sdb-contents" aria-label="Contents" hidden><ol></ol></nav>
+  <nav class="sdb-contents" data-label="contents" hidden><ol></ol></nav>
   <div class="sdb-tip" role="tooltip" hidden></div>
   <div class="sdb-note" role="status" hidden><p></p>
-    <button type="button" data-act="labelled">Go to where it was labelled</button>
-    <button type="button" data-act="dismiss">Close</button></div></div>
+    <button type="button" data-act="labelled" data-text="labelled"></button>
+    <button type="button" data-act="dismiss" data-text="dismiss"></button></div></div>
 <p class="sdb-caption" aria-live="polite" aria-atomic="true"></p>
 <div class="sdb-row sdb-quiz" role="log" hidden></div>
-<div class="sdb-bar"><div class="sdb-bands"></div><input type="range" min="0" value="0" aria-label="Step"></div>
+<div class="sdb-bar"><div class="sdb-bands"></div><input type="range" min="0" value="0" data-label="step"></div>
 <div class="sdb-row sdb-controls">
-  <span class="sdb-group">${button("first", "First step", "first")}${button("back", "Step back", "back")}
-    ${button("play", "Play", "play")}${button("next", "Step forward", "next")}${button("last", "Last step", "last")}</span>
-  ${button("contents", "Contents", "contents")}
-  <span class="sdb-jumps">${Object.entries(LANDMARKS).map(jumps).join("")}</span>
+  <span class="sdb-group">${button("first")}${button("back")}
+    ${button("play")}${button("next")}${button("last")}</span>
+  ${button("contents")}
+  <span class="sdb-jumps">${LANDMARKS.map(jumps).join("")}</span>
   <span class="sdb-count"></span>
-  <select class="sdb-speed" aria-label="Speed">${SPEEDS.map((s) => `<option value="${s}">${s}×</option>`).join("")}</select>
-  ${button("full", "Full screen", "full")}
-</div>`;
+  <select class="sdb-speed" data-label="speed">${SPEEDS.map((s) => `<option value="${s}">${s}×</option>`).join("")}</select>
+  ${button("full")}
+</div>
+<p class="sdb-row sdb-footer" hidden></p>`;
 
 function paintBands(strip, { bands, asides, numbers, contents }) {
   const share = (part, whole) => `${(100 * part) / whole}%`;

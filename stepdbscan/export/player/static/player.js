@@ -58,13 +58,24 @@ class Player {
     });
   }
 
+  say(key, values = {}) {
+    return fill(this.words[key], values);
+  }
+
+  translate(words) {
+    translate(this.root, (this.words = words));
+  }
+
   load(info) {
     this.info = info;
+    this.root.lang = info.lang;
+    this.translate(info.words);
+    Object.assign(this.find(".sdb-footer"), { textContent: info.footer, hidden: !info.footer });
     this.entry = this.motion = null;
     this.bar.max = this.last = info.numbers.length - 1;
     this.root.setAttribute("aria-label", info.title);
     for (const [name, colour] of Object.entries(info.theme)) this.root.style.setProperty(`--${name}`, colour);
-    for (const kind in LANDMARKS) this.find(`.sdb-${kind}`).hidden = !info.asides.some((each) => each.kind === kind);
+    for (const kind of LANDMARKS) this.find(`.sdb-${kind}`).hidden = !info.asides.some((each) => each.kind === kind);
     this.screen.load(info);
     this.quiz.load(info.asides);
     this.contents.load(info);
@@ -113,14 +124,16 @@ class Player {
       caption.textContent = entry.caption;
       this.read = performance.now() + (1000 * entry.seconds) / this.speed.value;
     }
+    // A question is asked in its caption.
+    caption.hidden = !this.info.captions && asides[aside]?.kind !== "question";
     this.screen.present(chapters[entry.chapter]);
-    this.find(".sdb-count").textContent = `step ${numbers[position]} of ${numbers[this.last]}`;
+    this.find(".sdb-count").textContent = this.say("count", { step: numbers[position], last: numbers[this.last] });
     this.root.toggleAttribute("data-moving", moving);
     if (moving) return;
     Object.assign(this, { position, entry });
     if (settled && !this.motion) [this.bar.value, this.wanted, this.aside] = [position, position, aside];
     this.root.dataset.step = numbers[position];
-    this.bar.setAttribute("aria-valuetext", `step ${numbers[position]}`);
+    this.bar.setAttribute("aria-valuetext", this.say("at", { step: numbers[position] }));
     this.contents.follow(entry.chapter);
     this.quiz.follow(asides[aside]);
     this.pointing.refresh();
@@ -148,7 +161,8 @@ class Player {
   setPlaying(playing) {
     const control = this.find('[data-act="play"]');
     control.querySelector("path").setAttribute("d", ICONS[playing ? "pause" : "play"]);
-    control.setAttribute("aria-label", (control.title = playing ? "Pause" : "Play"));
+    control.dataset.label = playing ? "pause" : "play";
+    translate(control.parentNode, this.words);
     this.find(".sdb-caption").setAttribute("aria-live", playing && this.speed.value > 1 ? "off" : "polite");
     return (this.playing = playing);
   }
@@ -196,7 +210,7 @@ class Player {
       labelled: () => (this.go(this.pointing.chosen.position), dismiss()),
       dismiss,
     };
-    for (const kind in LANDMARKS) {
+    for (const kind of LANDMARKS) {
       actions[`${kind}-next`] = () => this.jump(kind, 1);
       actions[`${kind}-back`] = () => this.jump(kind, -1);
     }

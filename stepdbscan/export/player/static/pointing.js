@@ -30,17 +30,21 @@ class Pointing {
     return found.find(({ point }) => point >= 0);
   }
 
-  state(standing, final) {
-    const { roles } = this.player.info;
+  state(standing, final, { clusters }) {
+    const { player } = this;
+    const { roles } = player.info;
     const [role, label] = [roles[standing % roles.length], Math.floor(standing / roles.length) - 1];
-    return role === "noise" && !final ? "noise so far" : label < 0 ? role : `${role} of cluster ${label}`;
+    if (label >= 0) return player.say("of_cluster", { role: player.say(role), cluster: clusters[label] ?? label });
+    return player.say(role === "noise" && !final ? "provisional" : role);
   }
 
   describe({ plot, point }) {
-    const { chapter, final } = this.player.entry;
-    const { names, counts } = this.player.info.chapters[chapter].plots[plot];
-    const state = this.state(this.standings[chapter][plot][point], final);
-    return [names?.[point] ?? `#${point}`, ...(counts ? [`${counts[point]} within ε`] : []), state].join(" · ");
+    const { player } = this;
+    const { chapter, final } = player.entry;
+    const facts = player.info.chapters[chapter].plots[plot];
+    const name = facts.names?.[point] ?? player.say("unnamed", { row: point });
+    const within = facts.counts ? [player.say("within", { count: facts.counts[point] })] : [];
+    return [name, ...within, this.state(this.standings[chapter][plot][point], final, facts)].join(" · ");
   }
 
   hover(event) {
@@ -74,8 +78,8 @@ class Pointing {
     this.hover(this.pointer);
     if (!chosen || chosen.chapter !== player.entry.chapter || player.quiz.question) return this.close();
     const [now, ended] = [this.describe(chosen), player.position === player.last];
-    const end = chosen.why ?? this.state(chosen.standing, true);
-    this.box.firstChild.textContent = ended ? (chosen.why ?? now) : `Now: ${now}\n\nIn the end: ${end}`;
+    const end = chosen.why ?? this.state(chosen.standing, true, player.info.chapters[chosen.chapter].plots[chosen.plot]);
+    this.box.firstChild.textContent = ended ? (chosen.why ?? now) : `${player.say("now", { what: now })}\n\n${player.say("end", { what: end })}`;
     this.box.hidden = false;
   }
 }

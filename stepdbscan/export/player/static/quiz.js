@@ -44,7 +44,7 @@ class Quiz {
   ask(question) {
     Object.assign(this, { question, picked: new Set() });
     const choices = question.choices.map((text, i) => [text, () => this.answer([i])]);
-    this.say("", ...(choices.length ? choices : [["Check", () => this.answer([...this.picked])]]));
+    this.say("", ...(choices.length ? choices : [[this.player.say("check"), () => this.answer([...this.picked])]]));
     for (const [point, , , name] of question.candidates) {
       const pin = Object.assign(element("button", "sdb-pin"), { type: "button", onclick: () => this.pick(point) });
       pin.setAttribute("aria-label", name);
@@ -81,9 +81,10 @@ class Quiz {
   answer(given) {
     const { answer, choices, reason } = this.question;
     const right = given && given.length === answer.length && given.every((each) => answer.includes(each));
-    const told = choices.length ? `The answer: ${choices[answer[0]]}.` : "";
+    const told = choices.length ? this.player.say("answer", { what: choices[answer[0]] }) : "";
     this.marks.set(this.question, right);
-    this.say(`${right ? "Right." : given ? `Not quite. ${told}` : told} ${reason}`, ["Continue", () => this.player.act("next")]);
+    const verdict = right ? this.player.say("right") : given ? `${this.player.say("wrong")} ${told}` : told;
+    this.say(`${verdict} ${reason}`, [this.player.say("go_on"), () => this.player.act("next")]);
     this.panel.firstChild.dataset.right = right;
     this.pinAll();
   }
@@ -92,6 +93,7 @@ class Quiz {
     const marks = [...this.marks.values()].filter((mark) => mark !== undefined);
     const [right, left] = [marks.filter(Boolean).length, this.questions.length - marks.length];
     const again = () => (this.marks.clear(), this.player.go(0));
-    this.say(`Score: ${right} of ${this.questions.length} right${left ? `, with ${left} unanswered` : ""}.`, ["Try again", again]);
+    const score = this.player.say(left ? "score_open" : "score", { right, total: this.questions.length, left });
+    this.say(score, [this.player.say("again"), again]);
   }
 }

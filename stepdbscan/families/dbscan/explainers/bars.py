@@ -13,7 +13,6 @@ from stepdbscan.render.items import Item, Pen, Shape
 from stepdbscan.render.panels.k_distance import curve, knee_mark
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.surface import Ink
-from stepdbscan.render.theme import HUES
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Moment
 
@@ -98,8 +97,8 @@ class Bars:
         for chosen, ink in (
             (~first & (flight < 1), Ink(None, pen.theme.muted, 2.2 * pen.unit)),
             (~first & ~under & (flight == 1), Ink(None, pen.theme.faint, self._width)),
-            (under, Ink(None, HUES[0], self._width)),
-            (first, Ink(None, HUES[3], max(self._width, 7 * pen.unit))),
+            (under, Ink(None, pen.theme.hues[0], self._width)),
+            (first, Ink(None, pen.theme.accent, max(self._width, 7 * pen.unit))),
         ):
             for standing in False, True:
                 if (part := chosen & (drawn > 0) & ((flight == 1) == standing)).any():

@@ -19,7 +19,6 @@ from stepdbscan.render.items import CENTRE, Item, Marks, Pen, Shape
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.snapshot import codes_of
 from stepdbscan.render.surface import Ink
-from stepdbscan.render.theme import HUES
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 from stepdbscan.story.take import SLOW, Take
@@ -170,7 +169,7 @@ class Dimensions(Explainer):
             yield from chart.frame
             if (drawn := round(len(xs) * min(at - RINGED, 1))) > 1:
                 yield chart.curve(xs[:drawn], 100 * first[:drawn], theme.faint)
-                yield chart.curve(xs[:drawn], 100 * level.curve[:drawn], HUES[0])
+                yield chart.curve(xs[:drawn], 100 * level.curve[:drawn], pen.theme.hues[0])
 
         return [panel]
 

@@ -69,6 +69,7 @@ class Explainer(Scripted):
         scene, title = self.run.setup.source.options, self.run.options.title
         if title is None or (scene and title == scene.title):
             title = self.text("title")
+        title = self.run.words.language.text(title)
 
         def picture(pen: Pen) -> Picture:
             heading = title, GAP.join(self.parameters().values())

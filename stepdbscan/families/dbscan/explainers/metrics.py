@@ -19,7 +19,6 @@ from stepdbscan.render.panels.badges import Plates
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.surface import Ink
-from stepdbscan.render.theme import HUES
 from stepdbscan.space.metrics.minkowski import Minkowski
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Count
@@ -152,7 +151,7 @@ class Metrics(Explainer):
         if self.lens.draws_balls:
             outline = Minkowski(power).outline(self.xy[self.point], size * self.space.eps)
             ball = polygon(viewport.to_pixels(outline))
-            yield Shape(ball, Ink(HUES[0], alpha=pen.theme.tint / 1.5), viewport.rect)
+            yield Shape(ball, Ink(pen.theme.hues[0], alpha=pen.theme.tint / 1.5), viewport.rect)
             yield Shape(ball, Ink(None, pen.theme.ink, 3.2 * pen.unit), viewport.rect)
         glyphs = marks.Glyphs(sight.radius, pen.theme, pen.unit)
         held = self._near[inside]
@@ -178,11 +177,13 @@ class Metrics(Explainer):
         drawn = np.column_stack([np.interp(stops, along, side) for side in way.T])
         guide = polyline([start, corner, end])
         yield Shape(guide, Ink(None, pen.theme.faint, 2.5 * pen.unit), viewport.rect)
-        yield Marks(marks.ring(1.3 * sight.radius, HUES[3], 5 * pen.unit), end[None], viewport.rect)
-        yield Shape(polyline(drawn), Ink(None, HUES[3], 8 * pen.unit), viewport.rect)
+        yield Marks(
+            marks.ring(1.3 * sight.radius, pen.theme.accent, 5 * pen.unit), end[None], viewport.rect
+        )
+        yield Shape(polyline(drawn), Ink(None, pen.theme.accent, 8 * pen.unit), viewport.rect)
 
     def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
-        ink, notes = Ink(pen.theme.pale(HUES[0]), pen.theme.ink, 3 * pen.unit), []
+        ink, notes = Ink(pen.theme.pale(pen.theme.hues[0]), pen.theme.ink, 3 * pen.unit), []
         for stage, (metric, power) in enumerate(POWERS.items()):
             icon = polygon(Minkowski(power).outline(np.zeros(2), pen.px(19)))
             notes.append(self.note(metric, 2 * stage + 1, ((icon, ink),)))

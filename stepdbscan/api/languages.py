@@ -1,0 +1,66 @@
+"""A user's language file against the lines that the product has, and a whole one to start from."""
+
+import json
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from stepdbscan import families
+from stepdbscan.settings.catalogue import scene_paths
+from stepdbscan.settings.errors import located, notice
+from stepdbscan.settings.registry import LANGUAGES, METRICS
+from stepdbscan.story.language import language_of
+from stepdbscan.story.wording import check_wording
+
+SHOWN_KEYS = ("title", "teaches", "axes", "text", "intro", "outro", "wording")
+SETTINGS = (
+    *("order", "rows", "reverse", "random", "seed", "border", "first", "nearest", "none"),
+    *("queue", "stack", "scale", "standard", "minmax", *METRICS),
+)
+"""Options and values that can name a run in a comparison."""
+
+
+def check_language(name: str) -> None:
+    if name in LANGUAGES:
+        return
+    language, english = language_of(name), families.all_wording()
+    with located(language.path.name):
+        check_wording(language.wording, english)
+    if missing := [k for k in english if k not in language.wording and not k.endswith("_one")]:
+        notice(
+            f"{language.path.name} lacks {len(missing)} lines, such as {missing[0]}. "
+            "Those stay in English."
+        )
+
+
+def built_in_texts() -> list[str]:
+    documents = (tomllib.loads(path.read_text("utf-8")) for path in scene_paths().values())
+    tables = (table for each in documents for table in (each, *each.get("chapter", ())))
+    found = (text for table in tables for key in SHOWN_KEYS for text in _strings(table.get(key)))
+    return list(dict.fromkeys([*found, *SETTINGS]))
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif value:
+        yield from value.values() if isinstance(value, dict) else value
+
+
+def table_text(name: str, lines: Mapping[str, str]) -> str:
+    def quoted(text: str) -> str:
+        return json.dumps(text, ensure_ascii=False)
+
+    rows = (
+        f"{k if k.isidentifier() and k.isascii() else quoted(k)} = {quoted(text)}\n"
+        for k, text in lines.items()
+    )
+    return f"\n[{name}]\n" + "".join(rows)
+
+
+def language_file(name: str) -> str:
+    language = language_of(name)
+    head = language.path.read_text("utf-8").partition("\n[wording]")[0]
+    wording = families.all_wording() | dict(language.wording)
+    texts = {text: language.text(text) for text in built_in_texts()}
+    return head + table_text("wording", wording) + table_text("texts", texts)
