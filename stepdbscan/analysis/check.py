@@ -1,5 +1,7 @@
 """Whether another program's labels are right."""
 
+import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -8,16 +10,36 @@ import numpy as np
 
 from stepdbscan.analysis.agreement import match_labels
 from stepdbscan.analysis.borders import order_argument
-from stepdbscan.analysis.bugs import EXPLANATIONS, causes, illegal, offending
+from stepdbscan.analysis.bugs import EXPLANATIONS, Suspect
 from stepdbscan.analysis.conventions import CONVENTIONS, conventions
+from stepdbscan.analysis.legal import illegal, offending
 from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some_points
 from stepdbscan.analysis.solution import Solution
+from stepdbscan.analysis.witness import witness_of
 from stepdbscan.data.arrays import Ints
 from stepdbscan.data.labels import Labelling
+from stepdbscan.data.numerals import is_number
 from stepdbscan.engine.state import ROLES
 
+JOINT = " + "
+"""Between the bugs of one cause."""
 
-class Check(Report):
+
+def explained(cause: str) -> str:
+    return "; and ".join(EXPLANATIONS[name] for name in cause.split(JOINT))
+
+
+def readings_in_turn(labelling: Labelling) -> Iterator[Ints]:
+    """The labels, numbered as the clusters were opened. Then likewise with each label that may
+    stand for "not yet labelled" as noise."""
+    numbers = [float(name) if is_number(name) else math.nan for name in labelling.names]
+    turns = np.append(np.argsort(np.argsort(numbers, kind="stable")), -1)
+    yield (labels := turns[labelling.labels])
+    for turn in [turns[i] for i, number in enumerate(numbers) if not number > 0][:2]:
+        yield np.where(labels == turn, -1, labels)
+
+
+class Check(Report, ABC):
     """`verdict` is same, legal or wrong, and `points` are those that differ or offend."""
 
     def __init__(self, solution: Solution, readings: Sequence[Labelling]) -> None:
@@ -36,15 +58,28 @@ class Check(Report):
         self.points: list[int] = np.flatnonzero(wrong if wrong.any() else differ).tolist()
         self.causes = self._causes(readings) if self.verdict == "wrong" else []
         self.cause = [*self.causes, "unknown"][0] if self.verdict == "wrong" else None
+        self._witness = witness_of(given, structure, rule) if self.verdict == "wrong" else None
         self.order = self._order_that_gives(theirs) if self.verdict == "legal" else None
 
     def _causes(self, readings: Sequence[Labelling]) -> list[str]:
-        for reading in readings:
-            if found := causes(reading.labels, self._solution) + conventions(
-                reading.labels, self._solution
-            ):
-                return found
+        """One bug or a convention if that is enough, and otherwise as few bugs as will do."""
+        solution, structure = self._solution, self._solution.structure
+        turns = (labels for reading in readings for labels in readings_in_turn(reading))
+        suspects = [Suspect(each, solution) for each in turns if illegal(each, structure).any()]
+        for size in 1, 2, 3:
+            found: list[str] = []
+            for suspect in suspects:
+                found += map(JOINT.join, suspect.causes(size))
+                found += conventions(suspect.theirs, solution) if size == 1 else []
+            if found:
+                # Where 0 may be their noise, a bug that explains the 0 away comes last.
+                return sorted(dict.fromkeys(found), key=lambda cause: "first-cluster" in cause)
         return []
+
+    @property
+    @abstractmethod
+    def witness(self) -> str | None:
+        """The sentence that proves a `wrong`."""
 
     def _order_that_gives(self, theirs: Ints) -> list[int] | None:
         """Each winner must start before its rivals, and a cycle of those is no order."""
@@ -62,7 +97,11 @@ class Check(Report):
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("verdict", "cause", "causes", "points", "order", "matched_by", "noise_label")
-        return {key: getattr(self, key) for key in keys}
+        proof = {
+            "witness": self.witness,
+            "witness_points": self._witness and list(self._witness.points),
+        }
+        return {key: getattr(self, key) for key in keys} | proof
 
     def blocks(self) -> Iterator[str | Grid]:
         if self.verdict == "same":
@@ -93,14 +132,16 @@ class Check(Report):
         for name in [name for name in self.causes if name in CONVENTIONS][:1]:
             yield f"wrong for these options, but right for others: {CONVENTIONS[name]}."
         if self.cause in CONVENTIONS:
+            yield f"For these options: {self.witness}"
             return
         yield f"wrong: {counted(len(self.points), 'point')} cannot have the label given."
+        yield str(self.witness)
         yield Grid(("point", "given", "should be"), [self._row(p) for p in self.points[:SHOWN]])
         if len(self.points) > SHOWN:
             yield f"The table shows the first {SHOWN}; --json has all."
-        yield f"Cause: {self.cause} ({EXPLANATIONS[str(self.cause)]})."
+        yield f"Cause: {self.cause} ({explained(str(self.cause))})."
         if len(self.causes) > 1:
-            yield f"On this data the same labels also come from: {', '.join(self.causes[1:])}."
+            yield f"On this data the same labels also come from: {', '.join(self.causes[1:5])}."
         if (self._labelling.labels[self._solution.points.present] >= 0).all() and not self.causes:
             yield "No point is given as noise. If noise has another label, pass --noise-label."
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from stepdbscan.analysis.bugs import illegal
+from stepdbscan.analysis.legal import illegal
 from stepdbscan.analysis.solution import Solution
 from stepdbscan.data.arrays import Ints
 from stepdbscan.settings.errors import InputError

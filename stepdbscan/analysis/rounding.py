@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stepdbscan.analysis.legal import illegal
 from stepdbscan.analysis.solution import Solution
 from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.space.index import Pairs
@@ -52,3 +53,35 @@ def _changed_clusters(before: Ints, after: Ints) -> Bools:
     changed: Bools = sizes_after[image] != np.bincount(before[inside])
     changed[before[inside & (np.append(image, -1)[before] != after)]] = True
     return changed
+
+
+def is_rounding(theirs: Ints, solution: Solution, coarse: bool) -> bool:
+    """Whether floating point gives these labels: with no slack at eps or, if `coarse`, in single
+    precision or by |a|² - 2ab + |b|², which move the line further."""
+
+    def varied(slack: float) -> Structure:
+        return Structure(solution.space.at(solution.space.eps, slack), solution.min_samples)
+
+    if not coarse:
+        return not illegal(theirs, varied(0)).any()
+    ratio = float(np.nanmax(np.abs(solution.points.coords), initial=0)) / solution.space.eps
+    error = min(2e-7 * (1 + ratio) + 2e-15 * min(ratio, 1e9) ** 2, 100)
+    return _lies_between(theirs, varied(-min(error, 0.999)), varied((1 + 2 * error) ** 0.5 - 1))
+
+
+def _keeps_together(parts: Ints, wholes: Ints) -> bool:
+    """Whether the points of each part all have the same whole, and that is not noise."""
+    inside = parts >= 0
+    image = np.full(parts.max() + 1, -1)
+    image[parts[inside]] = wholes[inside]
+    return bool((image[parts[inside]] == wholes[inside]).all() and (wholes[inside] >= 0).all())
+
+
+def _lies_between(theirs: Ints, inner: Structure, outer: Structure) -> bool:
+    reached = np.zeros(len(theirs), dtype=np.bool_)
+    reached[outer.touching[0]] = True
+    return (
+        _keeps_together(inner.group, theirs)
+        and bool((theirs[inner.touching[0]] >= 0).all())
+        and _keeps_together(np.where(reached, -1, theirs), outer.group)
+    )

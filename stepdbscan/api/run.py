@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stepdbscan import families
-from stepdbscan.analysis.check import Check
 from stepdbscan.api.results import Answer, Comparison, Drawable, Explanation, tuning_of
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.documents import read_toml
@@ -140,7 +139,7 @@ class Run(Drawable):
 
     def check(
         self, labels: Any = None, noise_label: object = None, label_column: str | int | None = None
-    ) -> Check:
+    ) -> Answer:
         """Whether another program's labels are right: an array, a frame, a path or a model.
 
         With no labels it judges the run's own, which tells whether your generator is right.
@@ -151,7 +150,7 @@ class Run(Drawable):
         readings = read_labels(
             theirs, table, points, options, -1 if labels is None else noise_label, label_column
         )
-        return setup.algorithm.check(readings)
+        return Answer(setup, setup.algorithm.check(readings))
 
     def tune(self) -> Answer:
         """The suggested eps for this data and min_samples."""

@@ -11,7 +11,6 @@ from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words, code_key
 
 if TYPE_CHECKING:
-    from stepdbscan.analysis.check import Check
     from stepdbscan.data.labels import Labelling
     from stepdbscan.film.report import DrawnReport
 
@@ -61,7 +60,7 @@ class Family(Algorithm):
     def why(self, point: int, other: int | None) -> "DrawnReport":
         raise self._no_report()
 
-    def check(self, readings: Sequence["Labelling"]) -> "Check":
+    def check(self, readings: Sequence["Labelling"]) -> "DrawnReport":
         raise self._no_report()
 
     def _no_report(self) -> InputError:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from stepdbscan.analysis.check import Check
 from stepdbscan.analysis.report import counted
 from stepdbscan.analysis.solution import Solution
 from stepdbscan.analysis.tune import Tuning, unlike_columns
@@ -117,8 +116,10 @@ class Dbscan(Family):
             return DrawnWhy(self, point)
         return DrawnRelation(self, point, other)
 
-    def check(self, readings: Sequence[Labelling]) -> Check:
-        return Check(self.solution, readings)
+    def check(self, readings: Sequence[Labelling]) -> "DrawnReport":
+        from stepdbscan.families.dbscan.verdict import DrawnCheck
+
+        return DrawnCheck(self.solution, readings)
 
     def claims(self) -> Iterator[tuple[int, int]]:
         """Each border point with the core that takes it, from a run that is not kept."""

@@ -12,5 +12,5 @@ OPTIONS = {
         None,
         ("eps",),
     ),
-    "max_eps": Spec(CLUSTERING, "RADIUS", values.positive, "optics: the farthest a core reaches"),
+    "max_eps": Spec(CLUSTERING, "RADIUS", values.radius, "optics: the farthest a core reaches"),
 }

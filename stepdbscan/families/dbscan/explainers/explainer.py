@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
+from stepdbscan.families.dbscan.board import Board
 from stepdbscan.families.dbscan.counting import blur
-from stepdbscan.families.dbscan.explainers.board import Board
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.film.film import Chapter, Film
 from stepdbscan.film.runs import GAP, DrawnRun

@@ -1,4 +1,4 @@
-"""Marks that an explainer sets by hand. A moment's `k` is the number of changes made so far."""
+"""Marks that are set by hand. A moment's `k` is the number of changes made so far."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -27,7 +27,9 @@ class Change(NamedTuple):
 
 
 class Board(Looks):
-    def __init__(self, space: Space, overlay: Callable[[Sight], Iterable[Item]]) -> None:
+    def __init__(
+        self, space: Space, overlay: Callable[[Sight], Iterable[Item]] = lambda _: ()
+    ) -> None:
         super().__init__(space)
         self._overlay, self._changes = overlay, list[Change]()
         self.has_eps, self.holders = True, np.empty(0, dtype=np.intp)
