@@ -41,6 +41,8 @@ from stepdbscan.settings.errors import InputError
 
 if TYPE_CHECKING:
     from stepdbscan.api.run import Run, dbscan, load, sketch, trace
+    from stepdbscan.homework.exercise import exercise
+    from stepdbscan.homework.grade import grade
 
 __all__ = [
     "BorderAssigned",
@@ -74,6 +76,8 @@ __all__ = [
     "Run",
     "TreeCut",
     "dbscan",
+    "exercise",
+    "grade",
     "load",
     "sketch",
     "trace",
@@ -83,7 +87,8 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """The API loads on first use, so that `stepdbscan --help` starts without numpy."""
     if name in __all__:
-        return getattr(import_module("stepdbscan.api.run"), name)
+        module = f"homework.{name}" if name in ("exercise", "grade") else "api.run"
+        return getattr(import_module(f"stepdbscan.{module}"), name)
     raise AttributeError(f"module 'stepdbscan' has no attribute {name!r}")
 
 

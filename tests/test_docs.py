@@ -40,7 +40,7 @@ def test_what_a_page_shows_works(page, cli, request):
             Path(code.split()[1]).write_text(code, "utf-8")
         elif language == "console":
             for command, shown in re.findall(r"\$ stepdbscan (.*)\n([^$]*)", code):
-                assert cli(*shlex.split(command)).out == shown
+                assert cli(*shlex.split(command), status=shown.startswith("wrong")).out == shown
         else:
             for command in re.findall(r"^stepdbscan (.*)", code, re.MULTILINE):
                 run_small(cli, shlex.split(command, comments=True))

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from stepdbscan.cli import commands
+from stepdbscan.cli import commands, homework
 from stepdbscan.cli.parser import parse
 from stepdbscan.settings.errors import InputError
 
@@ -20,7 +20,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with _stopping_like_ctrl_c():
             arguments = parse(argv)
-            status: int = getattr(commands, arguments.command)(arguments) or 0
+            module = homework if arguments.command in ("grade", "exercise") else commands
+            status: int = getattr(module, arguments.command)(arguments) or 0
             return status
     except InputError as error:
         return _fail(str(error))

@@ -1,58 +1,32 @@
 """One function for each command. Heavy modules are imported inside, to keep the start quick."""
 
-import json
-import os
 import re
-import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from stepdbscan.cli.parser import SPECS
+from stepdbscan.cli.printing import OUTPUTS, print_report, results, save, say
 from stepdbscan.export.outputs import checked
-from stepdbscan.export.safely import check_target, draft_of, explained
+from stepdbscan.export.safely import check_target, draft_of
 from stepdbscan.settings import catalogue
 from stepdbscan.settings.errors import InputError, notice
 
 if TYPE_CHECKING:
-    from stepdbscan.analysis.report import Report
-    from stepdbscan.api.results import Answer, Saveable
     from stepdbscan.api.run import Run
     from stepdbscan.film.setup import Setup
-
-OUTPUTS = Path("outputs")
-
-
-@contextmanager
-def _results() -> Iterator[TextIO]:
-    """Standard output. A reader may leave early, as `head` does, and that changes no status."""
-    try:
-        yield sys.stdout
-        sys.stdout.flush()
-    except OSError as error:
-        # Python would otherwise fail again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            raise explained(error, "the results") from None
-
-
-def _say(text: object, end: str = "\n") -> None:
-    with _results() as file:
-        print(text, end=end, file=file)
 
 
 def scenes(arguments: Namespace) -> None:
     if not (arguments.name or arguments.wording or arguments.lang or arguments.output):
         lessons = catalogue.lessons()
         width = max(map(len, lessons))
-        _say("\n".join(f"{name:{width}}  {lesson}" for name, lesson in lessons.items()))
+        say("\n".join(f"{name:{width}}  {lesson}" for name, lesson in lessons.items()))
         return
     if not (text := _copied(arguments)):
         raise InputError("Name the scene to copy, as in: stepdbscan scenes smiley -o mine.toml")
     if not arguments.output:
-        _say(text, end="")
+        say(text, end="")
         return
     check_target(Path(arguments.output), [])
     if Path(arguments.output).exists():
@@ -97,18 +71,8 @@ def _run(setup: "Setup") -> "Run":
     return Run(setup)
 
 
-def _save(drawable: "Saveable", outputs: list[Any]) -> None:
-    if outputs:
-        drawable.save(*outputs)
-        notice(f"Wrote {', '.join(map(str, outputs))}")
-
-
 def _usual(setup: "Setup", name: str) -> list[Path]:
     return [OUTPUTS / f"{name}.{'mp4' if setup.options.voice else 'gif'}"]
-
-
-def _print(report: "Answer | Report", as_json: bool) -> None:
-    _say(json.dumps(report.to_dict(), ensure_ascii=False) if as_json else report)
 
 
 def render(arguments: Namespace) -> None:
@@ -116,12 +80,12 @@ def render(arguments: Namespace) -> None:
     from stepdbscan.api.run import open_lesson
 
     if lesson := open_lesson(arguments.source, changes):
-        _save(lesson, arguments.output or [OUTPUTS / f"{lesson.name}.mp4"])
+        save(lesson, arguments.output or [OUTPUTS / f"{lesson.name}.mp4"])
         return
     if arguments.chapter:
         raise InputError("--chapter picks from a lesson, and this is none. Leave it out.")
     setup = _setup(arguments)
-    _save(_run(setup), arguments.output or _usual(setup, setup.source.name))
+    save(_run(setup), arguments.output or _usual(setup, setup.source.name))
 
 
 def labels(arguments: Namespace) -> None:
@@ -134,7 +98,7 @@ def labels(arguments: Namespace) -> None:
         [ROLES[code] for code in setup.history.result.codes.tolist()],
     )
     if not arguments.output:
-        with _results() as file:
+        with results() as file:
             write_labels(file, setup.points, *found)
         return
     target, table = Path(arguments.output).expanduser(), setup.source.table
@@ -153,20 +117,20 @@ def events(arguments: Namespace) -> None:
     from stepdbscan.export.tables import write_events
 
     stream = _setup(arguments).algorithm.events()
-    with _results() as file:
+    with results() as file:
         write_events(file, stream)
 
 
 def borders(arguments: Namespace) -> None:
     report = _run(_setup(arguments)).borders(arguments.shuffles)
-    _save(report, arguments.output)
-    _print(report, arguments.json)
+    save(report, arguments.output)
+    print_report(report, arguments.json)
 
 
 def why(arguments: Namespace) -> None:
     report = _run(_setup(arguments)).why(arguments.point, arguments.other)
-    _save(report, arguments.output)
-    _print(report, arguments.json)
+    save(report, arguments.output)
+    print_report(report, arguments.json)
 
 
 def check(arguments: Namespace) -> int:
@@ -175,8 +139,10 @@ def check(arguments: Namespace) -> int:
         raise InputError("check needs the eps that the other program used. Give --eps.")
     if arguments.labels is None and "algorithm" not in arguments:
         raise InputError("Give the LABELS to judge, or your generator as --algorithm FILE.py:NAME.")
+    checked(arguments.output, [Path(arguments.labels or "")])
     report = _run(setup).check(arguments.labels, arguments.noise_label, arguments.label_column)
-    _print(report, arguments.json)
+    save(report, arguments.output)
+    print_report(report, arguments.json)
     return int(report.verdict == "wrong")
 
 
@@ -184,8 +150,8 @@ def tune(arguments: Namespace) -> None:
     from stepdbscan.api.results import tuning_of
 
     report = tuning_of(_setup(arguments))
-    _save(report, arguments.output)
-    _print(report, arguments.json)
+    save(report, arguments.output)
+    print_report(report, arguments.json)
 
 
 def explain(arguments: Namespace) -> None:
@@ -194,13 +160,13 @@ def explain(arguments: Namespace) -> None:
     topic = topic_of(arguments.topic)
     arguments.source = arguments.source or catalogue.scene_for(topic)
     setup = _setup(arguments)
-    _save(Explanation(setup, topic), arguments.output or _usual(setup, topic))
+    save(Explanation(setup, topic), arguments.output or _usual(setup, topic))
 
 
 def compare(arguments: Namespace) -> None:
     variations, setup = list(map(_variation, arguments.vs)), _setup(arguments)
     default = _usual(setup, f"{setup.source.name}-compare")
-    _save(_run(setup).compare(*variations), arguments.output or default)
+    save(_run(setup).compare(*variations), arguments.output or default)
 
 
 def _variation(text: str) -> dict[str, str]:

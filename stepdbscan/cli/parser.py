@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from stepdbscan.families import OPTIONS
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import CLUSTERING, DATA, PICTURE, SHARED
-from stepdbscan.settings.registry import EXPLAINERS, FORMATS
+from stepdbscan.settings.registry import DOCUMENTS, EXPLAINERS, FORMATS
 
 SPECS = {**SHARED, **OPTIONS}
 EXAMPLES = """examples:
@@ -18,7 +18,7 @@ EXAMPLES = """examples:
   stepdbscan compare smiley --vs algorithm=kmeans,k=4
 
 `stepdbscan COMMAND --help` lists a command's options.
-Exit status: 0 done, 1 check found wrong labels, 2 an error that you can fix."""
+Exit status: 0 done, 1 check or grade found wrong labels, 2 an error that you can fix."""
 
 SUMMARIES = {
     "render": "draw a run or a lesson as a film, slides, a page or a still",
@@ -36,11 +36,23 @@ PICTURES = {
     "render": f"{_FILES} (default: outputs/NAME.gif; a lesson, .mp4)",
     "borders": "a map (.png, .svg), or a race between two orders (any film format)",
     "why": "draw the explanation",
+    "check": "draw the witness, close up",
     "tune": "the k-distance plot (.png, .svg), or the eps sweep (any film format)",
     "explain": f"{_FILES} (default: outputs/TOPIC.gif)",
     "compare": f"{_FILES} (default: outputs/NAME-compare.gif)",
 }
-OWN_FLAGS = ("--json", "--output", "--vs", "--noise-label", "--label-column", "--chapter")
+OWN_FLAGS = (
+    "--json",
+    "--output",
+    "--vs",
+    "--noise-label",
+    "--label-column",
+    "--chapter",
+    "--key",
+    "--with",
+    "--variants",
+    "--time-limit",
+)
 REPORTS = ("borders", "why", "check", "tune")
 
 
@@ -63,16 +75,17 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def _add_option(section: Any, name: str) -> None:
+    spec, flags = SPECS[name], [_flag(name), *(["--min-pts"] if name == "min_samples" else [])]
+    usual = f" (default: {spec.default})" if spec.metavar and spec.default is not None else ""
+    form: Any = {"metavar": spec.metavar} if spec.metavar else {"action": "store_true"}
+    section.add_argument(*flags, help=spec.help + usual, default=argparse.SUPPRESS, **form)
+
+
 def _add_options(parser: argparse.ArgumentParser, group: str) -> None:
     section = parser.add_argument_group(f"{group} options")
-    for name, spec in SPECS.items():
-        if spec.group == group:
-            flags = [_flag(name), *(["--min-pts"] if name == "min_samples" else [])]
-            usual = (
-                f" (default: {spec.default})" if spec.metavar and spec.default is not None else ""
-            )
-            form: Any = {"metavar": spec.metavar} if spec.metavar else {"action": "store_true"}
-            section.add_argument(*flags, help=spec.help + usual, default=argparse.SUPPRESS, **form)
+    for name in [name for name, spec in SPECS.items() if spec.group == group]:
+        _add_option(section, name)
 
 
 def _add_command(commands: Any, name: str) -> argparse.ArgumentParser:
@@ -106,6 +119,36 @@ def _scenes(commands: Any) -> None:
     )
 
 
+def _grade(commands: Any) -> None:
+    summary = "mark students' DBSCAN functions, on inputs of our own"
+    add = commands.add_parser("grade", help=summary, description=summary).add_argument
+    files = "each takes (X, eps, min_samples); NAME defaults to dbscan, and FILE may hold *"
+    add("programs", nargs="+", metavar="FILE.py:NAME", help=files)
+    outputs = "a table of marks (.csv), or the picture of one program's failure"
+    add("-o", "--output", action="append", default=[], metavar="FILE", help=outputs)
+    add("--json", action="store_true", help="print everything, as JSON")
+    add("--seed", default=0, metavar="N", help="of the random inputs (default: 0)")
+    add("--time-limit", metavar="SECONDS", help="for each call (default: 3)")
+
+
+def _exercise(commands: Any) -> None:
+    summary = "set a problem for pencil and paper, with its key"
+    parser = commands.add_parser("exercise", help=summary, description=summary)
+    add, files = parser.add_argument, {"action": "append", "default": [], "metavar": "FILE"}
+    add(
+        "source", nargs="?", metavar="SOURCE", help="your own points (default: made up from --seed)"
+    )
+    add("-o", "--output", **files, help=f"the sheet: {' '.join(DOCUMENTS)}")
+    add("--key", **files, help="the worked answer")
+    twists = "reclaimed, contested or tie (a distance of exactly eps)"
+    add("--with", dest="twists", **files | {"metavar": "TWIST"}, help=twists)
+    add("--variants", default=1, metavar="N", help="so many problems, from the seeds that follow")
+    add("--json", action="store_true", help="print the problem and its answer")
+    for name in "seed", "eps", "min_samples", "lang", "title", "theme", "metric", "order":
+        _add_option(parser, name)
+    _add_options(parser, DATA)
+
+
 def _build_parser() -> argparse.ArgumentParser:
     layout = partial(argparse.RawDescriptionHelpFormatter, max_help_position=30)
     kind = partial(_Parser, allow_abbrev=False, formatter_class=layout)
@@ -117,6 +160,8 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     _scenes(commands)
     add = {name: _add_command(commands, name).add_argument for name in SUMMARIES}
+    _grade(commands)
+    _exercise(commands)
     add["labels"](
         "-o", "--output", metavar="FILE", help="your table with label and role (.csv, .tsv)"
     )
@@ -140,7 +185,9 @@ def _build_parser() -> argparse.ArgumentParser:
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     arguments, stray = _build_parser().parse_known_args(argv)
     # argparse fills an optional word only if it comes before the options.
-    late = {"check": "labels", "why": "other", "explain": "source"}.get(arguments.command)
+    late = {"check": "labels", "why": "other", "explain": "source", "exercise": "source"}.get(
+        arguments.command
+    )
     if (
         late
         and len(stray) == 1

@@ -1,12 +1,12 @@
 """What users' TOML files have in common."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from stepdbscan.data.files import decode, read_bytes
-from stepdbscan.settings.errors import InputError, located
+from stepdbscan.settings.errors import InputError, located, unknown
 
 FILE_OPTIONS = {"theme": ".toml", "lang": ".toml", "voice": ".onnx"}
 
@@ -17,6 +17,15 @@ def read_toml(path: Path) -> dict[str, Any]:
             return tomllib.loads(decode(read_bytes(path)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path.name} is not valid TOML: {error}.") from None
+
+
+def read_keys(path: Path, kind: str, version: int, known: Sequence[str]) -> dict[str, Any]:
+    document = read_toml(path)
+    with located(path.name):
+        keys = keys_of(document, kind, version)
+        for key in sorted(keys.keys() - set(known)):
+            raise unknown("key", key, known)
+    return keys
 
 
 def stamp(path: Path) -> tuple[int, int]:

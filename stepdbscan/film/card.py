@@ -3,21 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from stepdbscan.data.arrays import Ints
-from stepdbscan.engine.state import State
 from stepdbscan.film.film import Chapter, Lines
 from stepdbscan.film.runs import DrawnRun
-from stepdbscan.render import marks
+from stepdbscan.film.standing import Standing
 from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture, RunPanel, of_run
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Looks
 from stepdbscan.render.items import Pen
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.card import Card
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.plot import Plot
-from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.story.frames import Arrival, Frame, Moment
 from stepdbscan.story.scripted import Scripted
 from stepdbscan.story.shots import Clock, Shot, lengthened
@@ -41,32 +37,6 @@ class CardStory(Scripted):
         if clock.moving:
             yield Shot([frame], SLOW, False, lambda t: frame.changed(arrivals=(Arrival(k, t),)))
         yield Shot([frame], max(clock.reading_time(frame.caption) - SLOW * clock.moving, SLOW))
-
-
-class Standing(Looks):
-    """One state of a run, whatever the moment."""
-
-    def __init__(self, run: DrawnRun, finished: bool) -> None:
-        super().__init__(run.setup.history.space if finished else run.setup.space)
-        self._run, self._state = None, State.initial(self.space.points)
-        kinds = marks.KIND_OF_ROLE[self._state.codes]
-        self._snapshot = Snapshot.of(codes_of(kinds, kinds * 0 + marks.NEUTRAL))
-        if finished:
-            self._run, end = run.illustrator(), len(run.setup.history.events)
-            self._state, self._snapshot = self._run.state(end), self._run.snapshot(end, True)
-
-    @property
-    def ball_unit(self) -> float | None:
-        return self._run.eps if self._run else None
-
-    def ball_holders(self) -> Ints:
-        return self._run.ball_holders() if self._run else super().ball_holders()
-
-    def state(self, k: int) -> State:
-        return self._state
-
-    def snapshot(self, k: int, final: bool) -> Snapshot:
-        return self._snapshot
 
 
 def card(

@@ -8,10 +8,10 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from stepdbscan.data.documents import keys_of, read_toml, stamp
+from stepdbscan.data.documents import read_keys, stamp
 from stepdbscan.render.theme import HUES, THEMES, Colour, Theme, css, mix
 from stepdbscan.settings import values
-from stepdbscan.settings.errors import InputError, located, notice, unknown
+from stepdbscan.settings.errors import InputError, located, notice
 from stepdbscan.settings.options import one_of, parsed
 
 FORMAT = 1
@@ -45,11 +45,8 @@ def theme_of(name: str) -> Theme:
 
 @lru_cache(8)
 def _read(path: Path, _stamp: object) -> Theme:
-    document = read_toml(path)
+    keys = read_keys(path, "theme", FORMAT, KEYS)
     with located(path.name):
-        keys = keys_of(document, "theme", FORMAT)
-        for key in sorted(keys.keys() - KEYS):
-            raise unknown("key", key, KEYS)
         theme = _coloured(THEMES[one_of("base", THEMES)(keys.get("base", "light"))], keys)
         for fault in _faults(theme):
             raise InputError(fault)

@@ -35,9 +35,10 @@ class DisplayedFigure(Figure):
 
 
 class Sheet:
-    def __init__(self, size: Size, paper: Colour) -> None:
+    def __init__(self, size: Size, paper: Colour, tall: float = SLIDE_INCHES) -> None:
+        """`tall` is its height in inches."""
         width, height = self._size = size
-        dpi = height / SLIDE_INCHES
+        dpi = height / tall
         inches = (width + 1e-6) / dpi, (height + 1e-6) / dpi
         self.figure = DisplayedFigure(inches, dpi, facecolor=css(paper))
         self.figure.set_layout_engine("none")

@@ -109,7 +109,7 @@ class Options:
     scale: str = _choice("none", DATA, "scale", "none standard minmax", "rescale each column")
 
     eps: float | None = _option(
-        None, CLUSTERING, "RADIUS", values.positive, "neighbourhood radius (default: suggested)"
+        None, CLUSTERING, "RADIUS", values.radius, "such as 0.3 or sqrt(10) (default: suggested)"
     )
     min_samples: int = _option(
         5, CLUSTERING, "N", values.whole(1), "points within eps that make a core, itself included"

@@ -34,6 +34,11 @@ FORMATS = {
     ".vtt": "export.captions:write_vtt",
     ".srt": "export.captions:write_srt",
 }
+DOCUMENTS = {
+    ".pdf": "export.paper.pdf:write",
+    ".md": "export.paper.markdown:write",
+    ".tex": "export.paper.latex:write",
+}
 SOUNDED = (".mp4", ".pptx", ".vtt", ".srt")
 """The formats that a voice bears on."""
 THEMES, LANGUAGES = ("light", "dark"), ("en", "zh")

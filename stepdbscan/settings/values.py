@@ -13,6 +13,7 @@ from stepdbscan.settings import limits
 
 Parser = Callable[[Any], Any]
 ORDER_WORDS = ("rows", "reverse", "random")
+_ROOT = re.compile(r"(?:([\d.]+)\*?)?(?:sqrt|√)(?:\(([\d.]+)\)|([\d.]+))")
 
 
 def _real(value: Any) -> float:
@@ -31,6 +32,16 @@ def finite(value: Any) -> float:
 def positive(value: Any) -> float:
     if not 0 < _real(value) < math.inf:
         raise ValueError("a number above 0, such as 0.5")
+    return _real(value)
+
+
+def radius(value: Any) -> float:
+    """Homework gives it as a root: sqrt(10), √10 or 2*sqrt(2)."""
+    root = isinstance(value, str) and _ROOT.fullmatch("".join(value.split()).lower())
+    if root:
+        value = _real(root[1] or 1) * math.sqrt(_real(root[2] or root[3]))
+    if not 0 < _real(value) < math.inf:
+        raise ValueError("a number above 0, such as 0.5 or sqrt(10)")
     return _real(value)
 
 

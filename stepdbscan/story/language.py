@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from stepdbscan.data.documents import keys_of, read_toml, stamp, texts
+from stepdbscan.data.documents import read_keys, stamp, texts
 from stepdbscan.settings import values
-from stepdbscan.settings.errors import InputError, located, unknown
+from stepdbscan.settings.errors import InputError, located
 from stepdbscan.settings.options import parsed
 
 FORMAT = 1
@@ -45,11 +45,8 @@ def language_of(name: str) -> Language:
 
 @lru_cache(8)
 def _read(path: Path, _stamp: object) -> Language:
-    document = read_toml(path)
+    keys = read_keys(path, "language", FORMAT, KEYS)
     with located(path.name):
-        keys = keys_of(document, "language", FORMAT)
-        for key in sorted(keys.keys() - KEYS):
-            raise unknown("key", key, KEYS)
         if "code" not in keys:
             raise InputError('code is missing. Give the language\'s, such as code = "de".')
         return Language(

@@ -1,0 +1,85 @@
+"""The commands that mark programs and set exercises."""
+
+import csv
+import io
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stepdbscan.cli.parser import SPECS
+from stepdbscan.cli.printing import OUTPUTS, print_report, save, say
+from stepdbscan.export.outputs import checked
+from stepdbscan.export.safely import check_target, draft_of
+from stepdbscan.settings.errors import InputError, notice
+
+if TYPE_CHECKING:
+    from stepdbscan.api.results import Answer
+
+COLUMNS = ("file", "verdict", "mark", "passed", "cases", "cause", "witness")
+
+
+def grade(arguments: Namespace) -> int:
+    from stepdbscan.export.progress import counting
+    from stepdbscan.homework.child import findings_of, references_of
+    from stepdbscan.homework.grade import SECONDS, answer_of, checked_limits
+
+    references = references_of(arguments.programs)
+    files = [reference.rpartition(":")[0] for reference in references]
+    tables = [Path(name).expanduser() for name in arguments.output if name.lower().endswith(".csv")]
+    pictures = checked([name for name in arguments.output if not name.lower().endswith(".csv")], [])
+    if pictures and len(files) > 1:
+        raise InputError("A picture is of one program. For many, give -o marks.csv.")
+    for table in tables:
+        check_target(table, [])
+    grades, limits = [], checked_limits(arguments.seed, arguments.time_limit or SECONDS)
+    with counting("grade", " programs", len(files)) as count:
+        for findings in findings_of(references, *limits):
+            grades.append(answer_of(findings))
+            count()
+    for table in tables:
+        with draft_of(table) as draft:
+            marks = _marks(files, grades)
+            draft.write_text(marks, "utf-8" if marks.isascii() else "utf-8-sig")
+        notice(f"Wrote {table}")
+    save(grades[0], pictures)
+    if len(files) == 1:
+        print_report(grades[0], arguments.json)
+    elif arguments.json:
+        found = [{"file": file, **each.to_dict()} for file, each in zip(files, grades, strict=True)]
+        say(json.dumps(found, ensure_ascii=False))
+    elif not tables:
+        say(_marks(files, grades), end="")
+    return int(any(each.verdict == "wrong" for each in grades))
+
+
+def _marks(files: Sequence[str], grades: Sequence["Answer"]) -> str:
+    from stepdbscan.export.tables import inert
+    from stepdbscan.render.fonts import printable
+
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for file, each in zip(files, grades, strict=True):
+        mark = 100 * each.passed // each.cases
+        row = file, each.verdict, mark, each.passed, each.cases, each.cause, each.witness
+        writer.writerow(
+            inert(printable(str(cell)).strip()) if cell is not None else "" for cell in row
+        )
+    return text.getvalue()
+
+
+def exercise(arguments: Namespace) -> None:
+    from stepdbscan.homework.exercise import exercise as set_exercise
+
+    options = {name: value for name, value in vars(arguments).items() if name in SPECS}
+    twists = ",".join(arguments.twists)
+    made = set_exercise(arguments.source, arguments.variants, twists, **options)
+    sheets, keys = arguments.output, arguments.key
+    if not (sheets or keys or arguments.json):
+        sheets, keys = [OUTPUTS / "sheet.pdf"], [OUTPUTS / "key.pdf"]
+    if sheets or keys:
+        made.save(*sheets, key=keys)
+        notice(f"Wrote {', '.join(map(str, [*sheets, *keys]))}")
+    if arguments.json:
+        say(json.dumps(made.to_dict(), ensure_ascii=False))

@@ -1,0 +1,46 @@
+"""Results on standard output, and files with a word on standard error."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from stepdbscan.export.safely import explained
+from stepdbscan.settings.errors import notice
+
+if TYPE_CHECKING:
+    from stepdbscan.analysis.report import Report
+    from stepdbscan.api.results import Answer, Saveable
+
+OUTPUTS = Path("outputs")
+
+
+@contextmanager
+def results() -> Iterator[TextIO]:
+    """Standard output. A reader may leave early, as `head` does, and that changes no status."""
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would otherwise fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise explained(error, "the results") from None
+
+
+def say(text: object, end: str = "\n") -> None:
+    with results() as file:
+        print(text, end=end, file=file)
+
+
+def save(drawable: "Saveable", outputs: list[Any]) -> None:
+    if outputs:
+        drawable.save(*outputs)
+        notice(f"Wrote {', '.join(map(str, outputs))}")
+
+
+def print_report(report: "Answer | Report", as_json: bool) -> None:
+    say(json.dumps(report.to_dict(), ensure_ascii=False) if as_json else report)

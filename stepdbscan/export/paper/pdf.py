@@ -1,0 +1,134 @@
+"""A4 pages, set with the films' own pen, so that no TeX is needed."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from stepdbscan.export.paper.blocks import Block, Heading, Plot, Table, Tasks
+from stepdbscan.export.paper.plots import PLOT, figure_of, paper_pen, plot_items
+from stepdbscan.export.pdf import pdf_of
+from stepdbscan.render.fonts import Font, printable
+from stepdbscan.render.geometry import Rect
+from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.surface import Ink
+from stepdbscan.render.wrapping import wrapped
+from stepdbscan.settings.options import Options
+
+PAGE, TEXT = (1680, 2376), Rect(140, 130, 1540, 2236)
+BODY, CELL, LEADING, PAD = Font(30), Font(27), 1.45, 13
+
+
+def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
+    pen = paper_pen(options)
+    for text in (text for block in blocks for text in _texts(block)):
+        pen.fonts.properties(printable(text), BODY)
+    figures = (figure_of(pen, items, PAGE) for items in Pages(pen).of(blocks))
+    title = next(_texts(blocks[0]))
+    path.write_bytes(pdf_of(figures, title, pen.fonts.has_postscript).getbuffer())
+
+
+def _texts(block: Block) -> Iterator[str]:
+    """They decide the fonts, which must be known before the first page is embedded."""
+    if isinstance(block, Table):
+        yield from (cell for row in (block.header, *block.rows) for cell in row)
+    elif isinstance(block, Tasks):
+        yield from block.items
+    elif not isinstance(block, Plot):
+        yield block if isinstance(block, str) else block.text
+
+
+class Pages:
+    def __init__(self, pen: Pen) -> None:
+        self._pen, self._y = pen, float(TEXT.top)
+        self._pages: list[list[Item]] = []
+
+    def of(self, blocks: Sequence[Block]) -> Iterator[list[Item]]:
+        for block, after in zip(blocks, [*blocks[1:], ""], strict=True):
+            self._add(block, after)
+            while len(self._pages) > 1:
+                yield self._pages.pop(0)
+        yield from self._pages
+
+    def _add(self, block: Block, after: Block) -> None:
+        if isinstance(block, Heading):
+            # It stays with what follows it.
+            self._room(
+                np.inf if block.new_page else 90 + (PLOT[1] if isinstance(after, Plot) else 260)
+            )
+            self._y += 0 if block.new_page else 14
+            self._paragraph(block.text, Font(50 if block.new_page else 36, bold=True))
+        elif isinstance(block, Tasks):
+            for number, item in enumerate(block.items, 1):
+                self._paragraph(item, BODY, f"{number}.")
+        elif isinstance(block, Table):
+            self._table(block)
+        elif isinstance(block, Plot):
+            self._room(PLOT[1])
+            area = Rect(TEXT.left, round(self._y), TEXT.right, round(self._y) + PLOT[1])
+            self._pages[-1] += plot_items(self._pen, block, area)
+            self._y += PLOT[1] + 30
+        else:
+            self._paragraph(block, BODY)
+
+    def _room(self, height: float) -> bool:
+        """Whether a new page had to be begun."""
+        if self._pages and self._y + height <= TEXT.bottom:
+            return False
+        pen, theme = self._pen, self._pen.theme
+        self._pages.append(
+            [pen.text(TEXT.left, PAGE[1] - 70, theme.footer, CELL, theme.muted, TEXT.width)]
+        )
+        self._y = TEXT.top
+        return True
+
+    def _write(self, x: float, line: int, text: str, font: Font, room: float = 1e9) -> None:
+        y = self._y + (line * LEADING + 1.08) * font.size
+        self._pages[-1].append(self._pen.text(x, y, text, font, self._pen.theme.ink, room))
+
+    def _paragraph(self, text: str, font: Font, number: str = "") -> None:
+        left = TEXT.left + 56 * bool(number)
+        rows = wrapped(self._pen, text, font, TEXT.right - left)
+        self._room(height := len(rows) * LEADING * font.size)
+        self._write(TEXT.left, 0, number, font)
+        for line, row in enumerate(rows):
+            self._write(left, line, row, font, TEXT.right - left)
+        self._y += height + 18
+
+    def _table(self, table: Table) -> None:
+        widths = self._widths(table)
+        self._room(min(len(table.rows) + 1, 6) * LEADING * CELL.size)
+        every = set(range(len(widths)))
+        self._row(table.header, widths, every, heavy=True)
+        for i, row in enumerate(table.rows):
+            lines = max(
+                len(wrapped(self._pen, c, CELL, w - PAD)) for c, w in zip(row, widths, strict=True)
+            )
+            if self._room(lines * LEADING * CELL.size):
+                self._row(table.header, widths, every, heavy=True)
+            self._row(row, widths, {j for j in every if (i, j) in table.stressed})
+        self._y += 30
+
+    def _widths(self, table: Table) -> list[float]:
+        """What each column needs; the widest give way until all fit."""
+        bold, width = CELL._replace(bold=True), self._pen.fonts.width
+        columns = zip(table.header, *table.rows, strict=True)
+        needs = np.array(
+            [max(width(printable(c), bold) for c in column) + 2 * PAD for column in columns]
+        )
+        caps = np.arange(TEXT.width, 0, -1)
+        cap = caps[np.argmax(np.minimum(needs, caps[:, None]).sum(axis=1) <= TEXT.width)]
+        return [float(each) for each in np.minimum(needs, cap)]
+
+    def _row(
+        self, cells: Sequence[str], widths: list[float], bold: set[int], heavy: bool = False
+    ) -> None:
+        pen, x, lines = self._pen, float(TEXT.left), 1
+        for j, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+            font = CELL._replace(bold=j in bold)
+            for line, text in enumerate(rows := wrapped(pen, cell, font, width - PAD)):
+                self._write(x + PAD / 2, line, text, font, width - PAD / 2)
+            x, lines = x + width, max(lines, len(rows))
+        self._y += lines * LEADING * CELL.size
+        rule = Rect(TEXT.left, round(self._y), round(x), round(self._y) + 1 + heavy)
+        self._pages[-1].append(pen.box(rule, Ink(pen.theme.ink if heavy else pen.theme.rule)))

@@ -1,0 +1,1 @@
+"""Marking a student's DBSCAN, and setting exercises."""
