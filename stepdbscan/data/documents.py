@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from stepdbscan.data.files import decode, read_bytes
+from stepdbscan.settings.catalogue import is_built_in
 from stepdbscan.settings.errors import InputError, located, unknown
 
 FILE_OPTIONS = {"theme": ".toml", "lang": ".toml", "voice": ".onnx"}
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """The package's own files are spared the detector of encodings, which is slow to load."""
     try:
         with located(path.name):
-            return tomllib.loads(decode(read_bytes(path)))
+            text = path.read_text("utf-8") if is_built_in(path) else decode(read_bytes(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path.name} is not valid TOML: {error}.") from None
 

@@ -4,12 +4,7 @@ import math
 import os
 import re
 import struct
-import subprocess
 import tempfile
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -18,18 +13,19 @@ from typing import IO
 
 import imageio_ffmpeg
 
-from stepdbscan.data.arrays import Ints
-from stepdbscan.export.progress import playing
+from stepdbscan.export.encoder import Patches, encode
 from stepdbscan.export.soundtrack import narrated, write_soundtrack
 from stepdbscan.export.yuv import YuvFrame
 from stepdbscan.film.film import FULL_HD, Film
 from stepdbscan.render.fonts import printable
-from stepdbscan.render.geometry import Rect, Size
+from stepdbscan.render.geometry import Size
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.shots import Reel
 
-FPS, MOST_FPS, PATCH_BYTES = 30, 120, 40_000_000
+FPS, MOST_FPS = 30, 120
 LEVEL_BLOCKS, LEVEL_BLOCK_RATE = 36_864, 983_040
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 28)}
+"""Without these, glibc maps fresh pages for every frame that ffmpeg reads."""
 ENCODING = (
     # Players take untagged video for BT.601, and ffmpeg takes its tags from this filter.
     # The pixels are sRGB, and Safari shows them too light under BT.709's own transfer tag.
@@ -60,57 +56,38 @@ def write(film: Film, path: Path) -> None:
     reel = reel_of(film)
     _require_level((width, height), reel.fps)
     canvas = replace(film, options=replace(film.options, size=(width, height))).canvas(FULL_HD)
-    # A thread converts and feeds the changed patches, so that drawing seldom waits for ffmpeg.
-    with ThreadPoolExecutor(1) as feeder, _encoder(path, film, reel) as pipe:
-        stream, waiting = _Stream(pipe, canvas.size, reel), deque[tuple[Future[None], int]]()
-        try:
-            for frame, ticks in playing(reel, path):
-                patches = [(rect, canvas.words[rect.area].copy()) for rect in canvas.draw(frame)]
-                size = sum(words.nbytes for _, words in patches) + PATCH_BYTES // 200
-                waiting.append((feeder.submit(stream.show, patches, ticks), size))
-                while waiting and (
-                    waiting[0][0].done() or sum(size for _, size in waiting) > PATCH_BYTES
-                ):
-                    waiting.popleft()[0].result()
-            for feeding, _ in waiting:
-                feeding.result()
-        finally:
-            feeder.shutdown(wait=False, cancel_futures=True)
+    with tempfile.TemporaryDirectory() as folder:
+        command = _command(film, reel, path, Path(folder))
+        encode(
+            command, KEEP_MEMORY | os.environ, _Stream(canvas.size, reel).show, reel, canvas, path
+        )
 
 
 class _Stream:
     """Raw frames in an IVF container, whose time stamps let ffmpeg repeat a pause by itself."""
 
-    def __init__(self, pipe: IO[bytes], size: Size, reel: Reel) -> None:
-        self._pipe, self._picture, self._ticks, self._done = pipe, YuvFrame(size), reel.ticks, 0
-        rate = _rate(reel)
-        pipe.write(
-            struct.pack(
-                "<4sHH4sHHIIII",
-                b"DKIF",
-                0,
-                32,
-                b"I420",
-                *size,
-                *rate.as_integer_ratio(),
-                reel.ticks,
-                0,
-            )
+    def __init__(self, size: Size, reel: Reel) -> None:
+        self._picture, self._ticks, self._done = YuvFrame(size), reel.ticks, 0
+        rate = _rate(reel).as_integer_ratio()
+        self._header = struct.pack(
+            "<4sHH4sHHIIII", b"DKIF", 0, 32, b"I420", *size, *rate, reel.ticks, 0
         )
 
-    def show(self, patches: Sequence[tuple[Rect, Ints]], ticks: int) -> None:
+    def show(self, pipe: IO[bytes], patches: Patches, ticks: int) -> None:
+        if not self._done:
+            pipe.write(self._header)
         for rect, words in patches:
             self._picture.update(words, rect)
         if patches:
-            self._write(self._done)
+            self._write(pipe, self._done)
         self._done += ticks
         if self._done == self._ticks:
             # One more stamp ends the last pause.
-            self._write(self._done)
+            self._write(pipe, self._done)
 
-    def _write(self, tick: int) -> None:
-        self._pipe.write(struct.pack("<IQ", self._picture.data.size, tick))
-        self._pipe.write(self._picture.data.data)
+    def _write(self, pipe: IO[bytes], tick: int) -> None:
+        pipe.write(struct.pack("<IQ", self._picture.data.size, tick))
+        pipe.write(self._picture.data.data)
 
 
 def _rate(reel: Reel) -> Fraction:
@@ -146,39 +123,11 @@ def _other_inputs(film: Film, reel: Reel, folder: Path) -> list[str]:
     return [*inputs, "-map_metadata", "1"]
 
 
-@contextmanager
-def _encoder(path: Path, film: Film, reel: Reel) -> Iterator[IO[bytes]]:
+def _command(film: Film, reel: Reel, path: Path, folder: Path) -> list[str]:
     """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
     source = "-v error -probesize 32 -fpsprobesize 0 -threads 1 -filter_threads 1 -f ivf -i -"
     # One core is busy drawing.
     threads = min(max((os.cpu_count() or 1) - 1, 1), 8)
     encoding = f"-vf fps={_rate(reel)},trim=end_frame={reel.ticks},{ENCODING} -threads {threads}"
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-        inputs = [*source.split(), *_other_inputs(film, reel, Path(folder))]
-        command = [imageio_ffmpeg.get_ffmpeg_exe(), *inputs, *encoding.split(), f"file:{path}"]
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20
-        )
-        assert process.stdin
-        try:
-            yield process.stdin
-            process.stdin.close()
-            process.wait()
-        except OSError:
-            # A broken pipe means that ffmpeg has failed, and its log says why.
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(5)
-            if not process.returncode:
-                raise
-        finally:
-            process.kill()
-            with suppress(OSError):
-                process.stdin.close()
-            process.wait()
-        log.seek(0)
-        complaint = log.read().decode(errors="replace").strip().splitlines()
-    if process.returncode or complaint:
-        cause = complaint[-1] if complaint else f"exit status {process.returncode}"
-        raise InputError(
-            f"ffmpeg could not write {path.name}: {cause}. Free some space, or lower --size."
-        )
+    inputs = [*source.split(), *_other_inputs(film, reel, folder)]
+    return [imageio_ffmpeg.get_ffmpeg_exe(), *inputs, *encoding.split(), f"file:{path}"]

@@ -5,12 +5,20 @@ from pathlib import Path
 
 from stepdbscan.settings.errors import unknown
 
+PACKAGE = Path(__file__).parent.parent
+
+
+def _folder() -> Path:
+    # A wheel carries the folder inside the package; a checkout has it at the top.
+    return next(path for path in (PACKAGE / "scenes", PACKAGE.parent / "scenes") if path.is_dir())
+
+
+def is_built_in(path: Path) -> bool:
+    return path.is_relative_to(PACKAGE) or path.parent == _folder()
+
 
 def scene_paths() -> dict[str, Path]:
-    # A wheel carries the folder inside the package; a checkout has it at the top.
-    package = Path(__file__).parent.parent
-    folder = next(path for path in (package / "scenes", package.parent / "scenes") if path.is_dir())
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted(_folder().glob("*.toml"))}
 
 
 def scene_path(name: str) -> Path:

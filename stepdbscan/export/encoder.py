@@ -1,0 +1,78 @@
+"""Drawing on one core, while a thread feeds an encoder that runs on another."""
+
+import subprocess
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from stepdbscan.data.arrays import Ints
+from stepdbscan.export.progress import playing
+from stepdbscan.render.canvas import Canvas
+from stepdbscan.render.geometry import Rect
+from stepdbscan.settings.errors import InputError
+from stepdbscan.story.shots import Reel
+
+PATCH_BYTES, MOST_WAITING = 40_000_000, 200
+Patches = Sequence[tuple[Rect, Ints]]
+Show = Callable[[IO[bytes], Patches, int], None]
+"""It is given the encoder's pipe, and each frame's changed pixels and ticks in turn."""
+
+
+def encode(
+    command: Sequence[str],
+    env: Mapping[str, str],
+    show: Show,
+    reel: Reel,
+    canvas: Canvas,
+    path: Path,
+) -> None:
+    waiting, held = deque[tuple[Future[None], int]](), 0
+    # The encoder is ended before the feeder is waited for, which frees a write to its pipe.
+    with ThreadPoolExecutor(1) as feeder, _running(command, env, path) as pipe:
+        try:
+            for frame, ticks in playing(reel, path):
+                patches = [(rect, canvas.words[rect.area].copy()) for rect in canvas.draw(frame)]
+                size = sum(words.nbytes for _, words in patches) + PATCH_BYTES // MOST_WAITING
+                waiting.append((feeder.submit(show, pipe, patches, ticks), size))
+                held += size
+                while waiting and (waiting[0][0].done() or held > PATCH_BYTES):
+                    showing, size = waiting.popleft()
+                    showing.result()
+                    held -= size
+            for showing, _ in waiting:
+                showing.result()
+        finally:
+            feeder.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _running(command: Sequence[str], env: Mapping[str, str], path: Path) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20, env=env
+        )
+        assert process.stdin
+        try:
+            yield process.stdin
+            process.stdin.close()
+            process.wait()
+        except OSError:
+            # A broken pipe means that the encoder has failed, and its log says why.
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(2)
+            if not process.returncode:
+                raise
+        finally:
+            process.kill()
+            with suppress(OSError):
+                process.stdin.close()
+            process.wait()
+        log.seek(0)
+        complaint = log.read().decode(errors="replace").strip().splitlines()
+    if process.returncode or complaint:
+        cause = complaint[-1] if complaint else f"exit status {process.returncode}"
+        raise InputError(f"Cannot write {path.name}: {cause}. Free some space, or lower --size.")
