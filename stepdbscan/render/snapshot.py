@@ -53,12 +53,13 @@ class Difference(NamedTuple):
 
 
 def blended(
-    last: Snapshot, arrivals: Sequence[tuple[Difference, float]], ball_steps: int
+    last: Snapshot, arrivals: Sequence[tuple[Difference, float]], ball_steps: int, mark_steps: int
 ) -> Snapshot:
     """`last`, with what arrived lately only part of the way in. A later change overrides."""
     codes, spread, links = last.marks.copy(), last.spread.copy(), last.links.copy()
     for change, progress in arrivals:
-        codes[change.points] = marks.morph(change.old_marks, last.marks[change.points], progress)
+        shown = round(progress * mark_steps) / mark_steps
+        codes[change.points] = marks.morph(change.old_marks, last.marks[change.points], shown)
         spread[change.balls] = max(round(briskly(progress) * ball_steps), 1) * FULL // ball_steps
         links[change.links, 3] = round(FULL * min(1.5 * progress, 1))
     return Snapshot(codes, last.owners, spread, links)

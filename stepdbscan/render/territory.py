@@ -20,7 +20,7 @@ from stepdbscan.render.viewport import Viewport
 NOBODY = -1
 FULL = 60
 """The spread of a ball that has its whole size."""
-SPRITE_BYTES, MANY_BALLS = 30_000_000, 2000
+SPRITE_BYTES, MANY_BALLS, LARGE, BAND = 30_000_000, 2000, 40_000, 32
 Stamp = tuple[Rect, Pixels]
 
 
@@ -28,6 +28,16 @@ def as_tiles(plane: np.ndarray) -> np.ndarray:
     """A view indexed by tile row and tile column."""
     height, width = plane.shape
     return plane.reshape(height // TILE, TILE, width // TILE, TILE).swapaxes(1, 2)
+
+
+def _bands(changed: Bools, rect: Rect) -> list[Rect]:
+    """A wedge or a large ball changes little of its rectangle."""
+    found = []
+    for top in range(0, rect.height, BAND):
+        if len(columns := np.flatnonzero(changed[top : top + BAND].any(axis=0))):
+            band = Rect(int(columns[0]), top, int(columns[-1]) + 1, min(top + BAND, rect.height))
+            found.append(band.moved(rect.left, rect.top))
+    return found
 
 
 class Territory:
@@ -96,9 +106,10 @@ class Territory:
             seen, image = self._clipped(rect, image)
             under = self._planes[owners[point], seen.top : seen.bottom, seen.left : seen.right]
             # Deep inside a territory a new ball adds nothing, and its marks need no repainting.
-            if len(changed) > MANY_BALLS or (image > under).any():
+            gain = None if len(changed) > MANY_BALLS else image > under
+            if gain is None or gain.any():
                 np.maximum(under, image, out=under)
-                damage.append(seen)
+                damage += [seen] if gain is None or gain.size < LARGE else _bands(gain, seen)
         return damage
 
     def _clipped(self, rect: Rect, image: Pixels) -> Stamp:

@@ -51,6 +51,10 @@ class Viewport:
         self.rigid_ball = self._ball_at_origin()
         """The ball around pixel (0, 0), if it is the same everywhere."""
 
+    @property
+    def has_wedges(self) -> bool:
+        return bool(self.metric) and self.rigid_ball is None and not self.turn
+
     def through(self, camera: Camera) -> "Viewport":
         near = copy.copy(self)
         near.zoom = camera.zoom

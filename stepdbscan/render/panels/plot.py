@@ -12,7 +12,7 @@ from stepdbscan.render.geometry import Rect
 from stepdbscan.render.glimpse import Glimpse
 from stepdbscan.render.illustrator import RECENT, Looks, Sight
 from stepdbscan.render.items import Item, Pen
-from stepdbscan.render.marks import Glyphs, mark_radius
+from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.inset import inset
@@ -22,12 +22,13 @@ from stepdbscan.render.panels.scale_bar import scale_bar
 from stepdbscan.render.snapshot import Difference, Snapshot, blended
 from stepdbscan.render.territory import FULL, NOBODY
 from stepdbscan.render.viewport import Viewport
+from stepdbscan.render.wedges import outer_wedges, wedges_in_sight
 from stepdbscan.space.index import TreeIndex
 from stepdbscan.space.plane import Plane
 from stepdbscan.story.frames import Arrival, Moment
 from stepdbscan.story.wording import Words
 
-ALL_BALLS, CLOSE_MARK, SLACK = 2000, 15, 0.12
+ALL_BALLS, ALL_WEDGES, CLOSE_MARK, SLACK = 2000, 500, 15, 0.12
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,9 @@ class Plot:
         ]
         snapshot = self._snapshot(k, final)
         snapshot = (
-            blended(snapshot, changes, view.ball_steps(len(changes))) if changes else snapshot
+            blended(snapshot, changes, view.ball_steps(len(changes)), view.mark_steps(len(changes)))
+            if changes
+            else snapshot
         )
         owners = np.where(view.has_ball, snapshot.owners, np.int8(NOBODY))
         return replace(snapshot, owners=owners), [
@@ -160,7 +163,9 @@ class Plot:
     def distinct_balls(self) -> Bools:
         """Cores within a 25th of eps of one another cover the same ground, to the eye."""
         space, cores = self.looks.space, self.looks.ball_holders()
-        if len(cores) > ALL_BALLS and isinstance(index := space.index, TreeIndex):
+        if len(cores) > ALL_WEDGES and self.viewport.has_wedges:
+            cores = outer_wedges(self.subject.plane.xy, cores, space.eps)
+        elif len(cores) > ALL_BALLS and isinstance(index := space.index, TreeIndex):
             cells = np.floor(index.coords[space.slots[cores]] / (index.radius(space.reach) / 25))
             order = np.lexsort(cells.T)
             cores = cores[order[np.append(True, np.diff(cells[order], axis=0).any(axis=1))]]
@@ -201,12 +206,18 @@ class View:
         if not at_home and viewport.rigid_ball is not None:
             near = viewport.seen(float(np.abs(viewport.rigid_ball).max()) + 2)
             self.has_ball &= np.bincount(near, minlength=len(points)) > 0
+        elif not at_home and viewport.has_wedges:
+            self.has_ball &= wedges_in_sight(viewport)
 
     def ball_steps(self, batches: int) -> int:
         """How many sizes a territory's ball passes through. Each wedge must be drawn by itself."""
-        if self.viewport.rigid_ball is None and not self.viewport.turn and batches > 1:
+        if self.viewport.has_wedges and batches > 1:
             return 1
         return int(np.clip(self._thickness / 2.5, 2, FULL))
+
+    def mark_steps(self, batches: int) -> int:
+        """In a front, a small mark needs few sizes between one look and the next."""
+        return MORPH_STAGES if batches == 1 else int(np.clip(self.radius, 2, MORPH_STAGES))
 
     def cloud(self, snapshot: Snapshot) -> Item:
         if self._painter:
