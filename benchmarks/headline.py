@@ -1,6 +1,6 @@
 """The product against its baselines, in one run.
 
-Usage: python benchmarks/headline.py [films] [smooth] [memory] [engine] [notebook] [pairs]
+Usage: python benchmarks/headline.py [films] [smooth] [memory] [engine] [awkward] [notebook] [pairs]
 """
 
 import os
@@ -95,8 +95,8 @@ def engine(folder):
         points, eps = moons(n)
         calls = {
             "Draining `sd.dbscan`": lambda x=points, e=eps: deque(sd.dbscan(x, e, 5), 0),
-            "`sd.trace(...).borders()`": lambda x=points, e=eps: sd.trace(x, e, 5).borders(),
-            "`sd.trace(...).tune()`": lambda x=points, e=eps: sd.trace(x, e, 5).tune(),
+            "`str(run.borders())`": lambda x=points, e=eps: str(sd.trace(x, e, 5).borders()),
+            "`str(run.tune())`": lambda x=points, e=eps: str(sd.trace(x, e, 5).tune()),
         }
         fit = seconds(lambda x=points, e=eps: DBSCAN(eps=e, min_samples=5).fit(x))
         for work, call in calls.items():
@@ -109,6 +109,29 @@ def engine(folder):
         loadtxt,
         "`numpy.loadtxt`",
     )
+
+
+def awkward(folder):
+    points, eps = moons(100_000)
+    fit = seconds(lambda: DBSCAN(eps=eps, min_samples=5).fit(points))
+    graph = seconds(lambda: deque(sd.dbscan(points, eps, 5, algorithm="graph"), 0))
+    against("All `graph` events, 100,000 points", graph, fit, "scikit-learn's `fit`")
+    few = np.random.default_rng(0).integers(3, size=(100_000, 2))
+    tuned = seconds(lambda: str(sd.trace(few, 1).tune()))
+    against("`tune`, 100,000 rows of 9 values", tuned, fit, "a `fit` of ordinary data")
+    (points, _), weights = moons(30_000), np.random.default_rng(0).integers(1, 4, 30_000)
+    plain, weighted = (
+        seconds(lambda w=w: sd.trace(points, 2, 5, weight=w).labels) for w in (None, weights)
+    )
+    against("Weights, 30,000 points, eps over most of them", weighted, plain, "unweighted")
+    source, eps = stored(folder, 5000)
+    euclidean, cosine = (
+        statistics.median(
+            product("render", source, *more, "-o", folder / "film.gif").seconds for _ in range(3)
+        )
+        for more in (("--eps", eps), ("--eps", 1.3e-6, "--metric", "cosine"))
+    )
+    against("A cosine GIF, 5,000 points", cosine, euclidean, "Euclidean")
 
 
 def notebook(folder):
@@ -194,7 +217,9 @@ def pairs(folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (films, smooth, memory, engine, notebook, pairs)}
+    parts = {
+        part.__name__: part for part in (films, smooth, memory, engine, awkward, notebook, pairs)
+    }
     heading("Work", "stepdbscan", "Baseline", "Ratio")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:

@@ -40,7 +40,7 @@ class ClusterSize:
 
 class Borders(Report):
     def __init__(self, solution: Solution, claims: Callable[[], Iterator[tuple[int, int]]]) -> None:
-        """`claims` runs the algorithm, and gives each border point with the core that took it."""
+        """`claims` gives each border point with the core that took it."""
         self._solution, self._claims = solution, claims
         self._by_order = solution.border == "first"
         points, cores = solution.structure.contests
@@ -95,14 +95,14 @@ class Borders(Report):
     def winning_cores(self, points: Sequence[int]) -> dict[int, int]:
         """The core through which each point was taken in this order.
 
-        Only where the winner has several cores in reach does this need the events, up to there.
+        Only where the winner has several cores in reach does this need the order of growth.
         """
         solution = self._solution
         border, cores = solution.structure.touching
         wins = np.isin(border, points) & (solution.labels[border] == solution.labels[cores])
         found = dict(zip(border[wins].tolist(), cores[wins].tolist(), strict=True))
         open_points = set(np.flatnonzero(np.bincount(border[wins]) > 1).tolist())
-        claims = self._claims()
+        claims = self._claims() if open_points else iter(())
         while open_points:
             point, core = next(claims)
             if point in open_points:

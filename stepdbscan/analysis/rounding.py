@@ -13,10 +13,10 @@ from stepdbscan.space.structure import Structure
 def deciding_ties(solution: Solution) -> list[tuple[int, int]]:
     """The pairs at eps whose loss would change some cluster."""
     space, ours = solution.space, solution.structure
-    without = Structure(space.at(space.eps, -TIE), ours.min_samples)
-    a, b = _ties(space, without.space)
+    a, b = _ties(space, strict := space.at(space.eps, -TIE))
     if not len(a):
         return []
+    without = Structure(strict, ours.min_samples)
     labels = without.labels(solution.order, solution.border)
     changed = np.append(_changed_clusters(solution.labels, labels), False)
     demoted = ours.core & ~without.core

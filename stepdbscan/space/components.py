@@ -1,5 +1,7 @@
 """Connected groups of points, from a list of links or, on dense data, without one."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -12,9 +14,16 @@ FIRST_LINKS = 8
 
 def linked_groups(size: int, a: Ints, b: Ints) -> Ints:
     """The group of each of `size` nodes, where `a[i]` is linked to `b[i]`."""
-    links = coo_array((np.ones(len(a), dtype=np.float64), (a, b)), shape=(size, size))
-    groups: Ints = connected_components(links.tocsr(), directed=False)[1]
+    groups: Ints = connected_components(graph_of(size, a, b), directed=False)[1]
     return groups
+
+
+def graph_of(size: int, a: Ints, b: Ints, weights: Floats | None = None) -> Any:
+    ends = a.astype(np.int32), b.astype(np.int32)
+    links = coo_array((np.ones(len(a)) if weights is None else weights, ends), shape=(size, size))
+    # Sorting each row in search of repeated links would take longer than using the graph.
+    links.has_canonical_format = True
+    return links.tocsr()
 
 
 def dense_groups(coords: Floats, radius: float, p: float) -> Ints:

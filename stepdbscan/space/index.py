@@ -22,6 +22,7 @@ from stepdbscan.space.metrics.base import Metric
 from stepdbscan.space.sparse import SparseIndex
 
 Pairs = tuple[Ints, Ints]
+BLOCK, SAMPLE = 48, 2000
 
 
 def build_tree(coords: Floats) -> cKDTree:
@@ -44,6 +45,7 @@ class TreeIndex:
     def part(self, points: Ints) -> "TreeIndex":
         """Some of the points, at the same distances."""
         part = copy.copy(self)
+        vars(part).pop("piles", None)
         part.coords, part._tree = self.coords[points], build_tree(self.coords[points])
         return part
 
@@ -66,6 +68,34 @@ class TreeIndex:
         return np.asarray(
             self._tree.query_ball_point(centres, radius, p, return_length=True, workers=-1)
         )
+
+    def weigh(self, weights: Floats, reach: float) -> Floats:
+        """The weight in each point's ball. Blocks that lie wholly inside it are added at once."""
+        radius, p = self.radius(reach), self.metric.p
+        blocks = np.array_split(self._tree.indices, len(weights) // BLOCK + 1)
+        centres = np.array([self.coords[block].mean(axis=0) for block in blocks])
+        spreads = np.array(
+            [
+                np.linalg.norm(self.coords[b] - c, p, axis=1).max()
+                for b, c in zip(blocks, centres, strict=True)
+            ]
+        )
+        totals, found = np.array([weights[block].sum() for block in blocks]), np.empty(len(weights))
+        for block, centre, spread in zip(blocks, centres, spreads, strict=True):
+            gaps, slack = (
+                cdist(centre[None], centres, "minkowski", p=p)[0],
+                spreads + spread + 1e-9 * radius,
+            )
+            inside = gaps + slack < radius
+            rim = np.concatenate(
+                [
+                    block[:0],
+                    *(blocks[i] for i in np.flatnonzero(~inside & (gaps - slack <= radius))),
+                ]
+            )
+            within = cdist(self.coords[block], self.coords[rim], "minkowski", p=p) <= radius
+            found[block] = totals[inside].sum() + within @ weights[rim]
+        return found
 
     def ball(self, point: int, reach: float, crowded: bool) -> Ints:
         """`crowded` says that the ball holds so many of the points that a scan beats the tree."""
@@ -96,8 +126,29 @@ class TreeIndex:
         )
 
     def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
-        distances, found = self._tree.query(self.coords[points], ranks, p=self.metric.p, workers=-1)
-        return self.true_distances(np.asarray(distances)), np.asarray(found)
+        tree, kept = self._tree, None
+        if self.piles is not None:
+            # A tree cannot part equal points, and no more of them can be needed than the last rank.
+            kept = np.flatnonzero(self.piles[1] < max(ranks))
+            tree = build_tree(self.coords[kept])
+        distances, found = tree.query(self.coords[points], ranks, p=self.metric.p, workers=-1)
+        found = np.asarray(found) if kept is None else kept[found]
+        return self.true_distances(np.asarray(distances)), found
+
+    @cached_property
+    def piles(self) -> tuple[Ints, Ints] | None:
+        """If many points are equal: each one's first equal, and how many equals come before it."""
+        sample = self.coords[np.random.default_rng(0).permutation(len(self.coords))[:SAMPLE]]
+        if len(self.coords) < SAMPLE or np.unique(sample, axis=0, return_counts=True)[1].max() < 8:
+            return None
+        order = np.lexsort(self.coords.T)
+        new = np.r_[True, np.diff(self.coords[order], axis=0).any(axis=1)]
+        starts, (first, before) = (
+            np.flatnonzero(new)[np.cumsum(new) - 1],
+            np.empty((2, len(order)), int),
+        )
+        first[order], before[order] = order[starts], np.arange(len(order)) - starts
+        return first, before
 
     def tie_breaks(self, points: Ints, coords: Floats) -> Floats:
         """Rows to sort points by that no shuffle changes, given their coordinates."""

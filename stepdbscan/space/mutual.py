@@ -18,6 +18,17 @@ Edges = tuple[Ints, Ints, Floats]
 
 def spanning_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
     """Edges that hold such a tree. Those of equal weight may close a cycle."""
+    index = space.index
+    if not isinstance(index, TreeIndex) or index.piles is None:
+        return _distinct_edges(space, rows, cores)
+    _, firsts, pile = np.unique(index.piles[0][space.slots[rows]], True, True)
+    a, b, weights = _distinct_edges(space, rows[firsts], cores[firsts])
+    # Equal points join at their core distance, which no edge of theirs can be under.
+    rest = np.flatnonzero(firsts[pile] != np.arange(len(rows)))
+    return np.r_[firsts[a], firsts[pile[rest]]], np.r_[firsts[b], rest], np.r_[weights, cores[rest]]
+
+
+def _distinct_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
     index, remedy = space.index, "Cluster a sample."
     if (
         isinstance(index, TreeIndex)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order
 
 from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.data.points import Points
@@ -103,7 +105,7 @@ class Space:
             return self.sizes
         counts = np.zeros(len(self))
         if self.pairs is None:
-            counts[self._rows] = [weights[self.neighbours(row)].sum() for row in self._rows]
+            counts[self._rows] = self._weigh(weights[self._rows])
             return counts
         a, b = self.pairs
         counts[self._rows] = weights[self._rows]
@@ -111,11 +113,18 @@ class Space:
             counts + np.bincount(a, weights[b], len(self)) + np.bincount(b, weights[a], len(self))
         )
 
+    def _weigh(self, weights: Floats) -> Floats:
+        if isinstance(self.index, TreeIndex):
+            return self.index.weigh(weights, self.reach)
+        balls = (self.index.ball(point, self.reach, True) for point in range(len(weights)))
+        return np.array([weights[ball].sum() for ball in balls])
+
     def cores(self, min_samples: int) -> Bools:
         return self.counts >= min_samples * (1 - TIE)
 
     @cached_property
     def _graph(self) -> tuple[list[int], Ints]:
+        """Where each row's neighbours start, and all of those, in ascending order."""
         a, b = self.pairs or self._list_pairs()
         # Sorting (source, target) packed in one integer is several times faster than a CSR build.
         keys = np.concatenate([a, b, self._rows])
@@ -136,6 +145,20 @@ class Space:
             return targets[starts[point] : starts[point + 1]]
         crowded = bool(self.sizes[point] * 16 > len(self._rows))
         return self._rows[self.index.ball(int(self.slots[point]), self.reach, crowded)]
+
+    def breadth_first(self, seeds: Ints, members: Bools) -> Ints:
+        """The members in the order in which a queue meets them, from seeds in different groups.
+
+        It needs the graph to be held.
+        """
+        starts, targets = self._graph
+        size, inside = len(self), members[targets]
+        # Links to other points are bent back to an extra node, from which the search starts.
+        ends = np.r_[np.where(inside, targets, size), seeds].astype(np.int32)
+        rows = np.array([*starts, len(ends)], dtype=np.int32)
+        graph = csr_array((np.ones(len(ends)), ends, rows), shape=(size + 1, size + 1))
+        order: Ints = breadth_first_order(graph, size, return_predecessors=False)[1:]
+        return order
 
     def between(self, sources: Bools, targets: Bools) -> Pairs:
         """Every (source, target) within eps, for two sets that share no point."""

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from stepdbscan.data.arrays import Ints
+from stepdbscan.space.components import graph_of
 from stepdbscan.space.index import Pairs
 from stepdbscan.space.neighbours import Space
 
@@ -17,13 +18,30 @@ def spanning_links(space: Space, members: list[int]) -> Pairs:
 
     That is Kruskal's algorithm with the turn as the weight, so scipy can do it in bulk.
     """
+    rows = np.array(members, dtype=np.intp)
+    return (
+        _in_batches(space, rows) if space.pairs is None else _at_once(space.pairs, rows, len(space))
+    )
+
+
+def _at_once(pairs: Pairs, members: Ints, size: int) -> Pairs:
+    turn = np.full(size, size)
+    turn[members] = np.arange(len(members))
+    a, b = pairs
+    first, last = np.minimum(turn[a], turn[b]), np.maximum(turn[a], turn[b])
+    first, last = first[last < size], members[last[last < size]]
+    tree = minimum_spanning_tree(graph_of(size, members[first], last, first * size + last + 1.0))
+    first, last = np.divmod(np.sort(tree.data).astype(np.intp) - 1, size)
+    return members[first], last
+
+
+def _in_batches(space: Space, members: Ints) -> Pairs:
     group: Ints = np.full(len(space), -1, dtype=np.int32)
     group[members] = members
     found: list[Pairs] = [(group[:0], group[:0])]
-    rows = np.array(members, dtype=np.intp)
-    batches = np.cumsum(space.sizes[rows]) // BATCH
+    batches = np.cumsum(space.sizes[members]) // BATCH
     space.hold_graph()
-    for batch in np.split(rows, np.flatnonzero(np.diff(batches)) + 1) if members else ():
+    for batch in np.split(members, np.flatnonzero(np.diff(batches)) + 1) if len(members) else ():
         a = np.repeat(batch, space.sizes[batch])
         b = np.concatenate([space.neighbours(row) for row in batch.tolist()])
         apart = (group[b] >= 0) & (group[a] != group[b])

@@ -80,6 +80,17 @@ class Structure:
         points = np.flatnonzero(best < np.iinfo(np.int64).max)
         return points, best[points] % len(labels)
 
+    def first_to_reach(self, order: Ints, labels: Ints) -> Pairs:
+        """Each border point once, and the core of its cluster that a queue takes first."""
+        cores = order[self.core[order]]
+        seeds = cores[np.unique(labels[cores], return_index=True)[1]]
+        turn = np.empty(len(labels), dtype=np.intp)
+        turn[self.space.breadth_first(seeds, self.core)] = np.arange(len(cores))
+        points, cores = self.touching
+        points, cores = (side[labels[points] == labels[cores]] for side in (points, cores))
+        chosen = _first_of_each(points, np.lexsort((turn[cores], points)))
+        return points[chosen], cores[chosen]
+
     @cached_property
     def _nearest_cores(self) -> Pairs:
         """A tie goes to the core with the lowest coordinates, which no shuffle changes."""

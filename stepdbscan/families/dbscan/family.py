@@ -122,6 +122,16 @@ class Dbscan(Family):
         return DrawnCheck(self.solution, readings)
 
     def claims(self) -> Iterator[tuple[int, int]]:
-        """Each border point with the core that takes it, from a run that is not kept."""
+        """Each border point with the core that takes it."""
+        structure, labels = self.solution.structure, self.solution.labels
+        if self.border != "first" or not self.queues:
+            points, cores = structure.attachments(labels, self.border)
+        elif self.settings["frontier"] == "queue" and self.space.hold_graph():
+            points, cores = structure.first_to_reach(self.order, labels)
+        else:
+            return self.claims_of_a_run()
+        return zip(points.tolist(), cores.tolist(), strict=True)
+
+    def claims_of_a_run(self) -> Iterator[tuple[int, int]]:
         taking = (ev.BorderAssigned, ev.NoiseReclaimed)
         return ((event.point, event.core) for event in self.events() if isinstance(event, taking))

@@ -28,26 +28,23 @@ class Graph(Dbscan):
     usual_border, queues = "nearest", False
 
     def events(self) -> Iterator[ev.Event]:
-        from scipy.cluster.hierarchy import DisjointSet
-
         points, neighbours, min_samples, *_ = self.arguments()
         marked = yield from mark_cores(points, neighbours, min_samples)
         cores = [p for p in points if p in marked]
-        groups, links = DisjointSet(cores), self._joining_links(cores)
-        members = {c: [c] for c in cores}
+        group_of, links = {c: [c] for c in cores}, self._joining_links(cores)
         for c in cores:
             yield ev.PointVisited(c, "pick")
             for other in links.get(c, ()):
-                ours, theirs = members.pop(groups[c]), members.pop(groups[other])
+                ours, theirs = group_of[c], group_of[other]
                 kept, absorbed = (theirs, ours) if len(ours) < len(theirs) else (ours, theirs)
-                groups.merge(c, other)
                 kept += absorbed
-                members[groups[c]] = kept
+                for member in absorbed:
+                    group_of[member] = kept
                 yield ev.CoresLinked(c, other, kept[0], absorbed[0], "merge")
-        for cluster, root in enumerate(dict.fromkeys(groups[c] for c in cores)):
-            group = members[root]
-            yield ev.ClusterOpened(group[0], cluster, "number")
-            yield from (ev.CoreJoined(c, cluster, "number") for c in group)
+        for cluster, leader in enumerate(dict.fromkeys(group_of[c][0] for c in cores)):
+            yield ev.ClusterOpened(leader, cluster, "number")
+            for c in group_of[leader]:
+                yield ev.CoreJoined(c, cluster, "number")
         line = "earliest" if self.border == "first" else "attach"
         for b, events in attach_borders(self.solution, ev.BorderAssigned, line):
             yield ev.PointVisited(b, "rest")
