@@ -1,5 +1,5 @@
 import sys
 
-from stepdbscan.cli import main
+from stepdbscan.cli import start
 
-sys.exit(main())
+sys.exit(start())

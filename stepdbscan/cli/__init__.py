@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import io
 import signal
 import sys
@@ -12,6 +13,14 @@ from stepdbscan.settings.errors import InputError
 
 USER_ERROR, INTERRUPTED = 2, 130
 STOPS = ("SIGTERM", "SIGHUP", "SIGQUIT")
+
+
+def start() -> int:
+    """The program itself. Collecting garbage often, or at exit, takes a fifth of a short run."""
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

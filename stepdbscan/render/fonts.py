@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -80,8 +81,9 @@ class Fonts:
         self.chosen = self._installed.of_theme(font) if font else None
         self._script = self._script_of(language) if language else None
         self._outline = lru_cache(4096)(self._lay_out)
+        self._ink_width = lru_cache(64)(self._measure)
+        self.placed = lru_cache(1024)(self._place)
         self.advance = lru_cache(4096)(self._advance)
-        self.width = lru_cache(1024)(self._width)
         self.sprite = lru_cache(2048)(self._rasterise)
 
     def _is_bundled(self, char: str) -> bool:
@@ -150,18 +152,23 @@ class Fonts:
         with quietly():
             vertices, codes = self._outliner.get_text_path(font, token)
             # Widths cover ink only, so bars on both sides make spaces and bearings count.
-            between, bars = (
-                self._outliner.get_text_width_height_descent(text, font, False)[0]
-                for text in (f"|{token}|", "||")
-            )
+            between, bars = (self._ink_width(text, font) for text in (f"|{token}|", "||"))
         outline = Path(np.array(vertices) * (1, -1) / scale, codes) if len(vertices) else None
         return outline, (between - bars) / scale
+
+    def _measure(self, text: str, font: FontProperties) -> float:
+        return float(self._outliner.get_text_width_height_descent(text, font, False)[0])
 
     def _advance(self, token: str, font: Font) -> float:
         return self._outline(token, font.bold, font.mono)[1] * font.size
 
-    def _width(self, text: str, font: Font) -> float:
-        return sum(self.advance(token, font) for token in tokens(text))
+    def _place(self, text: str, bold: bool, mono: bool) -> tuple[list[str], list[float]]:
+        """Its tokens, and where each begins and the last ends, for a size of 1."""
+        parts, outline = tokens(text), self._outline
+        return parts, [0, *accumulate([outline(token, bold, mono)[1] for token in parts])]
+
+    def width(self, text: str, font: Font) -> float:
+        return self.placed(text, font.bold, font.mono)[1][-1] * font.size
 
     def _rasterise(self, token: str, font: Font, colour: Colour, upright: bool) -> Sprite | None:
         outline = self._outline(token, font.bold, font.mono)[0]

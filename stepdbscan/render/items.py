@@ -14,7 +14,7 @@ from matplotlib.path import Path
 from PIL import Image
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.render.fonts import Font, Fonts, Sprite, tokens
+from stepdbscan.render.fonts import Font, Fonts, Sprite
 from stepdbscan.render.geometry import Rect, Size, bounds, rounded
 from stepdbscan.render.logo import load_logo
 from stepdbscan.render.surface import Glyph, Ink, Surface
@@ -107,14 +107,13 @@ class Label(Item):
         self._fonts, self._origin, self._upright = fonts, (x, y), upright
         self.text, self.font, self.colour = text, font, colour
         self._words: list[tuple[Rect, Sprite]] = []
-        along = 0.0
-        for token in tokens(text):
-            if sprite := fonts.sprite(
-                token, font, digits if digits and token.isdecimal() else colour, upright
-            ):
-                dx, dy = (round(along), 0) if upright else (0, -round(along))
+        parts, starts = fonts.placed(text, font.bold, font.mono)
+        for token, start in zip(parts, starts, strict=False):
+            ink = digits if digits and token.isdecimal() else colour
+            if token != " " and (sprite := fonts.sprite(token, font, ink, upright)):
+                along = round(start * font.size)
+                dx, dy = (along, 0) if upright else (0, -along)
                 self._words.append((sprite.rect.moved(x + dx, y + dy), sprite))
-            along += fonts.advance(token, font)
         self.rect = bounds([rect for rect, _ in self._words] or [Rect(x, y, x, y)])
 
     def parts(self) -> Iterable[tuple[Rect, Hashable]]:

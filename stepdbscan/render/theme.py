@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 Colour = tuple[int, int, int]
@@ -12,6 +13,7 @@ def rgb(code: str) -> Colour:
     return red, green, blue
 
 
+@lru_cache(4096)
 def mix(base: Colour, over: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(base, over, strict=True))
     return red, green, blue

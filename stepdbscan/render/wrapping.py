@@ -30,7 +30,10 @@ def fitted(
     """In the largest size that fits. What is still too much is left in the last row."""
     for size in sizes:
         font = pen.font(size)
-        rows, most = wrapped(pen, text, font, width), max(int(height / (PITCH * font.size)), 1)
+        most = max(int(height / (PITCH * font.size)), 1)
+        if size != sizes[-1] and most == 1 and pen.fonts.width(printable(text[:600]), font) > width:
+            continue
+        rows = wrapped(pen, text, font, width)
         if len(rows) <= most:
             return font, rows
     return font, [*rows[: most - 1], " ".join(rows[most - 1 :])]

@@ -1,7 +1,7 @@
 """Frames as changes to a grid of tiles. Each different tile is stored once, losslessly."""
 
 import io
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from PIL import Image
@@ -11,7 +11,7 @@ from stepdbscan.render.canvas import Canvas
 from stepdbscan.story.frames import Frame
 
 SIDE = 16
-ACROSS = 128
+ACROSS = 96
 """An atlas holds this many tiles each way."""
 
 
@@ -41,18 +41,20 @@ class TileRecorder:
             [differences(np.flatnonzero(dirty)), differences(np.array(tiles, dtype=int))]
         )
 
-    def atlases(self) -> Iterator[bytes]:
+    def atlases(self) -> list[bytes]:
         tiles = list(self._numbers)
-        for first in range(0, len(tiles), ACROSS**2):
-            page = tiles[first : first + ACROSS**2]
-            page += page[-1:] * (-len(page) % ACROSS)
-            grid = np.frombuffer(b"".join(page), dtype=np.uint32).reshape(-1, ACROSS, SIDE, SIDE)
-            size, data = (ACROSS * SIDE, len(grid) * SIDE), grid.swapaxes(1, 2).tobytes()
-            file = io.BytesIO()
-            Image.frombytes("RGB", size, data, "raw", "RGBX").save(
-                file, "WEBP", lossless=True, method=0, quality=25
-            )
-            yield file.getvalue()
+        pages = [tiles[first : first + ACROSS**2] for first in range(0, len(tiles), ACROSS**2)]
+        with ThreadPoolExecutor() as pool:
+            return list(pool.map(_atlas, pages))
+
+
+def _atlas(tiles: list[bytes]) -> bytes:
+    padded = tiles + tiles[-1:] * (-len(tiles) % ACROSS)
+    grid = np.frombuffer(b"".join(padded), dtype=np.uint32).reshape(-1, ACROSS, SIDE, SIDE)
+    size, data = (ACROSS * SIDE, len(grid) * SIDE), grid.swapaxes(1, 2).tobytes()
+    image, file = Image.frombytes("RGB", size, data, "raw", "RGBX"), io.BytesIO()
+    image.save(file, "WEBP", lossless=True, method=0, quality=25)
+    return file.getvalue()
 
 
 def differences(values: Ints) -> list[int]:
