@@ -12,10 +12,10 @@ from stepdbscan.settings.registry import DOCUMENTS, EXPLAINERS, FORMATS
 
 SPECS = {**SHARED, **OPTIONS}
 EXAMPLES = """examples:
-  stepdbscan render smiley -o smiley.mp4 -o smiley.pdf
-  stepdbscan labels points.csv --eps 0.3 --min-samples 5
+  stepdbscan render full-lesson -o lesson.mp4 -o lesson.pdf
+  stepdbscan render points.csv --eps 0.3 --min-samples 5 -o run.html
+  stepdbscan grade homework.py:dbscan
   stepdbscan borders watermelon -o race.gif
-  stepdbscan compare smiley --vs algorithm=kmeans,k=4
 
 `stepdbscan COMMAND --help` lists a command's options.
 Exit status: 0 done, 1 check or grade found wrong labels, 2 an error that you can fix."""
@@ -30,6 +30,27 @@ SUMMARIES = {
     "tune": "suggest eps from the k-distance curve",
     "explain": "draw one of DBSCAN's ideas, on your data or a scene",
     "compare": "draw two to four runs side by side",
+}
+RADIUS = "eps", "min_samples"
+EVERYDAY = {
+    "render": (*RADIUS, "columns", "duration", "theme", "lang"),
+    "labels": (*RADIUS, "columns", "metric"),
+    "events": (*RADIUS, "algorithm"),
+    "borders": (*RADIUS, "columns"),
+    "why": (*RADIUS, "names"),
+    "check": (*RADIUS, "columns", "metric"),
+    "tune": ("min_samples", "columns", "scale"),
+    "explain": (*RADIUS, "theme", "lang"),
+    "compare": (*RADIUS, "theme", "lang"),
+}
+"""These join a command's own options at the top of its help."""
+WORDS = {
+    "why": "SOURCE POINT [POINT]",
+    "check": "SOURCE [LABELS]",
+    "explain": "TOPIC [SOURCE]",
+    "grade": "FILE.py:NAME...",
+    "exercise": "[SOURCE]",
+    "scenes": "[SCENE]",
 }
 _FILES = f"{' '.join(FORMATS)} or NAME-%%03d.png; may be repeated"
 PICTURES = {
@@ -82,10 +103,16 @@ def _add_option(section: Any, name: str) -> None:
     section.add_argument(*flags, help=spec.help + usual, default=argparse.SUPPRESS, **form)
 
 
-def _add_options(parser: argparse.ArgumentParser, group: str) -> None:
-    section = parser.add_argument_group(f"{group} options")
-    for name in [name for name, spec in SPECS.items() if spec.group == group]:
-        _add_option(section, name)
+def _add_options(
+    parser: argparse.ArgumentParser, everyday: Sequence[str], groups: Sequence[str]
+) -> None:
+    for name in everyday:
+        _add_option(parser, name)
+    for group in groups:
+        section = parser.add_argument_group(f"more {group} options")
+        for name, spec in SPECS.items():
+            if spec.group == group and name not in everyday:
+                _add_option(section, name)
 
 
 def _add_command(commands: Any, name: str) -> argparse.ArgumentParser:
@@ -104,8 +131,8 @@ def _add_command(commands: Any, name: str) -> argparse.ArgumentParser:
         )
     if name in REPORTS:
         parser.add_argument("--json", action="store_true", help="print everything, as JSON")
-    for group in (DATA, CLUSTERING, PICTURE) if name in PICTURES else (DATA, CLUSTERING):
-        _add_options(parser, group)
+    groups = (DATA, CLUSTERING, PICTURE) if name in PICTURES else (DATA, CLUSTERING)
+    _add_options(parser, EVERYDAY[name], groups)
     return parser
 
 
@@ -144,9 +171,7 @@ def _exercise(commands: Any) -> None:
     add("--with", dest="twists", **files | {"metavar": "TWIST"}, help=twists)
     add("--variants", default=1, metavar="N", help="so many problems, from the seeds that follow")
     add("--json", action="store_true", help="print the problem and its answer")
-    for name in "seed", "eps", "min_samples", "lang", "title", "theme", "metric", "order":
-        _add_option(parser, name)
-    _add_options(parser, DATA)
+    _add_options(parser, ("seed", *RADIUS, "lang", "title", "theme", "metric", "order"), [DATA])
 
 
 def _build_parser() -> argparse.ArgumentParser:
@@ -179,6 +204,8 @@ def _build_parser() -> argparse.ArgumentParser:
     add["render"]("--chapter", metavar="N", help="of a lesson, only this: 3, 3-5, or a title")
     vs = "another run, with these options changed; up to three"
     add["compare"]("--vs", action="append", default=[], metavar="KEY=VALUE[,KEY=VALUE]", help=vs)
+    for name, command in commands.choices.items():
+        command.usage = f"%(prog)s {WORDS.get(name, 'SOURCE')} [options]"
     return parser
 
 

@@ -101,3 +101,12 @@ def test_a_progress_bar_on_a_terminal_only(cli, monkeypatch):
 
 def test_the_version():
     assert run("-m", "stepdbscan", "--version").stdout == f"stepdbscan {version('stepdbscan')}\n"
+
+
+@pytest.mark.parametrize("command", ["render", "labels", "borders", "why", "check", "compare"])
+def test_help_opens_with_a_few_everyday_options(command):
+    usage, *sections = run("-m", "stepdbscan", command, "--help", check=True).stdout.split("\n\n")
+    first = next(section for section in sections if section.startswith("options:"))
+    assert "\n" not in usage
+    assert "--eps" in first
+    assert first.count("\n  -") <= 9
