@@ -126,8 +126,9 @@ class Suspect:
         for forms in product(*(BUGS[name].forms for name in names)):
             rules = Rules(**{rule: value for form in forms for rule, value in form.items()})
             variant = self._variant(rules.power, rules.slack, rules.metric, rules.more)
-            for order in self._orders(variant, rules) if variant else ():
-                assert variant
+            if not variant or not variant.may_leave(self.theirs < 0, rules):
+                continue
+            for order in self._orders(variant, rules):
                 if self._agrees(variant.labels(rules, order), variant, rules):
                     return True
         return False

@@ -10,7 +10,7 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.space.structure import Structure
 
-NOISE, UNSEEN, MOST_DISTANCES = -1, -2, 20_000_000
+NOISE, UNSEEN, MOST_DISTANCES, BATCH = -1, -2, 20_000_000, 100
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,21 @@ class Variant:
             label[seed] = cluster if self._labels_seed(rules, seed) else NOISE
         return self._with_noise(label.clip(NOISE), rules, order)
 
+    def may_leave(self, noise: Bools, rules: Rules) -> bool:
+        """False if no order leaves just this noise, which spares most of a search."""
+        if rules.noise != "noise":
+            all_cores_labelled = self.core.any() and rules.labels_seed == "always"
+            return not noise.any() or (rules.noise == "nearest" and not all_cores_labelled)
+        if rules.labels_seed == "always" and noise[self.core].any():
+            return False
+        if not rules.keeps_borders:
+            return bool(noise[~self.core].all())
+        return rules.grows in ("all", "new") or bool(noise[self._out_of_reach].all())
+
+    @cached_property
+    def _out_of_reach(self) -> Ints:
+        return np.setdiff1d(np.flatnonzero(~self.core), self.structure.touching[0])
+
     def _takes(self, rules: Rules, points: Ints, label: Ints) -> Bools:
         had = label[points]
         free: Bools = (had == UNSEEN) | (had == NOISE) & rules.reclaims | (had >= 0) & rules.steals
@@ -99,11 +114,15 @@ class Variant:
         met, front = np.zeros(len(self.core), dtype=np.bool_), [seed]
         met[seed] = True
         while front:
-            near = self.space.neighbours(point := front.pop())
-            near = near[self.core[near]] if to_cores and not self.core[point] else near
-            met[new := near[~met[near]]] = True
+            batch, front[-BATCH:] = front[-BATCH:], []
+            near = np.concatenate([self._next_to(point, to_cores) for point in batch])
+            met[new := np.unique(near[~met[near]])] = True
             front += new[passes_on(new)].tolist()
         return np.flatnonzero(met)
+
+    def _next_to(self, point: int, to_cores: bool) -> Ints:
+        near = self.space.neighbours(point)
+        return near[self.core[near]] if to_cores and not self.core[point] else near
 
     def _with_noise(self, label: Ints, rules: Rules, order: Ints) -> Ints:
         noise, cores = order[label[order] == NOISE], np.flatnonzero(self.core)

@@ -13,12 +13,15 @@ from support import ROOT, grid_cases, oracle, texts
 
 import stepdbscan as sd
 from stepdbscan.analysis.bugs import BUGS
+from stepdbscan.analysis.variant import Rules, Variant
 
 PROGRAMS = {
     program: {name.replace("stolen", "border-stolen") for name in bugs}
     for path in sorted(ROOT.glob("tests/students/*.py"))
     for program, bugs in runpy.run_path(str(path))["BUGS"].items()
 }
+
+FORMS = [form for bug in BUGS.values() for form in bug.forms]
 
 
 def data_sets():
@@ -116,3 +119,11 @@ def test_the_witness_is_drawn_close_up(cli):
 def test_the_docs_name_every_cause():
     manual = (ROOT / "docs/homework.md").read_text("utf-8")
     assert [name for name in BUGS if f"`{name}`" not in manual] == []
+
+
+@given(grid_cases(40), st.lists(st.sampled_from(FORMS), max_size=4), st.integers(0, 999))
+def test_the_search_never_rules_out_the_bugs_that_made_the_labels(case, forms, seed):
+    rules = Rules(**{rule: value for form in forms for rule, value in form.items()})
+    variant = Variant(sd.trace(*case)._setup.algorithm.solution.structure)
+    labels = variant.labels(rules, np.random.default_rng(seed).permutation(len(case[0])))
+    assert variant.may_leave(labels < 0, rules)

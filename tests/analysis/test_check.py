@@ -197,7 +197,10 @@ def test_the_verdict_is_the_definitions(case, damages, border, seed):
     theirs = np.append(rng.permutation(theirs.max() + 1), -1)[theirs]
     same = partition(theirs) == partition(run.labels)
     expected = "same" if same else "legal" if is_legal(*case, theirs, border) else "wrong"
-    found = run.check(theirs, noise_label=-1)
+    with pytest.MonkeyPatch.context() as patch:
+        # The search for a cause would take most of the time, and has tests of its own.
+        patch.setattr("stepdbscan.analysis.bugs.BUGS", {})
+        found = run.check(theirs, noise_label=-1)
     assert (found.verdict, bool(found.points)) == (expected, not same)
 
 
