@@ -80,7 +80,9 @@ def render(arguments: Namespace) -> None:
     from stepdbscan.api.run import open_lesson
 
     if lesson := open_lesson(arguments.source, changes):
-        save(lesson, arguments.output or [OUTPUTS / f"{lesson.name}.mp4"])
+        # One chapter must not replace the film of the whole lesson.
+        name = "-".join([lesson.name, *re.findall(r"\w+", arguments.chapter or "")])
+        save(lesson, arguments.output or [OUTPUTS / f"{name}.mp4"])
         return
     if arguments.chapter:
         raise InputError("--chapter picks from a lesson, and this is none. Leave it out.")

@@ -200,3 +200,12 @@ def test_what_the_full_lesson_says_of_its_data_is_so():
                 found[title, i] = [int(np.median(group)) for group in groups]
     assert found["Varying density", 0] == [0, 1, -1] and found["Varying density", 1] == [0, 0, 1]
     assert sorted(found["OPTICS", 0]) == sorted(found["HDBSCAN", 0]) == [0, 1, 2]
+
+
+def test_one_chapter_does_not_replace_the_whole_film(cli):
+    Path("two.toml").write_text(
+        'size = "320x180"\nsource = "arch"\n' + '[[chapter]]\ntext = "Hello"\n' * 2
+    )
+    cli("render", "two.toml")
+    cli("render", "two.toml", "--chapter", 2)
+    assert mp4_facts("outputs/two.mp4")["frames"] > mp4_facts("outputs/two-2.mp4")["frames"]
