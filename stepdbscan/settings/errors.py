@@ -46,7 +46,9 @@ def unknown(kind: str, given: object, known: Iterable[str]) -> InputError:
 
 
 def missing_extra(purpose: str, extra: str) -> InputError:
-    return InputError(
-        f"{purpose} needs the {extra!r} extra. In your clone of stepdbscan, run: "
-        f'pip install ".[{extra}]"'
-    )
+    """It names the packages, since a user who has no clone cannot ask pip for `.[extra]`."""
+    from importlib.metadata import requires
+
+    needs = (line.partition(";") for line in requires("stepdbscan") or ())
+    packages = " ".join(f'"{package}"' for package, _, marker in needs if extra in marker)
+    return InputError(f"{purpose} needs the {extra!r} extra. Run: pip install {packages}")

@@ -103,17 +103,17 @@ def test_numbered_frames(cli):
 
 
 @pytest.mark.parametrize(
-    ("module", "ours", "use", "extra"),
+    ("module", "ours", "use", "package"),
     [
-        ("pptx", "export.deck", lambda run: run.save("a.pptx"), "pptx"),
-        ("anywidget", "notebook.stepper", lambda run: run.stepper(), "notebook"),
+        ("pptx", "export.deck", lambda run: run.save("a.pptx"), "python-pptx"),
+        ("anywidget", "notebook.stepper", lambda run: run.stepper(), "anywidget"),
     ],
 )
-def test_a_missing_extra_says_how_to_install_it(monkeypatch, module, ours, use, extra):
+def test_a_missing_extra_says_how_to_install_it(monkeypatch, module, ours, use, package):
     monkeypatch.setitem(sys.modules, module, None)
     for name in [name for name in sys.modules if name.startswith(f"stepdbscan.{ours}")]:
         monkeypatch.delitem(sys.modules, name)
-    with pytest.raises(sd.InputError, match=re.escape(f'pip install ".[{extra}]"')):
+    with pytest.raises(sd.InputError, match=f'pip install "{package}>=[0-9.]+"$'):
         use(sd.load("no-bridge"))
 
 
