@@ -109,7 +109,7 @@ class Glyphs:
 
     def __init__(self, radius: float, theme: Theme, unit: float) -> None:
         self.radius, self._theme, self._unit = max(radius, 0.9), theme, unit
-        self.of = lru_cache(2048)(self._glyph)
+        self.of = lru_cache(8192)(self._glyph)
         self.reach = 1.7 * self.radius + 1.1
 
     @property
