@@ -1,9 +1,10 @@
 """Every command, writer, algorithm and metric, at three sizes and on six awkward shapes.
 
 Each cell is the time and, in brackets, that time as a multiple of the baseline's for the same work.
-Usage: python benchmarks/everything.py [WORD]...   (only rows that hold one of the words)
+Usage: [SIZES="100 5000"] python benchmarks/everything.py [WORD]...   (only rows that hold a word)
 """
 
+import os
 import sys
 import tempfile
 import zipfile
@@ -20,9 +21,9 @@ from sklearn.cluster import DBSCAN
 
 import stepdbscan as sd
 from stepdbscan.families import ALGORITHMS
-from stepdbscan.settings.registry import METRICS
+from stepdbscan.settings.registry import EXPLAINERS, METRICS
 
-SIZES = (100, 5000, 100_000)
+SIZES = [int(n) for n in os.environ.get("SIZES", "100 5000 100000").split()]
 
 
 def blobs(rng, n):
@@ -68,7 +69,7 @@ class Case:
             np.median(cKDTree(self.points).query(self.points[:: n // 100], [rank])[0])
         )
         np.savetxt(self.file, self.points, "%.9g", ",")
-        self.source = (self.file, "--columns", f"1-{self.points.shape[1]}", "--eps", self.eps)
+        self.source = (self.file, "--columns", f"1-{self.points.shape[1]}")
         self.fit = seconds(
             lambda: DBSCAN(eps=self.eps, min_samples=5).fit(self.points), 1 if n > 5000 else 5
         )
@@ -79,11 +80,12 @@ class Case:
             "haversine": 111 * self.eps,
             "seuclidean": self.eps / 5.8,
             "mahalanobis": self.eps / 5.8,
+            "sqeuclidean": self.eps**2,
             "cosine": (8 / len(self.points)) ** 2 / 2,
         }.get(metric, self.eps)
-        extra = {"kmeans": {"k": 9}, "minkowski": {"p": 3}}
+        extra = {"kmeans": {"k": 9}, "agglomerative": {"k": 9}, "minkowski": {"p": 3}}
         return {
-            "eps": eps,
+            **({} if algorithm in ("kmeans", "agglomerative", "hdbscan") else {"eps": eps}),
             "algorithm": algorithm,
             "metric": metric,
             **extra.get(algorithm, {}),
@@ -113,7 +115,7 @@ def command(name, *more):
             "%d",
         )
         arguments = [labels if each == "LABELS" else each for each in more]
-        return product(name, *case.source, *arguments).seconds, case.script()
+        return product(name, *case.source, "--eps", case.eps, *arguments).seconds, case.script()
 
     return measure
 
@@ -138,7 +140,7 @@ def drawing(name, output, *more, **choices):
             path = Path(scratch, output)
             flags = [f"--{key}={value}" for key, value in options.items()]
             flags += ["--steps", f"{n // 2}-{min(n, n // 2 + 499)}"] if "flipbook" in more else []
-            taken = product(name, *case.source, *flags, *more, "-o", path).seconds
+            taken = product(*name.split(), *case.source, *flags, *more, "-o", path).seconds
             count = min(n, 500) if path.suffix == ".html" else pictures_in(path)
         start, frame = usual_film(
             case.folder, n, path.suffix[1:] if path.suffix in (".gif", ".html") else "mp4"
@@ -160,6 +162,11 @@ def call(use, **choices):
 
 def drain(run):
     deque(run._setup.algorithm.events(), 0)
+
+
+def check_wrong_labels(run):
+    """No known bug gives these, so every cause is tried."""
+    str(run.check(np.where(np.arange(len(run.labels)) % 7, run.labels, -1)))
 
 
 def stepping(move, **choices):
@@ -185,8 +192,14 @@ def rows():
     yield "`compare`, GIF", blobs, drawing("compare", "a.gif", "--vs", "algorithm=kmeans,k=9")
     yield "`borders`, GIF", blobs, drawing("borders", "a.gif")
     yield "`tune`, GIF", blobs, drawing("tune", "a.gif")
+    for topic in EXPLAINERS:
+        yield f"`explain {topic}`, GIF", blobs, drawing(f"explain {topic}", "a.gif")
+    yield "`borders --shuffles 5`", blobs, command("borders", "--shuffles", 5)
+    yield "Python: check, wrong labels", blobs, call(check_wrong_labels)
+    yield "Stepper: opened", blobs, call(lambda run: run.stepper())
+    yield "Stepper: opened with a quiz", blobs, call(lambda run: run.stepper(quiz=True))
     yield "Python: labels", blobs, call(lambda run: run.labels)
-    yield "Python: borders", blobs, call(lambda run: run.borders())
+    yield "Python: borders", blobs, call(lambda run: str(run.borders()))
     yield "Stepper: a jump", blobs, stepping("a jump")
     variants = [{"algorithm": name} for name in ALGORITHMS] + [
         {"metric": name} for name in list(METRICS)[1:]
@@ -198,7 +211,7 @@ def rows():
         yield f"{name}: stepper, a step back", blobs, stepping("one step back", **choices)
     for shape in SHAPES:
         name = shape.__name__.replace("_", " ")
-        yield f"{name}: borders", shape, call(lambda run: run.borders())
+        yield f"{name}: borders", shape, call(lambda run: str(run.borders()))
         yield f"{name}: events", shape, call(drain)
         yield f"{name}: GIF", shape, drawing("render", "a.gif")
         yield (
@@ -209,7 +222,13 @@ def rows():
         yield f"{name}: stepper, a step back", shape, stepping("one step back")
 
 
-def cell(taken, usual):
+def cell(measure, case):
+    try:
+        taken, usual = measure(case)
+    except (sd.InputError, RuntimeError) as error:
+        if "the limit is" not in str(error):
+            raise
+        return "past its limit"
     time = f"{taken:.1f} s" if taken >= 1 else f"{1000 * taken:.0f} ms"
     return f"{time} ({taken / usual:.2g})"
 
@@ -222,4 +241,4 @@ if __name__ == "__main__":
         case = partial(case_of, Path(scratch))
         for work, shape, measure in rows():
             if any(word in work for word in sys.argv[1:] or [""]):
-                row(work, *(cell(*measure(case(shape, n))) for n in SIZES))
+                row(work, *(cell(measure, case(shape, n)) for n in SIZES))
