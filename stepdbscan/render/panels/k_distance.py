@@ -29,14 +29,17 @@ def curve(chart: Chart, tuning: Tuning, colour: Colour, share: float = 1) -> Ite
 
 
 def knee_mark(
-    pen: Pen, chart: Chart, tuning: Tuning, words: Words, shown: float = 1
+    pen: Pen, chart: Chart, tuning: Tuning, words: Words, shown: float = 1, over_bars: bool = False
 ) -> Iterator[Item]:
     """The ring closes in as `shown` goes to 1."""
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
     ink, (x, y) = pen.faded(pen.theme.ink, shown), knee[0]
     yield Marks(marks.ring((60 - 46 * shown) * pen.unit, ink, 4 * pen.unit), knee, chart.rect)
     text, room = words("sweep_knee_label"), x - chart.rect.left
-    yield pen.text(x - pen.px(24), y - pen.px(4), text, pen.font(bold=True), ink, room, RIGHT)
+    # The line of the suggested eps runs just above the knee, so the word goes under it if it can.
+    under = not over_bars and y + pen.px(70) < chart.rect.bottom
+    x, y = (x + pen.px(14), y + pen.px(58)) if under else (x - pen.px(24), y - pen.px(4))
+    yield pen.text(x, y, text, pen.font(bold=True), ink, room, RIGHT)
 
 
 class KDistance:

@@ -66,7 +66,7 @@ class Bars:
         if traced := _done(moment, stages.traced):
             yield curve(chart, self._tuning, self._pen.theme.ink, traced)
         if shown := _done(moment, stages.knee):
-            yield from knee_mark(self._pen, chart, self._tuning, self._words, shown)
+            yield from knee_mark(self._pen, chart, self._tuning, self._words, shown, over_bars=True)
         if risen:
             text = self._words("eps", eps=eps if risen == 1 else float(f"{risen * eps:.2g}"))
             line, label = chart.level(risen * eps, text)
