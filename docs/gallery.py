@@ -10,6 +10,6 @@ ENTRY = re.compile(r"stepdbscan (.*?)(?: -o \S+)?\n```\n\n!\[.*\]\((.*)\)")
 
 for command, film in ENTRY.findall((DOCS / "gallery.md").read_text("utf-8")):
     # The README's film is full size; the rest are small, to keep the repository light.
-    size = "1280x720" if "first-steps" in film else "768x432"
-    if main([*command.split(), "--size", size, "-o", str(DOCS / film)]):
+    small = [] if "first-steps" in film else ["--size", "768x432", "--fps", "14"]
+    if main([*command.split(), *small, "-o", str(DOCS / film)]):
         raise SystemExit(1)
