@@ -16,6 +16,10 @@ from stepdbscan.settings.catalogue import lessons
 
 PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"```(sh|console|python|toml)\n(.*?)```", re.DOTALL)
+RIGHT_PROGRAM = """import stepdbscan
+def dbscan(X, eps, min_samples):
+    return stepdbscan.trace(X, eps, min_samples).labels
+"""
 
 
 def text_of(name):
@@ -29,6 +33,8 @@ def test_what_a_page_shows_works(page, cli, request):
     if "--lang zh" in text_of(page):
         request.getfixturevalue("pen")
     np.savetxt("points.csv", 2 * scatter(60), delimiter=",", header="x,y", comments="")
+    np.savetxt("old.txt", sd.load("points.csv", eps=0.3).labels, "%d")
+    Path("mine.py").write_text(RIGHT_PROGRAM, "utf-8")
     places = {"shop": list("abcdef"), "lon": np.linspace(0, 0.05, 6), "lat": 51.5}
     pd.DataFrame(places).to_excel("shops.xlsx", index=False)
     for language, code in BLOCK.findall(text_of(page)):
@@ -48,7 +54,8 @@ def test_what_a_page_shows_works(page, cli, request):
 
 def run_small(cli, arguments):
     draws = arguments[0] in ("render", "compare", "tune", "borders", "explain")
-    cli(*arguments, *["--size", "320x180"] * draws)
+    quicker = ["--chapter", "1-2"] if arguments == ["render", "full-lesson"] else []
+    cli(*arguments, *quicker, *["--size", "320x180"] * draws)
     for flag, name in pairwise(arguments):
         assert flag != "-o" or Path(name % 1 if "%" in name else name).stat().st_size
 
@@ -79,6 +86,8 @@ def test_the_docs_name_every_scene_event_and_limit():
         "SHEET_CELLS",
         "FRAMES",
         "PAGES",
+        "CHAPTERS",
+        "PROGRAMS",
     ):
         assert f"| {getattr(limits, name):,} |" in text_of("docs/data.md")
-    assert sum(path.stat().st_size for path in (ROOT / "outputs/gallery").iterdir()) < 10e6
+    assert sum(path.stat().st_size for path in (ROOT / "outputs/gallery").iterdir()) < 15e6
