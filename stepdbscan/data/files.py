@@ -87,7 +87,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, with every kind of line ending made a newline."""
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=ENCODINGS)
+    # Some versions turn no bytes into the text "b''".
+    text = UnicodeDammit(data or "", [encoding] if encoding else [], user_encodings=ENCODINGS)
     return str(text.unicode_markup).replace("\r\n", "\n").replace("\r", "\n")
 
 
