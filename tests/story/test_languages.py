@@ -72,7 +72,7 @@ def test_reading_time_and_line_breaks_follow_the_script(pen):
 def test_ghostscript_and_poppler_both_draw_chinese(options, pen, program):
     run = sd.load("no-bridge", steps=0, size=SMALL, **options)
     run.save("a.pdf")
-    gs = "-q -sDEVICE=png16m -dTextAlphaBits=4 -r48 -o gs.png a.pdf"
+    gs = "-q -sDEVICE=png16m -dTextAlphaBits=4 -dGraphicsAlphaBits=4 -r48 -o gs.png a.pdf"
     subprocess.run([program("gs"), *gs.split()], check=True)
     subprocess.run(
         [program("pdftoppm"), *["-r", "48", "-png", "-singlefile", "a.pdf", "pp"]], check=True
