@@ -87,8 +87,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, with every kind of line ending made a newline."""
     from bs4.dammit import UnicodeDammit
 
-    # Some versions turn no bytes into the text "b''".
-    text = UnicodeDammit(data or "", [encoding] if encoding else [], user_encodings=ENCODINGS)
+    if not data:
+        # Some versions of UnicodeDammit would give the text "b''".
+        return ""
+    text = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=ENCODINGS)
     return str(text.unicode_markup).replace("\r\n", "\n").replace("\r", "\n")
 
 
