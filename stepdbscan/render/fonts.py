@@ -83,7 +83,6 @@ class Fonts:
         self._outline = lru_cache(4096)(self._lay_out)
         self._ink_width = lru_cache(64)(self._measure)
         self.placed = lru_cache(1024)(self._place)
-        self.advance = lru_cache(4096)(self._advance)
         self.sprite = lru_cache(2048)(self._rasterise)
 
     def _is_bundled(self, char: str) -> bool:
@@ -158,9 +157,6 @@ class Fonts:
 
     def _measure(self, text: str, font: FontProperties) -> float:
         return float(self._outliner.get_text_width_height_descent(text, font, False)[0])
-
-    def _advance(self, token: str, font: Font) -> float:
-        return self._outline(token, font.bold, font.mono)[1] * font.size
 
     def _place(self, text: str, bold: bool, mono: bool) -> tuple[list[str], list[float]]:
         """Its tokens, and where each begins and the last ends, for a size of 1."""

@@ -55,7 +55,7 @@ class Glimpse(Item):
     def _territory(self, points: Ints) -> Path | None:
         """Balls that wind the same way fill as their union."""
         viewport, spread = self._viewport, self._snapshot.spread
-        if viewport.rigid_ball is None and not viewport.turn:
+        if viewport.has_wedges:
             wedges = [
                 viewport.balls(p, spread[p] / FULL)[0]
                 for p in points[:: len(points) // MOST_WEDGES + 1]

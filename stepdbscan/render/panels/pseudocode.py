@@ -39,7 +39,7 @@ def pseudocode(pen: Pen, rect: Rect, run: Illustrator) -> RunPanel:
     @lru_cache(None)
     def label(row: int, lit: bool) -> Item:
         text = rows[row][1]
-        x = rect.left + pen.px(18) + pen.fonts.advance(" ", font) * (len(text) - len(text.lstrip()))
+        x = rect.left + pen.px(18) + pen.fonts.width(" ", font) * (len(text) - len(text.lstrip()))
         y = rect.top + (row + 0.5) * pitch + 0.35 * font.size
         return pen.wording(
             x, y, text.strip(), font, theme.ink if lit else theme.muted, rect.right - x

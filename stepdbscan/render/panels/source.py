@@ -66,7 +66,7 @@ def _rows(listing: list[Row], columns: int) -> Iterator[Row]:
 class SourceCode:
     def __init__(self, pen: Pen, rect: Rect, file: str, lines: Collection[str]) -> None:
         self._pen, self._rect, self._font = pen, rect, pen.font(mono=True)
-        self._column = pen.fonts.advance(" ", self._font)
+        self._column = pen.fonts.width(" ", self._font)
         columns = int((rect.width - pen.px(22)) // self._column)
         self._rows = list(_rows(list(_listing(file, set(map(int, lines)))), columns))
         self._room = rect.height // pen.px(PITCH)
