@@ -1,6 +1,7 @@
 """A user's language file against the lines that the product has, and a whole one to start from."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -60,7 +61,7 @@ def table_text(name: str, lines: Mapping[str, str]) -> str:
 
 def language_file(name: str) -> str:
     language = language_of(name)
-    head = language.path.read_text("utf-8").partition("\n[wording]")[0]
+    head = re.split(r"\n\[(?:wording|texts)\]", language.path.read_text("utf-8"))[0]
     wording = families.all_wording() | dict(language.wording)
     texts = {text: language.text(text) for text in built_in_texts()}
     return head + table_text("wording", wording) + table_text("texts", texts)

@@ -1,4 +1,8 @@
-"""A language is one TOML file: its wording, its fonts, and how a voice says the symbols."""
+"""A language: its wording, its fonts, and how a voice says the symbols.
+
+A user's language is one TOML file. A built-in one keeps its wording apart, in a folder of the same
+name with one file for each subject.
+"""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from stepdbscan.data.documents import read_keys, stamp, texts
+from stepdbscan.data.documents import read_keys, read_toml, stamp, texts
 from stepdbscan.settings import values
 from stepdbscan.settings.errors import InputError, located
 from stepdbscan.settings.options import parsed
@@ -54,9 +58,14 @@ def _read(path: Path, _stamp: object) -> Language:
             parsed("code", _code, keys["code"]),
             parsed("fonts", values.listed(values.text), keys["fonts"]) if keys.get("fonts") else (),
             parsed("speech", _rules, keys.get("speech", [])),
-            parsed("wording", texts, keys.get("wording", {})),
+            parsed("wording", texts, keys.get("wording", {})) | _built_in_wording(path),
             parsed("texts", texts, keys.get("texts", {})),
         )
+
+
+def _built_in_wording(path: Path) -> dict[str, str]:
+    parts = sorted(path.with_suffix("").glob("*.toml")) if path.parent == FOLDER else []
+    return {key: text for part in parts for key, text in read_toml(part).items()}
 
 
 def _code(value: Any) -> str:
