@@ -47,6 +47,10 @@ class Family(Algorithm):
         """What to change, if the result is of no use."""
         return iter(())
 
+    def caveat(self, words: Words) -> str | None:
+        """What anyone who uses these labels should know, such as that other programs may differ."""
+        return None
+
     def cut_at(self, level: float) -> Mapping[str, object] | int:
         """What dragging to a level of its chart means: new options, or an event to go to."""
         return {"eps": level}
