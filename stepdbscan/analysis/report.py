@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from stepdbscan.data.points import Points
+from stepdbscan.settings.advice import with_flags, with_keywords
 
 SHOWN = 10
 """How many rows or names a text lists before it says "and N more"."""
@@ -40,11 +41,26 @@ class Report(ABC):
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if not key.startswith("_")}
 
+    def with_flags(self) -> str:
+        """The text for the command line, which is how the blocks are written."""
+        return "\n".join(map(with_flags, self.blocks()))
+
+    def _with_keywords(self) -> list[str | Grid]:
+        solution = getattr(self, "_solution", None)
+        names = [] if solution is None else solution.points.names or []
+        return [_translated(block, names) for block in self.blocks()]
+
     def __repr__(self) -> str:
-        return "\n".join(map(str, self.blocks()))
+        return "\n".join(map(str, self._with_keywords()))
 
     def _repr_html_(self) -> str:
-        return paragraphs(self.blocks())
+        return paragraphs(self._with_keywords())
+
+
+def _translated(block: str | Grid, names: Sequence[str]) -> str | Grid:
+    if isinstance(block, Grid):
+        return Grid(block.header, [[with_keywords(c, names) for c in row] for row in block.rows])
+    return with_keywords(block, names)
 
 
 def paragraphs(blocks: Iterable[str | Grid]) -> str:

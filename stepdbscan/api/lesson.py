@@ -45,7 +45,7 @@ class Lesson(Saveable):
         self._chosen = self._choose(self._given.get("chapter"))
 
     def _checked(self, chapter: ChapterPlan) -> Facts:
-        with located(chapter.place):
+        with located(chapter.place, keys=True):
             if not (setup := self._maker.setup(chapter)):
                 return Facts()
             eps = 0.0
@@ -118,7 +118,7 @@ class Lesson(Saveable):
     def _chapter(self, number: int) -> Chapter:
         plan, data = self._plan.chapters[number], self._facts[number].data
         room = max(each.eps for each in self._facts if each.data == data) or None
-        with located(plan.place), unannounced():
+        with located(plan.place, keys=True), unannounced():
             made, options = self._maker.made(plan, room)
             seams = self._seam(number - 1), self._seam(number)
             lines = list(map(self._maker.text, plan.intro)), list(map(self._maker.text, plan.outro))

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 from stepdbscan.cli import commands, homework
 from stepdbscan.cli.parser import parse
+from stepdbscan.settings.advice import with_flags
 from stepdbscan.settings.errors import InputError
 
 USER_ERROR, INTERRUPTED = 2, 130
@@ -27,13 +29,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        with _stopping_like_ctrl_c():
+        with _stopping_like_ctrl_c(), _notices_with_flags():
             arguments = parse(argv)
             module = homework if arguments.command in ("grade", "exercise") else commands
             status: int = getattr(module, arguments.command)(arguments) or 0
             return status
     except InputError as error:
-        return _fail(str(error))
+        return _fail(error.advice.with_flags)
     except MemoryError:
         return _fail("Out of memory. Use fewer points, a smaller --eps or a smaller --size.")
     except KeyboardInterrupt:
@@ -55,6 +57,20 @@ def _stopping_like_ctrl_c() -> Iterator[None]:
     finally:
         for stop in stops:
             signal.signal(stop, signal.SIG_DFL)
+
+
+@contextmanager
+def _notices_with_flags() -> Iterator[None]:
+    def reword(record: logging.LogRecord) -> bool:
+        record.msg = with_flags(record.msg)
+        return True
+
+    logger = logging.getLogger("stepdbscan")
+    logger.addFilter(reword)
+    try:
+        yield
+    finally:
+        logger.removeFilter(reword)
 
 
 def _fail(message: str) -> int:

@@ -43,4 +43,4 @@ def save(drawable: "Saveable", outputs: list[Any]) -> None:
 
 
 def print_report(report: "Answer | Report", as_json: bool) -> None:
-    say(json.dumps(report.to_dict(), ensure_ascii=False) if as_json else report)
+    say(json.dumps(report.to_dict(), ensure_ascii=False) if as_json else report.with_flags())

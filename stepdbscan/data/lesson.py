@@ -60,7 +60,7 @@ class LessonPlan:
     def scene(self, source: str, defaults: Options) -> tuple[Scene, Path]:
         """One of the lesson's own, or a file beside it, or a built-in one; and its file."""
         if source in self.scenes:
-            with located(f"scenes.{source}"):
+            with located(f"scenes.{source}", keys=True):
                 return scene_of(dict(self.scenes[source]), self.path.parent, defaults), self.path
         with located("source"):
             path = locate(source, self.path.parent.absolute())
@@ -69,7 +69,7 @@ class LessonPlan:
 
 
 def plan_of(document: Mapping[str, Any], path: Path, defaults: Options) -> LessonPlan:
-    with located(path.name):
+    with located(path.name, keys=True):
         keys = {canonical(k): v for k, v in keys_of(document, "lesson", FORMAT).items()}
         settings = beside(_options(keys, TOP_KEYS, defaults), path.parent)
         defaults.update(settings, strict=False)
@@ -91,7 +91,7 @@ def _chapter(
     place = f"{path.name}, chapter {number}" + (
         f" ({keys['title']!s:.60})" if "title" in keys else ""
     )
-    with located(place):
+    with located(place, keys=True):
         kind = _kind(keys)
         changes = _options(keys, (*CHAPTER_KEYS, *KINDS[kind]), defaults)
         for key in changes.keys() & WHOLE_FILM:

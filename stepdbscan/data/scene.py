@@ -14,6 +14,7 @@ from stepdbscan.data.memory import array_table
 from stepdbscan.data.shapes import draw_shapes
 from stepdbscan.data.table import Table
 from stepdbscan.settings import values
+from stepdbscan.settings.advice import Advice
 from stepdbscan.settings.errors import InputError, located, unknown
 from stepdbscan.settings.options import Options, parsed
 
@@ -33,7 +34,7 @@ class Scene:
 
 def read_scene(path: Path, defaults: Options) -> Scene:
     document = read_toml(path)
-    with located(path.name):
+    with located(path.name, keys=True):
         if "chapter" in document:
             raise InputError("This is a lesson, which only render takes. Give a scene or data.")
         return scene_of(document, path.parent, defaults)
@@ -58,9 +59,11 @@ def scene_of(document: dict[str, Any], folder: Path, defaults: Options) -> Scene
 def refuse_code(table: Mapping[str, Any]) -> None:
     """Scenes are passed around, so one can name only what is built in."""
     if not re.fullmatch(r"[\w -]*", str(table.get("algorithm", ""))):
-        raise InputError(
-            "A scene never runs code. Name a built-in algorithm, and give yours as --algorithm."
+        message = (
+            "A scene never runs code. Name a built-in algorithm, and give yours outside the file: "
+            "as --algorithm in a command, or algorithm= in Python."
         )
+        raise InputError(Advice.worded(message, message, message))
 
 
 def _data(keys: dict[str, Any], folder: Path) -> Table | Path:

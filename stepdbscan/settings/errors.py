@@ -5,14 +5,23 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from stepdbscan.settings.advice import Advice
+
 
 class InputError(ValueError):
-    """Something the user can fix. The message names the cause and the remedy."""
+    """Something the user can fix. The message names the cause and the remedy.
+
+    It is written with flags, and `str()` gives it with Python's keywords in their place.
+    """
+
+    def __init__(self, message: str) -> None:
+        self.advice = Advice.of(message)
+        super().__init__(self.advice)
 
 
 def notice(message: str) -> None:
     """Say something worth knowing. Unless logging is configured, it goes to standard error."""
-    logging.getLogger("stepdbscan").warning(message)
+    logging.getLogger("stepdbscan").warning(Advice.of(message))
 
 
 @contextmanager
@@ -27,12 +36,17 @@ def unannounced() -> Iterator[None]:
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
-    """An error within says where it was found."""
+def located(place: str, keys: bool = False) -> Iterator[None]:
+    """An error within says where it was found.
+
+    If it is about a file's `keys`, it names those, wherever it is shown.
+    """
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        said = error.advice
+        forms = [said.with_keys] * 3 if keys else [said, said.with_flags, said.with_keys]
+        raise InputError(Advice.worded(*(f"{place}: {form}" for form in forms))) from None
 
 
 def unknown(kind: str, given: object, known: Iterable[str]) -> InputError:

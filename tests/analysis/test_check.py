@@ -220,7 +220,7 @@ def test_scaled_columns_are_named(scaler, eps, scale):
     points = scatter(200) * (1, 50)
     found = sd.trace(points, eps).check(DBSCAN(eps).fit(scaler().fit_transform(points)))
     assert (found.verdict, found.cause) == ("wrong", f"scaled-{scale}")
-    assert f"--scale {scale}" in str(found)
+    assert f'scale="{scale}"' in str(found)
 
 
 def test_radians_are_named():

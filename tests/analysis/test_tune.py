@@ -70,7 +70,7 @@ def test_each_level_of_the_sweep_is_a_true_run():
 
 
 def test_too_few_points():
-    with pytest.raises(sd.InputError, match="give --eps"):
+    with pytest.raises(sd.InputError, match="give eps"):
         sd.trace([[0, 0], [1, 1]])
 
 

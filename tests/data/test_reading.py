@@ -73,7 +73,7 @@ def test_every_line_is_a_point_a_header_a_reported_skip_or_a_comment(rows, d, at
     try:
         run, said = with_notices("\n".join(lines))
     except sd.InputError as error:
-        assert re.search("Line|--columns", str(error))
+        assert re.search("Line|`columns`", str(error))
         return
     reported = {
         int(n) for found in re.findall(r"lines? ([\d, ]+)", said) for n in re.findall(r"\d+", found)
@@ -143,7 +143,7 @@ def test_every_column_of_numbers_is_used_or_named_as_left_out(names, styles, del
     try:
         run, said = with_notices("\n".join(map(delimiter.join, [names, *rows])))
     except sd.InputError as error:
-        assert re.search("--columns|No numbers", str(error))
+        assert re.search("`columns`|No numbers", str(error))
         return
     used, _, left = said.partition("leaving out")
     used, left = (re.findall(r"(\w+) \(\d\)", part) for part in (used, left))
@@ -181,8 +181,8 @@ def test_values(text, options, points):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a;b\n25;45.000\n26;45.400\n", "Line 2, b.*--decimal"),
-        ("a\tb\n25\t45.000\n26\t450\n", "Line 2, b.*--decimal"),
+        ("a;b\n25;45.000\n26;45.400\n", "Line 2, b.*decimal"),
+        ("a\tb\n25\t45.000\n26\t450\n", "Line 2, b.*decimal"),
         ("a,b\n1.5,$4\n2,€5\n", "Line 3, b.*is not in"),
         ("a,b\n1.5,40%\n2,0.4\n", "Line 3, b.*is not in %"),
         ("a,b\n25,45k\n26,990k\n", "b holds values such as '45k'"),

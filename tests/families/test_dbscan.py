@@ -233,7 +233,7 @@ def test_kmeans_is_lloyds_algorithm(seed):
         (BRIDGE, {"sample_weight": 1}, "Did you mean 'weight'"),
         (BRIDGE, {"weight": [1, 2]}, "2 values for 9 points"),
         (BRIDGE, {"k": 2}, "k does not apply to classic.*kmeans"),
-        (BRIDGE, {"p": 3}, "--metric minkowski"),
+        (BRIDGE, {"p": 3}, 'metric="minkowski"'),
     ],
 )
 def test_bad_input_is_refused_at_once(points, options, message):
@@ -242,5 +242,5 @@ def test_bad_input_is_refused_at_once(points, options, message):
 
 
 def test_too_many_neighbour_pairs_are_refused():
-    with pytest.raises(sd.InputError, match=r"neighbour pairs.*Lower --eps"):
+    with pytest.raises(sd.InputError, match=r"neighbour pairs.*Lower eps"):
         _ = sd.trace(scatter(100_000), 5, 5).labels

@@ -47,5 +47,5 @@ def test_first_steps_has_all_four_kinds():
 
 def test_a_quiz_with_no_questions_is_refused():
     for thing in sd.load("no-bridge", algorithm="kmeans", k=2), sd.load("no-bridge").tune():
-        with pytest.raises(sd.InputError, match="Leave out --quiz"):
+        with pytest.raises(sd.InputError, match="Leave out `quiz`"):
             thing.save("a.html", quiz=True)
