@@ -18,9 +18,9 @@ from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words
 
 
-def words_of(options: Options, replacements: Mapping[str, str]) -> Words:
+def words_of(options: Options, replacements: Mapping[str, str], weighted: bool = False) -> Words:
     table, language = options.algorithm.all_wording(), language_of(options.lang)
-    return Words(table, language, replacements, theme_of(options.theme).cluster)
+    return Words(table, language, replacements, theme_of(options.theme).cluster, weighted)
 
 
 class Setup:
@@ -35,7 +35,7 @@ class Setup:
 
     @property
     def words(self) -> Words:
-        return words_of(self.options, self.source.wording)
+        return words_of(self.options, self.source.wording, self.points.weights is not None)
 
     @property
     def departs(self) -> bool:

@@ -1,6 +1,7 @@
 """The words that a picture shows: a language's, less any that a scene replaces.
 
-`{name}` stands for a value. A key that ends in `_one` is used when `n` is 1.
+`{name}` stands for a value. A line may have variants: its key with `_weighted` is used when the
+points have weights, and otherwise its key with `_one` when `n` is 1.
 """
 
 import re
@@ -48,17 +49,25 @@ class Words:
         language: Language,
         replacements: Mapping[str, str],
         cluster: Callable[[int], str] = str,
+        weighted: bool = False,
     ) -> None:
         """`table` is English. `cluster` gives the name of a label."""
         self.language, self.cluster, self._table = language, cluster, dict(table)
+        weighable = {key.removesuffix("_weighted") for key in table if key.endswith("_weighted")}
+        self._weighted = weighable if weighted else set()
         translated = {key: language.text(text) for key, text in replacements.items()}
         own = {} if language is language_of("en") else language.wording
         for layer in own, translated:
             self._table |= _completed(layer)
 
+    def variant(self, key: str, n: object) -> str:
+        """The key of the line that suits the data and the number `n`."""
+        if key in self._weighted:
+            return f"{key}_weighted"
+        return f"{key}_one" if n == 1 and f"{key}_one" in self._table else key
+
     def __call__(self, key: str, /, **values: object) -> str:
-        if values.get("n") == 1 and f"{key}_one" in self._table:
-            key += "_one"
+        key = self.variant(key, values.get("n"))
         for name in "cluster", "owner":
             if isinstance(label := values.get(name), Integral):
                 values[name] = self.cluster(int(label))
@@ -70,7 +79,11 @@ class Words:
     def starting(self, prefix: str) -> dict[str, str]:
         """The lines whose keys begin so, under the rest of their keys."""
         lines = self._table.items()
-        return {key.removeprefix(prefix): text for key, text in lines if key.startswith(prefix)}
+        return {
+            key.removeprefix(prefix): text
+            for key, text in lines
+            if key.startswith(prefix) and not key.endswith("_weighted")
+        }
 
 
 def _completed(replacements: Mapping[str, str]) -> dict[str, str]:
@@ -81,8 +94,11 @@ def _completed(replacements: Mapping[str, str]) -> dict[str, str]:
         if other + end in replacements and key not in replacements
     }
     replacements = {**lent, **replacements}
-    # A replaced plural must not fall back to the English singular.
-    return {f"{key}_one": text for key, text in replacements.items()} | dict(replacements)
+    # A line that is replaced must not fall back to its English variants.
+    variants = {
+        key + end: text for key, text in replacements.items() for end in ("_one", "_weighted")
+    }
+    return variants | replacements
 
 
 def _shown(value: object) -> str:
