@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stepdbscan.data.arrays import Ints
+from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.engine import events as ev
 
@@ -33,6 +33,12 @@ class Result:
     @property
     def roles(self) -> NDArray[np.str_]:
         return np.array(ROLES)[self.codes]
+
+    @property
+    def anchors(self) -> Bools:
+        """The points by which a cluster is known in another run: its cores or, with none, all."""
+        anchors: Bools = (self.labels >= 0) & ((self.codes == CORE) | (self.codes == MEMBER))
+        return anchors
 
     @property
     def sizes(self) -> Ints:

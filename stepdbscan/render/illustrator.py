@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stepdbscan.analysis.agreement import match_labels
-from stepdbscan.data.arrays import Bools, Ints
+from stepdbscan.analysis.change import Change
+from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.history import History
 from stepdbscan.engine.state import State
 from stepdbscan.render import marks
@@ -115,6 +115,13 @@ class Illustrator(Looks):
         super().__init__(history.space)
         self.history, self.plane, self.words = history, plane, words
         self._state: State | None = None
+        count = self.label_count()
+        self.shown_labels = (
+            np.append(np.arange(count), -1)
+            if like is None
+            else Change(like.history.result, history.result).old_numbers(count)
+        )
+        """By label: the cluster's number in the run that it is drawn like. -1 gives -1."""
         styles = self.own_styles() if like is None else self._styles_like(like)
         self.styles = np.append(styles % marks.STYLES, marks.NEUTRAL).astype(np.int16)
         """By label; -1 gives the neutral style."""
@@ -134,21 +141,12 @@ class Illustrator(Looks):
     def own_styles(self) -> Ints:
         return np.arange(self.label_count())
 
-    def anchors(self) -> Bools:
-        """The points by which a cluster is known in another run."""
-        return self.history.result.labels >= 0
-
     def _styles_like(self, like: "Illustrator") -> Ints:
-        ours, theirs, taken = (
-            self.history.result.labels,
-            like.history.result.labels,
-            like.styles[:-1],
-        )
-        matched = np.full(self.label_count() + 1, -1)
-        matched[ours] = match_labels(ours, theirs, self.anchors())
-        new = (matched[:-1] < 0) | (matched[:-1] > theirs.max())
+        """A cluster with no partner gets a style that the other run does not use."""
+        shown, taken = self.shown_labels[:-1], like.styles[:-1]
+        fresh = shown >= len(like.history.result.sizes)
         return np.where(
-            new, len(taken) + np.cumsum(new) - 1, like.styles[np.where(new, -1, matched[:-1])]
+            fresh, len(taken) + np.cumsum(fresh) - 1, like.styles[np.where(fresh, -1, shown)]
         )
 
     def kinds_in(self, state: State, final: bool) -> Ints:

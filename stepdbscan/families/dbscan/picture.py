@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from stepdbscan.data.arrays import Bools, Ints
+from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import CORE, State
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
@@ -56,12 +56,8 @@ class DbscanIllustrator(Illustrator):
             styles[rank] += next(free, 0)
         return styles[ranks]
 
-    def anchors(self) -> Bools:
-        cores: Bools = self.history.result.codes == CORE
-        return cores
-
     def ball_holders(self) -> Ints:
-        return np.flatnonzero(self.anchors())
+        return np.flatnonzero(self.history.result.codes == CORE)
 
     def kinds_in(self, state: State, final: bool) -> Ints:
         assert isinstance(state, DbscanState)
