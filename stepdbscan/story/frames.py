@@ -32,6 +32,8 @@ class Count(NamedTuple):
     needed: int
     met: float
     """How far the counter has lit up, for having enough."""
+    complete: bool = True
+    """Whether every neighbour has been counted. Only then is the count compared with `needed`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -173,7 +173,8 @@ class Take:
         )
 
         def counter(reached: float) -> Count:
-            return Count(totals[int(reached)], needed, min(max(2 * (reached - enough) + 1, 0), 1))
+            met = min(max(2 * (reached - enough) + 1, 0), 1)
+            return Count(totals[int(reached)], needed, met, complete=reached >= spokes)
 
         def counting(moment: Moment, share: float) -> Moment:
             beats = share * seconds / SPOKE

@@ -11,7 +11,9 @@ from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import CENTRE, Item, Marks, Pen
 from stepdbscan.render.surface import Ink
+from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Count
+from stepdbscan.story.wording import Words
 
 WIDEST, HEIGHT, GAP, PIP, MOST_PIPS = 460, 40, 7, 26, 10
 _UP, _DOWN, _RIGHT, _LEFT = (0, -1), (0, 1), (1, 0), (-1, 0)
@@ -60,15 +62,27 @@ class Plates:
             yield pen.text(middle, baseline, text, font, theme.paper, pen.px(WIDEST), CENTRE)
 
     def counter(
-        self, count: Count, widest: float, at: Floats, clearance: float, opacity: float
+        self,
+        count: Count,
+        widest: float,
+        at: Floats,
+        clearance: float,
+        opacity: float,
+        words: Words | None = None,
     ) -> Iterator[Item]:
-        """A pip for each point that a core needs, and the count against that number."""
+        """A pip for each point that a core needs, and the count against that number.
+
+        `widest` is the count in the end. A count that is still running needs `words`.
+        """
         pen, font, theme = self._pen, self._pen.font(34, bold=True), self._pen.theme
-        enough, pips = (
-            count.so_far >= count.needed * (1 - 1e-9),
-            count.needed * (count.needed <= MOST_PIPS),
+        pips = count.needed * (count.needed <= MOST_PIPS)
+        # The plate keeps one size while the count runs.
+        stages = (count._replace(so_far=n, complete=False) for n in (count.needed, widest))
+        texts = (
+            _reading(each, words)
+            for each in (count._replace(so_far=widest, complete=True), *stages)
         )
-        room = pen.fonts.width(f"{widest:g} < {count.needed}", font)
+        room = max(pen.fonts.width(text, font) for text in texts)
         width = room + pen.px(PIP) * pips + pen.px(40)
         plate = self._place(
             at, clearance, width, pen.px(54), [_DOWN, *_CORNERS, _UP, _RIGHT, _LEFT]
@@ -88,7 +102,7 @@ class Plates:
             face = ink if pip + 1 <= count.so_far else None
             glyph = ((marks.scaled(marks.CIRCLE, 8.5 * pen.unit), Ink(face, ink, 2 * pen.unit)),)
             yield Marks(glyph, np.array([[plate.left + pen.px(24) + pip * pen.px(PIP), y]]))
-        text = f"{count.so_far:g} {'≥' if enough else '<'} {count.needed}"
+        text = _reading(count, words)
         yield pen.text(
             plate.right - pen.px(16) - room / 2,
             y + 0.37 * font.size,
@@ -98,3 +112,12 @@ class Plates:
             2 * room,
             CENTRE,
         )
+
+
+def _reading(count: Count, words: Words | None) -> str:
+    """A comparison is a verdict, so a count that is still running makes none."""
+    if words and not count.complete:
+        key = "count_past" if count.so_far > count.needed else "count_running"
+        return words(key, count=f"{count.so_far:g}", min_samples=count.needed)
+    enough = count.so_far >= count.needed * (1 - TIE)
+    return f"{count.so_far:g} {'≥' if enough else '<'} {count.needed}"

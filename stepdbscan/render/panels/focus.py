@@ -1,6 +1,6 @@
 """What a moment points out: a ball with its spokes and counter, ringed points, arrows and tags."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from stepdbscan.render.items import Item, Marks, Shape
 from stepdbscan.render.panels.badges import Plates
 from stepdbscan.render.surface import Ink
 from stepdbscan.story.frames import Arrow, Ball
+from stepdbscan.story.wording import Words
 
 MOST_BADGES, FEW_SPOKES = 4, 12
 
@@ -21,13 +22,13 @@ class Focus:
         self,
         sight: Sight,
         looks: Looks,
-        name: Callable[[int], str],
+        words: Words,
         named: Mapping[int, Item],
         furniture: Sequence[Item],
     ) -> None:
         """`named` are the points whose names are shown anyway. No plate hides `furniture`."""
         self._pen, self._viewport, self._moment = sight.pen, sight.viewport, sight.moment
-        self._radius, self._looks, self._name, self._named = sight.radius, looks, name, named
+        self._radius, self._looks, self._words, self._named = sight.radius, looks, words, named
         self._furniture = furniture
         self._ring_radius = max(1.5 * sight.radius, 8 * sight.pen.unit)
         self._halo_radius = self._ring_radius + sight.pen.px(1 if named else 5)
@@ -86,9 +87,8 @@ class Focus:
                 yield from plates.text(self._name(ball.point), at, reach, opacity)
             if ball.count:
                 shown = opacity * min(3 * ball.reached, 1) if ball.spokes else opacity
-                yield from plates.counter(
-                    ball.count, self._looks.space.counts[ball.point], at, reach, shown
-                )
+                whole = self._looks.space.counts[ball.point]
+                yield from plates.counter(ball.count, whole, at, reach, shown, self._words)
         for point in marked:
             if point not in self._named and not (ball and point == ball.point):
                 yield from plates.text(
@@ -98,6 +98,9 @@ class Focus:
             yield from plates.text(
                 tag.text, places[tag.point], self._height(Ball(tag.point)), tag.opacity
             )
+
+    def _name(self, point: int) -> str:
+        return self._words.point(self._looks.space.points, point)
 
     def _height(self, ball: Ball) -> float:
         """How far the neighbourhood reaches above the point, within reason."""

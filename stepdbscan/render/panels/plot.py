@@ -150,11 +150,10 @@ class Plot:
         view = self._view(moment.camera) if moment.camera else self._home
         snapshot, arriving = self._blend(view, moment.k, moment.final, moment.arrivals)
         sight = Sight(self.pen, view.viewport, view.radius, snapshot, moment, arriving)
-        name = partial(self.subject.words.point, self.subject.points)
         return [
             view.cloud(snapshot),
             *self.looks.overlay(sight),
-            *Focus(sight, self.looks, name, view.labels, view.furniture).items(),
+            *Focus(sight, self.looks, self.subject.words, view.labels, view.furniture).items(),
             *view.fixed,
             *(view.loupe.items(sight) if view.loupe else ()),
         ]
