@@ -1,0 +1,1 @@
+"""Every line of wording is a claim, and has a checker. `claims.py` says how."""
