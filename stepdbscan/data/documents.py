@@ -1,11 +1,13 @@
 """What users' TOML files have in common."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from stepdbscan.data.files import decode, read_bytes
+from stepdbscan.data.toml_errors import explained
 from stepdbscan.settings.catalogue import is_built_in
 from stepdbscan.settings.errors import InputError, located, unknown
 
@@ -14,12 +16,28 @@ FILE_OPTIONS = {"theme": ".toml", "lang": ".toml", "voice": ".onnx"}
 
 def read_toml(path: Path) -> dict[str, Any]:
     """The package's own files are spared the detector of encodings, which is slow to load."""
+    with located(path.name):
+        text = path.read_text("utf-8") if is_built_in(path) else decode(read_bytes(path))
     try:
-        with located(path.name):
-            text = path.read_text("utf-8") if is_built_in(path) else decode(read_bytes(path))
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path.name} is not valid TOML: {error}.") from None
+        raise explained(error, path.name, text) from None
+    if "format" in document and (found := re.search(r"(?m)^[ \t]*format\b", text)):
+        line = text.count("\n", 0, found.start()) + 1
+        with located(f"{path.name}, line {line}"):
+            _format_number(document["format"])
+    return document
+
+
+def _format_number(value: Any) -> int:
+    if isinstance(value, str) and value.strip().isdecimal():
+        raise InputError(f"format is a number, and takes no quotes. Write format = {int(value)}.")
+    if not (isinstance(value, int | float) and value >= 1 and value % 1 == 0):
+        raise InputError(
+            f"format is the version of the file's layout, a whole number from 1, not {value!r}. "
+            "Write format = 1, or leave it out."
+        )
+    return int(value)
 
 
 def read_keys(path: Path, kind: str, version: int, known: Sequence[str]) -> dict[str, Any]:
@@ -46,13 +64,15 @@ def beside(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         for key, suffix in FILE_OPTIONS.items()
         if isinstance(value := keys.get(key), str) and value.lower().endswith(suffix)
     }
+    for key in [key for key in files if re.search(r"[\0-\x1f]", keys[key])]:
+        raise InputError(f"A backslash in {key} began an escape. Write the path with /.")
     return {**keys, **files}
 
 
 def keys_of(document: Mapping[str, Any], kind: str, version: int) -> dict[str, Any]:
     """With `_` for `-`, once its format is known to be one that can be read."""
     keys = {key.replace("-", "_"): value for key, value in document.items()}
-    if keys.get("format", version) != version:
+    if _format_number(keys.get("format", version)) > version:
         raise InputError(f"This version reads {kind} format {version} only. Upgrade stepdbscan.")
     return keys
 
