@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from stepdbscan.data.arrays import Ints
+from stepdbscan.export.failures import failure
 from stepdbscan.export.progress import playing
 from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.geometry import Rect
@@ -52,19 +53,18 @@ def encode(
 @contextmanager
 def _running(command: Sequence[str], env: Mapping[str, str], path: Path) -> Iterator[IO[bytes]]:
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20, env=env
-        )
+        process, cut_short = _started(command, env, log), False
         assert process.stdin
         try:
             yield process.stdin
             process.stdin.close()
             process.wait()
-        except OSError:
+        except OSError as error:
             # A broken pipe means that the encoder has failed, and its log says why.
             with suppress(subprocess.TimeoutExpired):
                 process.wait(2)
-            if not process.returncode:
+            cut_short = isinstance(error, BrokenPipeError)
+            if not (process.returncode or cut_short):
                 raise
         finally:
             process.kill()
@@ -72,7 +72,20 @@ def _running(command: Sequence[str], env: Mapping[str, str], path: Path) -> Iter
                 process.stdin.close()
             process.wait()
         log.seek(0)
-        complaint = log.read().decode(errors="replace").strip().splitlines()
-    if process.returncode or complaint:
-        cause = complaint[-1] if complaint else f"exit status {process.returncode}"
-        raise InputError(f"Cannot write {path.name}: {cause}. Free some space, or lower --size.")
+        complaint = log.read().decode(errors="replace").strip()
+    if process.returncode or complaint or cut_short:
+        raise failure(path.name, process.returncode, complaint)
+
+
+def _started(
+    command: Sequence[str], env: Mapping[str, str], log: IO[bytes]
+) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=1 << 20, env=env
+        )
+    except OSError as error:
+        raise InputError(
+            f"Cannot start the encoder {command[0]!r}: {error.strerror}. "
+            "Check that it is installed and may be run, or write another format."
+        ) from None

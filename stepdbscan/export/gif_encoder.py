@@ -1,8 +1,10 @@
 """A program that reads changed pixels and writes a GIF. It loads only numpy and Pillow."""
 
+import os
 import struct
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -95,4 +97,10 @@ def main(width: str, height: str, fps: str, every: str, colours: str, path: str)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except OSError as error:
+        # As ffmpeg does, it leaves with minus the error's number.
+        with suppress(OSError):
+            os.write(2, str(error).encode(errors="replace"))
+        sys.exit(256 - (error.errno or 255))
