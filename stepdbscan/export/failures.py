@@ -35,5 +35,7 @@ def _fate(status: int, sent: str | None, log: str) -> str:
     if status < 0 or "exit requested" in log or (status == STOPPED and "permitted" not in log):
         return f"was killed from outside{f' ({sent})' if sent else ''}. Run it again."
     # ffmpeg gives the cause first, and Python gives it last.
-    said = repr(log.splitlines()[-1 if "Traceback" in log else 0]) if log else f"exit status {status}"
+    said = (
+        repr(log.splitlines()[-1 if "Traceback" in log else 0]) if log else f"exit status {status}"
+    )
     return f"failed with {said}. Try again, or write another format."
