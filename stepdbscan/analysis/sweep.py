@@ -21,16 +21,25 @@ class Level:
     labels: Ints
     """A cluster keeps its label from level to level; in a merge, the larger keeps it."""
     clusters: int
+    numbers: Ints
+    """The labels that a run at this eps gives."""
 
 
 class Sweep:
-    def __init__(self, space: Space, tuning: Tuning) -> None:
+    def __init__(
+        self, space: Space, tuning: Tuning, order: Ints | None = None, border: str = "first"
+    ) -> None:
         self.space, self.tuning = space, tuning
+        self._order, self._border = space.points.present if order is None else order, border
         size = len(space.points.present)
         below = 40 if size <= 3_000 else 20 if size <= 30_000 else 10
         multiples = np.arange(round(LOWEST * below), round(HIGHEST * below) + 1) / below
         self.suggested = below - round(LOWEST * below)
-        self.radii: list[float] = (tuning.eps * multiples[self._affordable(multiples)]).tolist()
+        # Each is rounded as it is shown, so that typing it in gives the same clusters.
+        self.radii = [
+            float(f"{tuning.eps * each:.3g}") for each in multiples[self._affordable(multiples)]
+        ]
+        self.radii[self.suggested] = tuning.eps
         self._levels = {self.suggested: self._level(self.suggested, None)}
 
     def _affordable(self, multiples: Floats) -> Bools:
@@ -51,9 +60,9 @@ class Sweep:
 
     def _level(self, index: int, beside: Level | None) -> Level:
         structure = Structure(self.space.at(self.radii[index]), self.tuning.min_samples)
-        labels = structure.labels(self.space.points.present)
+        numbers = structure.labels(self._order, self._border).astype(np.int32)
         if beside is None:
-            labels = np.append(structure.ranks(labels), -1)[labels]
+            labels = np.append(structure.ranks(numbers), -1)[numbers]
         else:
-            labels = match_labels(labels, beside.labels, structure.core)
-        return Level(structure.core, labels.astype(np.int32), structure.group_count)
+            labels = match_labels(numbers, beside.labels, structure.core)
+        return Level(structure.core, labels.astype(np.int32), structure.group_count, numbers)

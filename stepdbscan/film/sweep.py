@@ -30,18 +30,24 @@ class SweepLooks(Looks):
     def state(self, k: int) -> State:
         level, state = self._sweep.level(k), State.initial(self.space.points)
         roles = np.where(level.core, CORE, np.where(level.labels >= 0, BORDER, NOISE))
-        state.codes, state.labels = np.where(state.codes == SKIPPED, SKIPPED, roles), level.labels
+        state.codes, state.labels = np.where(state.codes == SKIPPED, SKIPPED, roles), level.numbers
         return state
 
     def snapshot(self, k: int, final: bool) -> Snapshot:
-        state = self.state(k)
-        return Snapshot.of(
-            codes_of(marks.KIND_OF_ROLE[state.codes], state.labels.clip(0) % marks.STYLES)
-        )
+        styles = self._sweep.level(k).labels.clip(0) % marks.STYLES
+        return Snapshot.of(codes_of(marks.KIND_OF_ROLE[self.state(k).codes], styles))
+
+
+def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
+    """A form of DBSCAN lends its order and border rule, so that each level has its labels."""
+    if "border" not in setup.options.specs:
+        return Sweep(setup.space, tuning)
+    form = setup.varied({"eps": tuning.eps}).algorithm
+    return Sweep(setup.space, tuning, form.order, str(form.setting("border")))
 
 
 def sweep_film(setup: Setup, tuning: Tuning) -> Film:
-    run, sweep = DrawnRun(setup), Sweep(setup.space, tuning)
+    run, sweep = DrawnRun(setup), _sweep(setup, tuning)
     run.refuse_steps()
     words = run.words
 

@@ -146,6 +146,46 @@ def test_a_note_follows_the_steps(visit, page):
     expect(note).to_contain_text("Now: A · 2 within ε · border of cluster 0")
 
 
+def point_at(player, x, y, click=False):
+    canvas = player.locator("canvas")
+    scale = canvas.bounding_box()["width"] / HD[0]
+    (canvas.click if click else canvas.hover)(position={"x": x * scale, "y": y * scale})
+
+
+def test_the_magnifying_glass_and_the_end_of_a_range(visit):
+    run = sd.trace(scatter(900), 0.02, 3, step="point", steps="30-34", motion="none")
+    player, film = visit(run, "#step=33"), film_of(run)
+    plot, tip = film.canvas(HD).picture(0).plots[0], player.get_by_role("tooltip")
+    glass = plot.glass(film.step(3).moments[0])
+    assert len(glass.points) > 1
+    for point, place in zip(glass.points, glass.places, strict=True):
+        point_at(player, *place)
+        expect(tip).to_contain_text(f"#{point} ·")
+    places = plot.viewport.places
+    hidden = places[np.hypot(*(places - glass.centre).T) < glass.radius - 5]
+    point_at(player, *max(hidden, key=lambda at: np.hypot(*(glass.places - at).T).min()))
+    expect(tip).to_be_hidden()
+
+    # The range stops long before this point is visited.
+    clear = np.hypot(*(places - glass.centre).T) > 2 * glass.radius
+    point = np.flatnonzero(clear & (run.roles == "core"))[-1]
+    point_at(player, *places[point], click=True)
+    note = player.get_by_role("status")
+    expect(note).to_contain_text(f"unvisited\n\nIn the end: core of cluster {run.labels[point]}")
+    expect(note.get_by_text("Go to where")).to_be_hidden()
+
+
+def test_an_explainer_has_no_visits_and_no_end(visit, page):
+    explainer = sd.load("first-steps", motion="none").explain("roles")
+    player, film = visit(explainer), explainer._film(explainer._setup, True)
+    player.locator("canvas").click(position=position_of(player, film, 13))
+    note = player.get_by_role("status")
+    expect(note.locator("p")).to_have_text("P · 1 within ε")
+    expect(note.get_by_text("Go to where")).to_be_hidden()
+    page.keyboard.press("End")
+    expect(note.locator("p")).to_have_text("P · 1 within ε · noise")
+
+
 @pytest.mark.parametrize("kind", ["borders", "compare", "tune"])
 def test_every_page_has_jumps_marks_and_pointing(visit, kind):
     run = sd.load("contested-border")

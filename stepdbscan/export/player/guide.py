@@ -8,8 +8,10 @@ import numpy as np
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import ROLES
+from stepdbscan.export.player.ledger import standings
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas, Picture
+from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.panels.timeline import colour_at
@@ -85,11 +87,14 @@ def _points(plot: Plot) -> dict[str, Any]:
     skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
     x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
     counts = space.counts.round(6).tolist() if plot.looks.eps else None
-    theme = plot.pen.theme
-    clusters = (
-        list(map(theme.cluster, range(min(len(x), MOST_NAMES)))) if theme.cluster_names else []
-    )
-    return {"x": x, "y": y, "names": space.points.names, "counts": counts, "clusters": clusters}
+    # Only a run has an end. A sweep, an explainer and a card show just what is on them.
+    run = plot.looks if isinstance(plot.looks, Illustrator) else None
+    ends = standings(run.history.result, run).tolist() if run else None
+    theme, most = plot.pen.theme, max(len(x), int(run.shown_labels.max()) + 1 if run else 0)
+    clusters = list(map(theme.cluster, range(min(most, MOST_NAMES)))) if theme.cluster_names else []
+    facts = {"names": space.points.names, "counts": counts, "ends": ends, "clusters": clusters}
+    # The line depends on the points, which may have weights. The player fills in the count.
+    return {"x": x, "y": y, "within": plot.subject.words("player_within"), **facts}
 
 
 def _aside(aside: Aside, position: int, canvas: Canvas) -> dict[str, Any]:

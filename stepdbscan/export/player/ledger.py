@@ -9,12 +9,30 @@ from stepdbscan.engine.state import ROLES, SKIPPED, Result
 from stepdbscan.export.player.tiles import differences
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas
-from stepdbscan.story.frames import Frame
+from stepdbscan.render.illustrator import Illustrator, Looks
+from stepdbscan.render.marks import PALE_CROSS
+from stepdbscan.render.panels.loupe import Glass
+from stepdbscan.story.frames import Frame, Moment
 
 
-def standings(state: Result) -> Ints:
-    """Each point's label and role as one number, which is 0 before it is visited."""
-    return (state.labels.astype(np.int64) + 1) * len(ROLES) + state.codes
+def standings(state: Result, looks: Looks) -> Ints:
+    """Each point's label and role as one number, which is 0 before it is visited.
+
+    In a comparison a cluster has the same number in every panel, as it has the same colour.
+    """
+    labels = looks.shown_labels[state.labels] if isinstance(looks, Illustrator) else state.labels
+    return (labels.astype(np.int64) + 1) * len(ROLES) + state.codes
+
+
+def _is_provisional(looks: Looks, moment: Moment) -> bool:
+    """Whether the picture shows its noise as only noise so far."""
+    return isinstance(looks, Illustrator) and PALE_CROSS in looks.kinds(moment.k, moment.final)
+
+
+def _glass(glass: Glass) -> dict[str, Any]:
+    x, y = glass.places.astype(int).T.tolist()
+    lens = {"centre": glass.centre.tolist(), "radius": glass.radius}
+    return lens | {"points": glass.points.tolist(), "x": x, "y": y}
 
 
 class Ledger:
@@ -24,18 +42,26 @@ class Ledger:
 
     def entry(self, frame: Frame) -> dict[str, Any]:
         """All that a player is told of a frame. For each plot: which points changed, and how."""
-        changes, in_place = [], not any(moment.camera for moment in frame.moments)
+        plots, in_place = [], not any(moment.camera for moment in frame.moments)
         for number, plot in enumerate(self._canvas.picture(frame.chapter).plots):
-            now = standings(plot.looks.state(frame.moments[number].k))
+            moment, looks = frame.moments[number], plot.looks
+            now = standings(looks.state(moment.k), looks)
             in_place &= bool((now != SKIPPED).any())
             changed = np.flatnonzero(now != self._known.get((frame.chapter, number), 0))
             self._known[frame.chapter, number] = now
-            changes.append([differences(changed), now[changed].tolist()])
+            glass = plot.glass(moment)
+            plots.append(
+                {
+                    "changes": [differences(changed), now[changed].tolist()],
+                    "provisional": _is_provisional(looks, moment),
+                    "glass": glass and _glass(glass),
+                }
+            )
         return {
             "caption": frame.caption,
             "seconds": round(self._film.reading_time(frame.caption), 1),
             "chapter": frame.chapter,
             "final": all(moment.final for moment in frame.moments),
             "pointable": in_place,
-            "changes": changes,
+            "plots": plots,
         }

@@ -56,11 +56,16 @@ class Board(Looks):
 
     def _after(self, k: int) -> tuple[State, Ints]:
         state, styles = State.initial(self.space.points), np.full(len(self.space), marks.NEUTRAL)
-        for points, *looks in self._changes[:k]:
-            state.codes[points], styles[points], state.labels[points] = looks
+        for change in self._changes[:k]:
+            state.codes[change.points], styles[change.points] = change.roles, change.styles
         return state, styles
 
     def state(self, k: int) -> State:
+        """Roles only. A board's colours may follow other clusters than the run's own.
+
+        They may be those of another metric, another order or another program, and so a number
+        in a player's note would not be the one that `labels` gives.
+        """
         return self._after(k)[0]
 
     def snapshot(self, k: int, final: bool) -> Snapshot:

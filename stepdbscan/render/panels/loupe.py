@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from stepdbscan.data.arrays import Floats
+from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, polygon, segments
 from stepdbscan.render.illustrator import Sight
 from stepdbscan.render.items import Item, Marks, Pen, Shape
 from stepdbscan.render.surface import Ink
 from stepdbscan.render.viewport import Viewport
-from stepdbscan.story.frames import Ball
+from stepdbscan.story.frames import Ball, Moment
 
 SMALL_BALL, RADIUS, BALL_SHARE, MOST_POINTS = 30, 140, 0.7, 1500
 
@@ -26,6 +27,16 @@ def has_room(pen: Pen, viewport: Viewport) -> bool:
     return bool(viewport.metric) and min(viewport.rect.width, viewport.rect.height) > pen.px(
         4.5 * RADIUS
     )
+
+
+class Glass(NamedTuple):
+    """Where the loupe lies in one frame, in pixels, and the points that it shows."""
+
+    centre: Floats
+    radius: float
+    zoom: float
+    points: Ints
+    places: Floats
 
 
 class Loupe:
@@ -44,17 +55,33 @@ class Loupe:
         places = self._viewport.places
         return sorted(corners, key=lambda c: int((np.hypot(*(places - c).T) < self._radius).sum()))
 
-    def items(self, sight: Sight) -> Iterator[Item]:
-        moment = sight.moment
+    def glass(self, moment: Moment) -> Glass | None:
+        """None where the moment needs no close-up."""
         if moment.ball is None or moment.hurried or moment.arrivals or moment.ball.growth < 1:
-            return
-        pen, place = self._pen, self._viewport.places[moment.ball.point]
-        ball = _ball(self._viewport, moment.ball.point)
+            return None
+        pen, point = self._pen, moment.ball.point
+        place, ball = self._viewport.places[point], _ball(self._viewport, point)
         # Two ringed points need more room than one.
         if not 0 < np.abs(ball).max() < pen.px(SMALL_BALL * (2 if moment.marked else 1)):
-            return
+            return None
         centre = next(c for c in self._corners if np.hypot(*(c - place)) > 1.6 * self._radius)
         zoom = BALL_SHARE * self._radius / np.abs(ball).max()
+        offsets = self._offsets(point, zoom)
+        seen = np.flatnonzero(np.hypot(*offsets.T) < self._radius - pen.px(12))
+        seen = np.union1d(seen[:: len(seen) // MOST_POINTS + 1], [point])
+        return Glass(centre, self._radius, zoom, seen, np.floor(centre + offsets[seen]) + 0.5)
+
+    def _offsets(self, point: int, zoom: float, rows: list[int] | slice = slice(None)) -> Floats:
+        xy = self._viewport.plane.xy
+        offsets: Floats = (xy[rows] - xy[point]) * self._viewport.scale * zoom
+        return offsets
+
+    def items(self, sight: Sight) -> Iterator[Item]:
+        ball, glass = sight.moment.ball, self.glass(sight.moment)
+        if ball is None or glass is None:
+            return
+        pen, place = self._pen, self._viewport.places[ball.point]
+        centre, zoom = glass.centre, glass.zoom
         toward = (place - centre) / np.hypot(*(place - centre))
         leader = [
             centre + toward * self._radius,
@@ -63,18 +90,15 @@ class Loupe:
         yield Shape(segments(np.array([leader])), Ink(None, pen.theme.muted, 2 * pen.unit))
         lens = centre + self._radius * np.asarray(marks.CIRCLE.vertices)[:-1]
         yield Shape(polygon(lens), Ink(pen.theme.paper, pen.theme.muted, 3 * pen.unit))
-        yield from self._contents(moment.ball, sight, centre, zoom)
+        yield from self._contents(ball, sight, glass)
 
-    def _contents(self, ball: Ball, sight: Sight, centre: Floats, zoom: float) -> Iterator[Item]:
-        point, near = ball.point, list(ball.spokes)
+    def _contents(self, ball: Ball, sight: Sight, glass: Glass) -> Iterator[Item]:
+        point, (centre, _, zoom, seen, places) = ball.point, glass
         pen, viewport, ink = self._pen, self._viewport, self._pen.theme.ink
-        offsets = (viewport.plane.xy - viewport.plane.xy[point]) * viewport.scale * zoom
-        seen = np.flatnonzero(np.hypot(*offsets.T) < self._radius - pen.px(12))
-        seen = np.union1d(seen[:: len(seen) // MOST_POINTS + 1], [point])
         glyphs = self._glyphs(round(np.clip(52 / len(seen) ** 0.5, 2, 11)))
-        places = np.floor(centre + offsets[seen]) + 0.5
-        if near:
-            spokes = centre + np.stack([0 * offsets[near], offsets[near]], axis=1)
+        if ball.spokes:
+            offsets = self._offsets(point, zoom, list(ball.spokes))
+            spokes = centre + np.stack([0 * offsets, offsets], axis=1)
             yield Shape(segments(spokes), Ink(None, pen.theme.faint, 1.6 * pen.unit))
         if ball.growth:
             yield Shape(

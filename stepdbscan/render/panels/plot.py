@@ -16,7 +16,7 @@ from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.inset import inset
-from stepdbscan.render.panels.loupe import Loupe, has_room
+from stepdbscan.render.panels.loupe import Glass, Loupe, has_room
 from stepdbscan.render.panels.names import MOST_NAMED, Names
 from stepdbscan.render.panels.scale_bar import scale_bar
 from stepdbscan.render.snapshot import Difference, Snapshot, blended
@@ -126,6 +126,11 @@ class Plot:
 
     def __call__(self, moment: Moment) -> list[Item]:
         return self._items(moment)
+
+    def glass(self, moment: Moment) -> Glass | None:
+        """The loupe, if the moment has one."""
+        loupe = None if moment.camera else self._home.loupe
+        return loupe.glass(moment) if loupe else None
 
     def _blended(
         self, view: "View", k: int, final: bool, arrivals: tuple[Arrival, ...]

@@ -50,15 +50,19 @@ function seek({ position, aside, share = 1 }) {
   if (top === self) linking = setTimeout(() => history.replaceState(null, "", `#step=${info.numbers[position]}`), 200);
 }
 
+// The step from which a point stands as it ends. A range of steps or a single picture may lack it.
 function fate(plot, point, chapter) {
-  const [frame, found] = [noted, { standing: 0, position: 0 }];
-  film.steps.forEach((step, position) => {
+  const [frame, end] = [noted, info.chapters[chapter].plots[plot].ends[point]];
+  let [position, before] = [null, end];
+  film.steps.forEach((step, at) => {
+    if (film.entries[step].chapter !== chapter) return;
     noteUpTo(step);
     const standing = player.pointing.standings[chapter][plot][point];
-    if (standing !== found.standing) Object.assign(found, { standing, position });
+    if (standing !== before) position = standing === end ? at : null;
+    before = standing;
   });
   noteUpTo(frame);
-  return found;
+  return { position };
 }
 
 function followLink() {

@@ -1,6 +1,6 @@
 // The controls. A source supplies the pixels: `seek({position, aside, share})` draws on the screen
-// and calls `player.shown(...)`, `fate(plot, point, chapter)` tells how a point ends, and `moves`
-// says whether it can show a step part of the way.
+// and calls `player.shown(...)`, `fate(plot, point, chapter)` finds the step that settles a point,
+// and `moves` says whether it can show a step part of the way.
 
 const MOTION = 750;
 const UNREAD_STEP = 0.4;

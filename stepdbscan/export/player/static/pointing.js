@@ -15,36 +15,52 @@ class Pointing {
     this.standings = this.player.info?.chapters.map(({ plots }) => plots.map(({ x }) => new Int32Array(x.length)));
   }
 
-  note({ chapter, changes }) {
-    changes.forEach(([gaps, standings], plot) => {
+  note({ chapter, plots }) {
+    plots.forEach(({ changes: [gaps, standings] }, plot) => {
       for (let i = 0, point = 0; i < gaps.length; i++) this.standings[chapter][plot][(point += gaps[i])] = standings[i];
     });
   }
 
-  under(event) {
-    const { entry, info, screen, quiz } = this.player;
-    // While a question is open, the count would give its answer away.
-    if (!event || !entry?.pointable || quiz.question) return null;
-    const spot = screen.locate(event);
-    const found = info.chapters[entry.chapter].plots.map(({ x, y }, plot) => ({ plot, point: nearest(spot, x, y) }));
-    return found.find(({ point }) => point >= 0);
+  // The magnifying glass that lies over a place in the frame, if one does.
+  glassAt({ x, y }, plot) {
+    const glass = this.player.entry?.plots[plot]?.glass;
+    return glass && Math.hypot(x - glass.centre[0], y - glass.centre[1]) <= glass.radius ? glass : null;
   }
 
-  state(standing, final, { clusters }) {
+  // The point whose mark is seen at a located pointer, or -1. The glass hides the marks under it.
+  markAt(spot, plot) {
+    const glass = this.glassAt(spot, plot);
+    if (glass) return glass.points[nearest(spot, glass.x, glass.y)] ?? -1;
+    const { x, y } = this.player.screen.chapter.plots[plot];
+    return nearest(spot, x, y, (i) => !this.glassAt({ x: x[i], y: y[i] }, plot));
+  }
+
+  under(event) {
+    const { entry, root, screen, quiz } = this.player;
+    // While a question is open, the count would give its answer away.
+    if (!event || !entry?.pointable || quiz.question || root.hasAttribute("data-moving")) return null;
+    const spot = screen.locate(event);
+    return entry.plots.map((_, plot) => ({ plot, point: this.markAt(spot, plot) })).find(({ point }) => point >= 0);
+  }
+
+  state(standing, provisional, { clusters, ends }) {
     const { player } = this;
     const { roles } = player.info;
     const [role, label] = [roles[standing % roles.length], Math.floor(standing / roles.length) - 1];
     if (label >= 0) return player.say("of_cluster", { role: player.say(role), cluster: clusters[label] ?? label });
-    return player.say(role === "noise" && !final ? "provisional" : role);
+    // Outside a run nothing is visited, and a plain dot says nothing of its point.
+    if (role === "unvisited" && !ends) return "";
+    return player.say(role === "noise" && provisional ? "provisional" : role);
   }
 
   describe({ plot, point }) {
     const { player } = this;
-    const { chapter, final } = player.entry;
+    const { chapter, plots } = player.entry;
     const facts = player.info.chapters[chapter].plots[plot];
     const name = facts.names?.[point] ?? player.say("unnamed", { row: point });
-    const within = facts.counts ? [player.say("within", { count: facts.counts[point] })] : [];
-    return [name, ...within, this.state(this.standings[chapter][plot][point], final, facts)].join(" · ");
+    const within = facts.counts && fill(facts.within, { count: facts.counts[point] });
+    const state = this.state(this.standings[chapter][plot][point], plots[plot].provisional, facts);
+    return [name, within, state].filter(Boolean).join(" · ");
   }
 
   hover(event) {
@@ -63,8 +79,9 @@ class Pointing {
     this.close();
     if (!found) return;
     const { chapter } = this.player.entry;
-    const fate = await this.player.source.fate(found.plot, found.point, chapter);
-    if ("standing" in fate) this.chosen = { ...found, ...fate, chapter };
+    const { ends } = this.player.info.chapters[chapter].plots[found.plot];
+    const fate = ends ? await this.player.source.fate(found.plot, found.point, chapter) : { position: null };
+    if ("position" in fate) this.chosen = { ...found, ...fate, chapter };
     this.refresh();
   }
 
@@ -77,9 +94,11 @@ class Pointing {
     const { chosen, player } = this;
     this.hover(this.pointer);
     if (!chosen || chosen.chapter !== player.entry.chapter || player.quiz.question) return this.close();
-    const [now, ended] = [this.describe(chosen), player.position === player.last];
-    const end = chosen.why ?? this.state(chosen.standing, true, player.info.chapters[chosen.chapter].plots[chosen.plot]);
-    this.box.firstChild.textContent = ended ? (chosen.why ?? now) : `${player.say("now", { what: now })}\n\n${player.say("end", { what: end })}`;
+    const [now, facts] = [this.describe(chosen), player.info.chapters[chosen.chapter].plots[chosen.plot]];
+    const end = facts.ends && (chosen.why ?? this.state(facts.ends[chosen.point], false, facts));
+    const ahead = end && !player.entry.final;
+    this.box.firstChild.textContent = ahead ? `${player.say("now", { what: now })}\n\n${player.say("end", { what: end })}` : (chosen.why ?? now);
+    player.find('[data-act="labelled"]').hidden = chosen.position === null;
     this.box.hidden = false;
   }
 }

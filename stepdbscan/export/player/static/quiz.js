@@ -67,9 +67,11 @@ class Quiz {
   }
 
   pickNear(event) {
-    const candidates = this.open ? this.question.candidates : [];
-    const found = nearest(this.player.screen.locate(event), ...[1, 2].map((i) => candidates.map((each) => each[i])));
-    if (found >= 0) this.pick(candidates[found][0]);
+    if (!this.open) return;
+    const [{ screen, pointing }, { candidates }] = [this.player, this.question];
+    const [spot, [points, xs, ys]] = [screen.locate(event), [0, 1, 2].map((i) => candidates.map((each) => each[i]))];
+    const point = pointing.glassAt(spot, 0) ? pointing.markAt(spot, 0) : points[nearest(spot, xs, ys)];
+    if (points.includes(point)) this.pick(point);
   }
 
   pick(point) {

@@ -70,12 +70,12 @@ class Screen {
   }
 }
 
-// The position of the place that is nearest to a located pointer, or -1.
-function nearest({ x, y, reach }, xs, ys) {
+// The position of the place in sight that is nearest to a located pointer, or -1.
+function nearest({ x, y, reach }, xs, ys, inSight = () => true) {
   let [best, least] = [-1, reach ** 2];
   for (let i = 0; i < xs.length; i++) {
     const squared = (xs[i] - x) ** 2 + (ys[i] - y) ** 2;
-    if (squared < least) [best, least] = [i, squared];
+    if (squared < least && inSight(i)) [best, least] = [i, squared];
   }
   return best;
 }
