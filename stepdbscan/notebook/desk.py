@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from stepdbscan.data.arrays import Floats
 from stepdbscan.export.player.guide import require_questions
 from stepdbscan.export.player.ledger import standings
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.notebook.editor import Editor, empty_film, is_editable, window_round
 from stepdbscan.notebook.feed import Feed
+from stepdbscan.notebook.past import Past, Version, Window
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
-from stepdbscan.settings.options import DATA
+from stepdbscan.settings.options import CLUSTERING, DATA
 from stepdbscan.story.frames import Ball, Frame
 from stepdbscan.story.transition import between
 
@@ -24,7 +24,8 @@ class Desk:
     def __init__(self, setup: Setup, send: Callable[..., None]) -> None:
         self._send = send
         self._editor: Editor | None = None
-        self._window: tuple[Floats, Floats] | None = None
+        self._window: Window | None = None
+        self.past = Past()
         self._take_up(DrawnRun(setup), None)
         require_questions(self.feed.film, self.feed.asides)
         self.step = self.numbers.start
@@ -59,7 +60,8 @@ class Desk:
         frame = self.feed.film.step(self.step - self.numbers[0])
         held = self._editor.held if self._editor else None
         if held is not None and self.step == self.numbers[-1] and self._plot.looks.eps:
-            return frame.changed(ball=Ball(held), hurried=True)
+            # Until the first edit, the run still has the skipped rows that the sketch lacks.
+            return frame.changed(ball=Ball(int(self.setup.points.present[held])), hurried=True)
         return frame
 
     def show(self, whole: bool = False, guided: bool = False, share: float = 1) -> None:
@@ -83,40 +85,67 @@ class Desk:
             "controls": algorithm.controls,
             "editable": self._editor is not None or is_editable(self._plot),
             "empty": self.is_empty,
+            "caveat": None if self.is_empty else algorithm.caveat(self.setup.words),
             "moves": options.motion == "full",
         }
 
-    def rerun(self, options: dict[str, Any]) -> None:
-        ended, done = self.step == self.numbers[-1], self.k
+    @property
+    def _version(self) -> Version:
+        sketch = self._editor.sketch if self._editor else None
+        return Version(self.setup.source, self.setup.options, sketch, self._window)
+
+    def rerun(self, options: dict[str, Any], drag: object = None) -> None:
+        ended, done, before = self.step == self.numbers[-1], self.k, self._version
         setup = self.setup.varied({"steps": None, **options})
-        if self._editor and not self.is_empty and setup.options.differs(self.setup.options, DATA):
+        data, clustering = (setup.options.differs(before.options, g) for g in (DATA, CLUSTERING))
+        starts_afresh = data and not self.is_empty
+        self._take_up(DrawnRun(setup, None if starts_afresh else self._window), self.feed)
+        if starts_afresh:
             self._editor = self._window = None
-        self._take_up(DrawnRun(setup, self._window), self.feed)
         if self._editor:
             self._editor.follow(setup)
+        if data or clustering or setup.options.algorithm is not before.options.algorithm:
+            self.past.add(before, drag)
         stays = options.keys() == {"step"} and done
         self.go(self.numbers[-1] if ended else self.story.step_of(done - 1) if stays else 0)
 
-    def drag_cut(self, y: float) -> None:
+    def undo(self) -> None:
+        """Take back the last stroke, drag of the cut, or change of an option."""
+        if (version := self.past.pop()) is None:
+            return
+        editor, setup = self._editor, version.setup(self.setup.options)
+        ended = self.step == self.numbers[-1]
+        self._editor, self._window = None, version.window
+        if version.sketch:
+            self._editor = editor or Editor(setup)
+            self._editor.restore(version.sketch)
+        self._take_up(DrawnRun(setup, self._window), self.feed)
+        if editor and not version.sketch and is_editable(self._plot):
+            self._begin_editing()
+        self.go(self.numbers[-1] if ended or editor else 0)
+        self.show(guided=True)
+
+    def drag_cut(self, y: float, name: object) -> None:
         if (chart := self.feed.canvas.picture(0).chart) is None:
             return
         meaning = self.setup.algorithm.cut_at(float(f"{chart.value_at(y):.3g}"))
         if isinstance(meaning, int):
             self.go(self.story.step_of(meaning))
         else:
-            self.rerun(dict(meaning))
+            self.rerun(dict(meaning), name)
             self.go(self.numbers[-1])
         self.show(guided=not isinstance(meaning, int))
 
     def fate(self, point: int) -> dict[str, Any]:
-        """How a point ends, the step that settles it and, if the algorithm can say, why."""
-        history = self.setup.history
-        end = int(standings(history.result)[point])
+        """The step that settles a point, if it is on offer, and why, if the algorithm can say."""
+        history, looks = self.setup.history, self._plot.looks
+        end = standings(history.result, looks)[point]
         about = [
             i for i, event in enumerate(history.events) if getattr(event, "point", -1) == point
         ]
-        last = next((i for i in about[::-1] if standings(history.state(i))[point] != end), -1)
-        fate = {"standing": end, "position": self.story.step_of(last) - self.numbers[0]}
+        unsettled = (i for i in about[::-1] if standings(history.state(i), looks)[point] != end)
+        step = self.story.step_of(next(unsettled, -1))
+        fate = {"position": self.numbers.index(step) if step in self.numbers else None}
         try:
             report = self.setup.algorithm.why(point, None)
         except InputError:
@@ -131,19 +160,32 @@ class Desk:
     def _plot(self) -> Plot:
         return self.feed.canvas.picture(0).plots[0]
 
-    def edit(self, action: Callable[[Editor], object]) -> None:
-        """Show the result of what `action` does to the points."""
-        editor = self._editor or self._begin_editing()
-        before = editor.sketch
+    def pick_tool(self) -> None:
+        """Make room to draw in, and show the result. The run stays as it is."""
+        edition = self.feed.edition
+        if not self._editor:
+            self._begin_editing()
+        # In a chart, the step on show may be where the user has dragged the cut to.
+        if self.feed.canvas.picture(0).chart is None:
+            self.go(self.numbers[-1])
+        self.show(guided=self.feed.edition != edition)
+
+    def edit(self, action: Callable[[Editor], object], drag: object = None) -> None:
+        """Show the result of what `action` does to the points. If that is refused, they stay."""
+        edition, editor = self.feed.edition, self._editor or self._begin_editing()
+        sketch, before = editor.sketch, self._version
         try:
             action(editor)
-        finally:
-            changed = editor.sketch is not before or self._run.window is not self._window
-            if changed:
+            if editor.sketch is not sketch:
                 setup = self.setup if self.is_empty else editor.sketch.applied_to(self.setup)
                 self._take_up(DrawnRun(setup, self._window), self.feed)
+                self.past.add(before, drag)
+        except InputError:
+            editor.restore(sketch)
+            raise
+        finally:
             self.go(self.numbers[-1])
-            self.show(guided=changed)
+            self.show(guided=self.feed.edition != edition)
 
     def _begin_editing(self) -> Editor:
         if not is_editable(self._plot):
@@ -152,6 +194,8 @@ class Desk:
                 "edited. Pick two columns, or a sample."
             )
         self._editor, self._window = Editor(self.setup), window_round(self._plot.viewport)
+        whole = self.setup.restyled({"steps": None})
+        self._take_up(DrawnRun(whole, self._window), self.feed)
         return self._editor
 
     def stroke(self, name: object, tool: str, path: list[list[float]], reach: float) -> None:
@@ -160,4 +204,4 @@ class Desk:
             plot = film.chapters[0].picture(canvas.pen).plots[0] if self.is_empty else self._plot
             editor.stroke(name, tool, np.array(path, dtype=np.float64), reach, plot.viewport)
 
-        self.edit(action)
+        self.edit(action, name)

@@ -18,7 +18,7 @@ from stepdbscan.settings import limits
 from stepdbscan.story.frames import Frame
 from stepdbscan.story.story import OneFrame
 
-BRUSH, DAB, MOST_UNDONE, MARGIN = 0.022, 2, 200, 0.08
+BRUSH, DAB, MARGIN = 0.022, 2, 0.08
 """The brush's spread as a share of the plot's width, and the points in one touch of it."""
 
 
@@ -52,33 +52,34 @@ class Editor:
         self.sketch = Sketch.of(setup)
         self.held: int | None = 0
         """The point whose ball is shown."""
-        self._past: list[Sketch] = []
         self._random = np.random.default_rng(setup.options.seed)
         self._stroke: object = None
         self._grip: Floats | None = None
         """From the pointer to the point that it drags."""
-        self._on_rim = self._is_new = False
+        self._on_rim = False
         self._last_dab: Floats | None = None
 
     def follow(self, setup: Setup) -> None:
         """The controls have changed the run."""
         latest = Sketch.of(setup)
-        self.sketch = latest if len(self.sketch.xy) else replace(self.sketch, eps=latest.eps)
+        self.sketch = (
+            latest if len(self.sketch.xy) else replace(self.sketch, eps=latest.eps, first=None)
+        )
 
-    def undo(self) -> None:
-        self.sketch = self._past.pop() if self._past else self.sketch
-        self._stroke = None
-        if self.held is None or self.held >= len(self.sketch.xy):
-            self.held = 0 if len(self.sketch.xy) else None
+    def restore(self, sketch: Sketch) -> None:
+        """Go back to an earlier sketch, and let go of whatever was being dragged."""
+        self.sketch, self._grip, self._on_rim = sketch, None, False
+        if self.held is None or self.held >= len(sketch.xy):
+            self.held = 0 if len(sketch.xy) else None
 
     def clear(self) -> None:
-        self._is_new, self.held = True, None
-        self._change(self.sketch.without(np.ones(len(self.sketch.xy), dtype=np.bool_)))
+        if len(self.sketch.xy):
+            self.restore(self.sketch.without(np.ones(len(self.sketch.xy), dtype=np.bool_)))
 
     def stroke(self, name: object, tool: str, path: Floats, reach: float, view: Viewport) -> None:
         """A stroke comes in parts, all of one `name`. It touches what is within `reach` pixels."""
         if name != self._stroke:
-            self._stroke, self._is_new, self._last_dab = name, True, None
+            self._stroke, self._last_dab = name, None
             self._begin(tool, path[0], reach, view)
         if tool == "brush":
             self._brush(path, view)
@@ -89,18 +90,12 @@ class Editor:
         elif self._grip is not None and self.held is not None:
             place = _to_data(path[-1] + self._grip, view)
             if np.abs(view.to_pixels(place) - view.to_pixels(self.sketch.xy[self.held])).max() > 1:
-                self._change(self.sketch.moved(self.held, place))
-
-    def _change(self, sketch: Sketch) -> None:
-        """A whole stroke is undone at once."""
-        if self._is_new:
-            self._past, self._is_new = [*self._past[-MOST_UNDONE:], self.sketch], False
-        self.sketch = sketch
+                self.sketch = self.sketch.moved(self.held, place)
 
     def _begin(self, tool: str, at: Floats, reach: float, view: Viewport) -> None:
         self._grip, self._on_rim = None, False
         if tool == "add" and (np.clip(at, view.rect[:2], view.rect[2:]) == at).all():
-            self._change(self.sketch.added(_to_data(at[None], view)))
+            self.sketch = self.sketch.added(_to_data(at[None], view))
             self.held, self._grip = len(self.sketch.xy) - 1, np.zeros(2)
         elif tool == "move" and len(self.sketch.xy):
             offsets = view.to_pixels(self.sketch.xy) - at
@@ -113,7 +108,7 @@ class Editor:
                 self._on_rim = rim <= reach
 
     def _gap_to_rim(self, at: Floats, view: Viewport) -> float:
-        if self.held is None or view.rigid_ball is None:
+        if self.held is None or self.sketch.eps is None or view.rigid_ball is None:
             return np.inf
         out = np.hypot(*(at - view.to_pixels(self.sketch.xy[self.held])))
         distance = self._distance(at, view)
@@ -126,8 +121,8 @@ class Editor:
         return float(view.metric.from_tree(np.linalg.norm([a - b], view.metric.p, axis=1))[0])
 
     def _resize(self, at: Floats, view: Viewport) -> None:
-        if eps := float(f"{self._distance(at, view):.3g}"):
-            self._change(replace(self.sketch, eps=eps))
+        if (eps := float(f"{self._distance(at, view):.3g}")) not in (0, self.sketch.eps):
+            self.sketch = replace(self.sketch, eps=eps)
 
     def _brush(self, path: Floats, view: Viewport) -> None:
         spread = BRUSH * view.rect.width
@@ -135,13 +130,13 @@ class Editor:
             if self._last_dab is None or np.hypot(*(at - self._last_dab)) > spread / 2:
                 dabs = DAB * (3 if self._last_dab is None else 1)
                 places = _to_data(self._random.normal(at, spread, (dabs, 2)), view)
-                self._change(self.sketch.added(places))
+                self.sketch = self.sketch.added(places)
                 self._last_dab, self.held = at, self.held or 0
 
     def _erase(self, path: Floats, reach: float, view: Viewport) -> None:
         gaps = np.linalg.norm(view.to_pixels(self.sketch.xy)[:, None] - path, axis=2)
         if (gone := (gaps <= reach).any(axis=1)).any():
-            self._change(self.sketch.without(gone))
+            self.sketch = self.sketch.without(gone)
             self.held = 0 if len(self.sketch.xy) else None
 
 

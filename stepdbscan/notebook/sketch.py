@@ -24,6 +24,7 @@ class Sketch:
     first: tuple[int, ...] | None
     """The rows to visit first, if the order names any."""
     eps: float | None
+    """The radius of the balls. None if there are none, though the run may have a cut at an eps."""
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
@@ -67,7 +68,9 @@ class Sketch:
         table = ArrayTable(list(setup.points.axes or ("", "")), list(self.xy.T))
         source = replace(setup.source, table=table, from_file=False, options=None)
         changes: dict[str, object] = {n: None for n, spec in SHARED.items() if spec.group == DATA}
-        changes |= {"names": self.names, "weight": self.weights, "eps": self.eps, "steps": None}
+        changes |= {"names": self.names, "weight": self.weights, "steps": None}
+        if self.eps is not None:
+            changes["eps"] = self.eps
         if self.first is not None or not isinstance(setup.options.order, str):
             changes["order"] = [f"row:{row}" for row in self.first or ()] or None
         return Setup(source, setup.options.update(changes, strict=False))

@@ -12,6 +12,7 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.notebook.desk import Desk
 from stepdbscan.notebook.display import HIDDEN, static
 from stepdbscan.notebook.editor import Editor
+from stepdbscan.notebook.past import Past
 from stepdbscan.settings.errors import InputError, missing_extra
 
 try:
@@ -41,6 +42,7 @@ class Stepper(anywidget.AnyWidget):
         # A kernel may answer the browser on one thread while a cell runs on another.
         self._lock = RLock()
         self._stills: list[Any] = []
+        self._seen = False
         self._unheard = False
         """A new view cannot ask for anything while the cell that showed it still runs."""
         self.on_msg(self._receive)
@@ -122,6 +124,9 @@ class Stepper(anywidget.AnyWidget):
         """Take all the points away, to draw others."""
         with self._lock:
             self._desk.edit(Editor.clear)
+            # Undo must not bring back points that nobody has seen.
+            if not self._seen:
+                self._desk.past = Past()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         """Each request gets one reply, and a view waits for it before it asks again."""
@@ -144,15 +149,19 @@ class Stepper(anywidget.AnyWidget):
                 # The page may change only what its controls offer, and so can never name code.
                 self.rerun(**{k: v for k, v in message["options"].items() if k in CONTROLS})
             case "cut":
-                desk.drag_cut(message["y"])
+                desk.drag_cut(message["y"], message.get("name"))
             case "fate":
                 return desk.fate(message["point"])
             case "stroke":
                 desk.stroke(message["name"], message["tool"], message["path"], message["reach"])
+            case "edit" if message["action"] == "undo":
+                desk.undo()
+            case "edit" if message["action"] == "clear":
+                desk.edit(Editor.clear)
             case "edit":
-                desk.edit({"undo": Editor.undo, "clear": Editor.clear}.get(message["action"], id))
+                desk.pick_tool()
             case "refresh":
-                self._unheard = False
+                self._seen, self._unheard = True, False
                 desk.show(whole=True, guided=message["edition"] != desk.feed.edition)
             case "rest":
                 for still in self._stills:
@@ -164,7 +173,7 @@ class Stepper(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         with self._lock:
-            self._unheard = True
+            self._seen = self._unheard = True
             self._desk.show()
             data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
             return data | self._still(), metadata

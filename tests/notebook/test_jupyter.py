@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -21,6 +22,7 @@ from support import ROOT, canvas_pixels, drawn, film_of, position_of
 import stepdbscan as sd
 
 NOTEBOOKS = sorted((ROOT / "docs/notebooks").glob("*.ipynb"))
+DOZEN = re.compile(r"1\d clusters")
 expect.set_options(timeout=60_000)
 
 
@@ -196,6 +198,17 @@ def test_dragging_the_cut(lab, page):
     expect(player.locator(".sdb-caption")).to_contain_text("one cluster")
     page.mouse.move(left + 50, 0.6 * top + 0.4 * bottom, steps=5)
     expect(player.locator(".sdb-caption")).to_contain_text("2 clusters")
+    page.mouse.move(left + 50, 0.25 * top + 0.75 * bottom)
+    page.mouse.up()
+    expect(player.locator(".sdb-caption")).to_contain_text(DOZEN)
+    player.get_by_role("button", name="Move").click()
+    player.get_by_label("Step back").click()
+    expect(player.locator(".sdb-caption")).not_to_contain_text(DOZEN)
+    player.get_by_label("Last step").click()
+    expect(player.locator(".sdb-caption")).to_contain_text(DOZEN)
+    page.keyboard.press("Control+z")
+    expect(player.locator(".sdb-caption")).to_contain_text("2 clusters")
+    expect(player.locator(".sdb-caption")).not_to_contain_text(DOZEN)
 
 
 def test_a_saved_stepper_keeps_its_last_picture(lab, page):

@@ -3,6 +3,7 @@
 import html
 import io
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -196,3 +197,130 @@ def test_from_an_empty_plot():
 def test_a_projection_cannot_be_edited():
     browser = Browser(sd.trace(np.eye(4), 1, size=SMALL).stepper())
     assert "two columns" in browser.ask(kind="edit", action="clear")["error"]
+
+
+def on_show(stepper):
+    run = stepper.run
+    return run.points.tobytes(), run.labels.tolist(), run._setup.options
+
+
+def cut(browser, share, name=None):
+    _, top, _, bottom = browser.stepper._desk.feed.canvas.picture(0).chart.rect
+    browser.ask(kind="cut", name=name, y=bottom + share * (top - bottom))
+
+
+@pytest.mark.parametrize("scene", ["valleys", "chaining"])
+def test_a_cut_outlives_tools_and_edits_and_is_undone_whole(scene):
+    hand = Hand(sd.load(scene, size=SMALL).stepper())
+    stepper, start = hand.stepper, on_show(hand.stepper)
+    for share in 0.6, 0.25:
+        cut(hand, share, "one drag")
+    dragged, eps = on_show(stepper), stepper.run._setup.options.eps
+    assert dragged[1] != start[1]
+    hand.ask(kind="edit", action="begin")
+    assert on_show(stepper) == dragged
+    hand.ask(kind="stroke", name=1, tool="add", path=[[200, 150]], reach=8)
+    assert (len(stepper.run.labels), stepper.run._setup.options.eps) == (len(start[1]) + 1, eps)
+    for before in dragged, start:
+        hand.ask(kind="edit", action="undo")
+        assert on_show(stepper) == before
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"eps": 0.6, "scale": "standard"},
+        {"eps": 1.5, "algorithm": "optics"},
+        {"eps": 1, "algorithm": "agglomerative"},
+        {"order": "random", "seed": 3},
+    ],
+)
+def test_picking_a_tool_changes_nothing(options):
+    rows = "".join(f"{x},{y}\n" for x, y in sd.load("first-steps").points)
+    Path("a.csv").write_text(f"x,y\n,0\n{rows}")
+    run = sd.load("a.csv", size=SMALL, **options)
+    browser = Browser(run.stepper())
+    before = on_show(browser.stepper)
+    for action in "begin", "undo":
+        assert "error" not in browser.ask(kind="edit", action=action)
+        assert on_show(browser.stepper) == before
+
+
+def test_undo_takes_back_one_action_of_any_kind():
+    hand = Hand(sd.load("first-steps").stepper())
+    stepper, points, seen = hand.stepper, hand.stepper.run.points, []
+    for action in [
+        lambda: hand.stroke("add", points.mean(axis=0), points.max(axis=0)),
+        lambda: hand.ask(kind="rerun", options={"eps": "2"}),
+        lambda: hand.ask(kind="rerun", options={"min_samples": "3"}),
+        lambda: hand.stroke("erase", points[0], points[1]),
+        lambda: hand.ask(kind="rerun", options={"order": "random", "seed": 1}),
+        lambda: stepper.rerun(order="E,D"),
+        lambda: stepper.rerun(scale="standard"),
+        lambda: stepper.rerun(algorithm="graph"),
+    ]:
+        seen.append(on_show(stepper))
+        action()
+        assert on_show(stepper) != seen[-1]
+        # None of these is an action.
+        hand.ask(kind="rerun", options={"eps": "-1"})
+        hand.ask(kind="rerun", options={"min_samples": stepper.run.min_samples})
+    for before in [*seen[::-1], seen[0]]:
+        hand.ask(kind="edit", action="undo")
+        assert on_show(stepper) == before
+
+
+def test_undo_reaches_back_before_the_first_tool_and_keeps_the_look():
+    browser = Browser(sd.load("first-steps", size=SMALL).stepper())
+    browser.ask(kind="rerun", options={"eps": "2"})
+    browser.ask(kind="edit", action="begin")
+    browser.ask(kind="rerun", options={"step": "event"})
+    browser.ask(kind="edit", action="undo")
+    settings = [each["settings"] for each in browser.messages if each["kind"] == "guide"][-1]
+    assert (settings["eps"], settings["step"]) == (1.5, "event")
+
+
+def test_a_fresh_sketch_has_nothing_to_undo_and_keeps_its_controls():
+    hand = Hand(sd.sketch())
+    for action in "undo", "clear", "undo":
+        hand.ask(kind="edit", action=action)
+        with pytest.raises(sd.InputError, match="empty"):
+            _ = hand.stepper.run
+    hand.stepper.rerun(order="reverse", min_samples=2)
+    hand.stroke("add", (5, 5))
+    options = hand.stepper.run._setup.options
+    assert (options.order, options.min_samples) == ("reverse", 2)
+
+
+def test_an_order_chosen_on_an_emptied_plot_is_kept():
+    hand = Hand(sd.load("first-steps", order="C,A").stepper())
+    hand.ask(kind="edit", action="clear")
+    hand.ask(kind="rerun", options={"order": "reverse"})
+    hand.stroke("add", (2, 2))
+    assert hand.stepper.run._setup.options.order == "reverse"
+
+
+def test_a_refused_edit_leaves_no_trace():
+    hand = Hand(sd.trace([[0, 0], [4, 1], [9, 5]], algorithm="kmeans", k=3).stepper())
+    place = hand.stepper._desk._plot.viewport.places[0].tolist()
+    assert "error" in hand.ask(kind="stroke", name=1, tool="erase", path=[place], reach=8)
+    hand.stroke("add", (5, 4))
+    assert len(hand.stepper.run.labels) == 4
+    for _ in range(2):
+        hand.ask(kind="edit", action="undo")
+        assert len(hand.stepper.run.labels) == 3
+
+
+@pytest.mark.parametrize("algorithm", ["classic", "graph", "kmeans", "optics", "hdbscan"])
+def test_a_note_leads_to_the_step_that_settles_its_point(algorithm):
+    own = {"k": 2} if algorithm == "kmeans" else {}
+    run = sd.load("first-steps", size=SMALL, algorithm=algorithm, **own)
+    browser = Browser(run.stepper())
+    stepper = browser.stepper
+    for point in 0, 7, 13:
+        stepper.step, settled = browser.ask(kind="fate", point=point)["position"], []
+        for _ in range(2):
+            now = stepper.state.roles[point], stepper.state.labels[point]
+            settled.append(now == (run.roles[point], run.labels[point]))
+            stepper.back()
+        assert settled == [True, False]

@@ -2,7 +2,8 @@
 
 function addCut(player, link) {
   const { screen } = player;
-  let dragging = false;
+  // A drag has a name, so that the kernel can undo it as one action.
+  let dragging = null;
 
   function inChart(event) {
     const [chart, { x, y }] = [screen.chapter?.chart, screen.chapter ? screen.locate(event) : {}];
@@ -11,13 +12,13 @@ function addCut(player, link) {
 
   function drag(event) {
     player.pause();
-    link.ask({ kind: "cut", y: screen.locate(event).y });
+    link.ask({ kind: "cut", name: dragging, y: screen.locate(event).y }, dragging);
   }
 
   // It listens on the way down, so that a press in the chart starts no edit.
   const box = screen.canvas.parentNode;
   box.addEventListener("pointerdown", (event) => {
-    if (!(dragging = inChart(event))) return;
+    if (!(dragging = inChart(event) ? Math.random() : null)) return;
     event.stopPropagation();
     screen.canvas.setPointerCapture(event.pointerId);
     drag(event);
@@ -26,5 +27,5 @@ function addCut(player, link) {
     if (dragging) drag(event);
     if (inChart(event)) screen.canvas.style.cursor = "ns-resize";
   });
-  for (const end of ["pointerup", "pointercancel"]) box.addEventListener(end, () => (dragging = false));
+  for (const end of ["pointerup", "pointercancel"]) box.addEventListener(end, () => (dragging = null));
 }

@@ -31,7 +31,7 @@ function addSettings(player, link) {
     const mine = Symbol();
     unsettled.set(name, mine);
     player.pause();
-    const { error, to } = await link.ask({ kind: "rerun", options });
+    const { error, to } = await link.ask({ kind: "rerun", options }, `rerun ${name}`);
     player.warn(error);
     if (unsettled.get(name) === mine) unsettled.delete(name);
     if (to && !error) fill();

@@ -7,7 +7,7 @@ const TOOLBAR = `${TOOLS.map(labelled("tool")).join("")}${["undo", "clear"].map(
 function addTools(player, link) {
   const bar = element("div", "sdb-row sdb-tools", TOOLBAR);
   const { screen } = player;
-  let [tool, stroke] = ["look", null];
+  let [tool, stroke, hasBalls] = ["look", null, true];
 
   async function send(request, key) {
     player.pause();
@@ -20,7 +20,7 @@ function addTools(player, link) {
     tool = name;
     player.root.classList.toggle("sdb-editing", (player.editing = tool !== "look"));
     for (const each of bar.querySelectorAll("[data-tool]")) each.setAttribute("aria-pressed", each.dataset.tool === tool);
-    bar.lastChild.dataset.text = `${tool}_hint`;
+    bar.lastChild.dataset.text = tool === "move" && !hasBalls ? "drag_hint" : `${tool}_hint`;
     translate(bar, player.words);
   }
 
@@ -36,6 +36,8 @@ function addTools(player, link) {
   });
   screen.canvas.addEventListener("pointerdown", (event) => {
     if (!player.editing || event.button) return;
+    // An edit shows the result, which has no magnifying glass. The points under it are not meant.
+    if (player.pointing.glassAt(screen.locate(event), 0)) return act("begin");
     screen.canvas.setPointerCapture(event.pointerId);
     stroke = Math.random();
     draw(event);
@@ -43,15 +45,15 @@ function addTools(player, link) {
   screen.canvas.addEventListener("pointermove", (event) => stroke && draw(event));
   for (const end of ["pointerup", "pointercancel"]) screen.canvas.addEventListener(end, () => (stroke = null));
   player.root.addEventListener("keydown", (event) => {
-    if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || !player.editing || event.target.matches("input")) return;
+    if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || bar.hidden || event.target.matches("input")) return;
     event.preventDefault();
     act("undo");
   });
   player.root.append(bar);
   pick("look");
-  return ({ editable, empty }) => {
+  return ({ editable, empty, controls }) => {
     bar.hidden = !editable;
-    if (!editable) pick("look");
-    else if (empty && tool !== "brush") pick("add");
+    hasBalls = controls.includes("eps");
+    pick(!editable ? "look" : empty && tool !== "brush" ? "add" : tool);
   };
 }

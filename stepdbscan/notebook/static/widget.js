@@ -2,6 +2,14 @@
 
 const REST = 600;
 
+// What anyone who uses the labels on show should know. It comes last, so that it moves no control.
+function addCaveat(player) {
+  const line = Object.assign(element("p", "sdb-row sdb-caveat"), { hidden: true });
+  line.setAttribute("role", "note");
+  player.root.append(line);
+  return ({ caveat }) => Object.assign(line, { textContent: caveat ?? "", hidden: !caveat });
+}
+
 function render({ model, el }) {
   const silence = Object.assign(element("p", "sdb-silent"), { hidden: true });
   silence.dataset.text = "silent";
@@ -13,7 +21,7 @@ function render({ model, el }) {
   };
   const player = new Player(el, source);
   player.words = model.get("words");
-  const parts = [addSettings(player, link), addTools(player, link)];
+  const parts = [addSettings(player, link), addTools(player, link), addCaveat(player)];
   addCut(player, link);
   player.root.append(silence);
   player.translate(player.words);
@@ -33,7 +41,7 @@ function render({ model, el }) {
     serial = frame.serial;
     if (frame.whole) player.pointing.forget();
     player.pointing.note(frame.entry);
-    player.shown(frame, frame.entry, !link.waiting.has("go"));
+    player.shown(frame, frame.entry, !link.waiting.some(({ key }) => key === "go"));
     // Once things are quiet, the kernel renews the picture that a saved notebook will show.
     clearTimeout(resting);
     resting = setTimeout(() => link.ask({ kind: "rest" }), REST);
