@@ -13,6 +13,7 @@ from stepdbscan.api.chapters import Chapters
 from stepdbscan.api.results import Saveable
 from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
 from stepdbscan.film.film import FULL_HD, Chapter, Film
+from stepdbscan.film.runs import DrawnRun
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import Pen, shape_of
 from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
@@ -41,13 +42,18 @@ class Lesson(Saveable):
     def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
         self._plan, self._given = plan, {canonical(key): value for key, value in given.items()}
         self._maker = Chapters(plan, {k: v for k, v in self._given.items() if k != "chapter"})
-        self._facts = [self._checked(chapter) for chapter in plan.chapters]
         self._chosen = self._choose(self._given.get("chapter"))
+        self._facts = [
+            self._checked(each, n in self._chosen) for n, each in enumerate(plan.chapters)
+        ]
 
-    def _checked(self, chapter: ChapterPlan) -> Facts:
+    def _checked(self, chapter: ChapterPlan, chosen: bool) -> Facts:
         with located(chapter.place, keys=True):
             if not (setup := self._maker.setup(chapter)):
                 return Facts()
+            if chosen:
+                # This refuses too many points to draw, and clusters none.
+                DrawnRun(setup)
             eps = 0.0
             if chapter.kind not in CARDS or chapter.shows_clusters:
                 with unannounced():

@@ -8,8 +8,9 @@ from typing import IO
 from stepdbscan.export import gif_encoder
 from stepdbscan.export.encoder import Patches, encode
 from stepdbscan.export.palette import theme_colours
-from stepdbscan.film.film import HD, Film
+from stepdbscan.film.film import HD, Film, planned_fps
 from stepdbscan.settings.catalogue import PACKAGE
+from stepdbscan.settings.options import Options
 from stepdbscan.story.shots import Reel
 
 USUAL_DELAYS = 5, 6, 7, 8
@@ -18,6 +19,10 @@ MOST_FRAMES = 1000
 """Some slide programs are reported to play no more."""
 MOST_FPS = 50
 """Browsers show a delay under 20 ms as 100 ms."""
+
+
+def check(options: Options) -> None:
+    planned_fps(options, 100 / USUAL_DELAYS[0], MOST_FPS)
 
 
 def reel_of(film: Film) -> Reel:

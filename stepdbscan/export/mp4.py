@@ -16,10 +16,11 @@ import imageio_ffmpeg
 from stepdbscan.export.encoder import Patches, encode
 from stepdbscan.export.soundtrack import narrated, write_soundtrack
 from stepdbscan.export.yuv import YuvFrame
-from stepdbscan.film.film import FULL_HD, Film
+from stepdbscan.film.film import FULL_HD, Film, planned_fps
 from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Size
 from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.options import Options
 from stepdbscan.story.shots import Reel
 
 FPS, MOST_FPS = 30, 120
@@ -36,7 +37,26 @@ ENCODING = (
 )
 
 
+def check_timing(options: Options) -> float:
+    if options.voice and options.pace == "flipbook":
+        raise InputError("A flipbook does not wait for a voice. Leave out --voice or --pace.")
+    return planned_fps(options, FPS, MOST_FPS)
+
+
+def check(options: Options) -> None:
+    fps = check_timing(options)
+    # The rate of a flipbook with a duration is known only once its steps are counted.
+    _require_level(_size(options), 1 if options.pace == "flipbook" and options.duration else fps)
+
+
+def _size(options: Options) -> Size:
+    """yuv420p needs even sides."""
+    width, height = (side + side % 2 for side in options.size or FULL_HD)
+    return width, height
+
+
 def reel_of(film: Film) -> Reel:
+    check_timing(film.options)
     reel = film.reel(FPS, MOST_FPS)
     return narrated(film, reel) if film.options.voice else reel
 
@@ -51,11 +71,9 @@ def _require_level(size: Size, fps: float) -> None:
 
 
 def write(film: Film, path: Path) -> None:
-    # yuv420p needs even sides.
-    width, height = (side + side % 2 for side in film.options.size or FULL_HD)
-    reel = reel_of(film)
-    _require_level((width, height), reel.fps)
-    canvas = replace(film, options=replace(film.options, size=(width, height))).canvas(FULL_HD)
+    size, reel = _size(film.options), reel_of(film)
+    _require_level(size, reel.fps)
+    canvas = replace(film, options=replace(film.options, size=size)).canvas(FULL_HD)
     with tempfile.TemporaryDirectory() as folder:
         command = _command(film, reel, path, Path(folder))
         encode(

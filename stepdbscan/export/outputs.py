@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stepdbscan.export.safely import check_target, draft_of
+from stepdbscan.export.safely import check_file, check_target, draft_of
 from stepdbscan.export.sequence import Sequence
 from stepdbscan.settings import registry
 from stepdbscan.settings.errors import InputError, notice
@@ -36,10 +36,24 @@ def checked(targets: Iterable[str | Path], inputs: Collection[Path]) -> list[Pat
     writers: dict[Path, Path] = {}
     for real, path in outputs.items():
         for file in sequence.paths() if (sequence := Sequence.of(real)) else [real.resolve()]:
-            check_target(file, inputs)
+            check_file(file, inputs)
             if writers.setdefault(file, path) != path:
                 raise InputError(f"{writers[file]} and {path} both name {file.name}. Change one.")
     return list(outputs.values())
+
+
+def check_options(options: Options, targets: Iterable[Path]) -> None:
+    """What any of the formats would refuse, as far as the options alone tell."""
+    for suffix in sorted({path.suffix.lower() for path in targets} & registry.CHECKS.keys()):
+        registry.resolve(registry.CHECKS, suffix)(options)
+
+
+def check_film(film: "Film", target: Path) -> None:
+    """What only the film tells, so that one file is not drawn before the next is refused."""
+    if sequence := Sequence.of(target):
+        sequence.leftovers(len(film.pages()))
+    elif target.suffix.lower() in registry.PAGED:
+        film.pages()
 
 
 def check_voice(options: Options, targets: Iterable[Path]) -> None:
@@ -54,6 +68,7 @@ def check_voice(options: Options, targets: Iterable[Path]) -> None:
 
 
 def write(film: "Film", target: Path) -> None:
+    check_options(film.options, [target])
     sequence = Sequence.of(target)
     leftovers = sequence.leftovers(len(film.pages())) if sequence else []
     with draft_of(target) as draft:

@@ -28,6 +28,14 @@ def explained(error: OSError, place: object) -> InputError:
 
 
 def check_target(target: Path, inputs: Iterable[Path]) -> None:
+    check_file(target, inputs)
+    folder = next(each for each in target.resolve().parents if each.exists())
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise explained(OSError(errno.EACCES, ""), target)
+
+
+def check_file(target: Path, inputs: Iterable[Path]) -> None:
+    """Whether what has this name now, if anything has, may be replaced."""
     try:
         mode = target.stat().st_mode
     except FileNotFoundError:

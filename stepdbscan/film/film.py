@@ -119,6 +119,10 @@ class Film:
         return found
 
     def pages(self) -> Sequence[Frame]:
+        return self._pages
+
+    @cached_property
+    def _pages(self) -> Sequence[Frame]:
         pages: list[Frame] = []
         for number, chapter in enumerate(self.chapters):
             slides = chapter.story.slides(Clock(1, self.reading_time))
@@ -135,26 +139,16 @@ class Film:
         return list(zip(self.contents, starmap(range, pairwise(edges)), strict=True))
 
     def reel(self, usual_fps: float, most_fps: float) -> Reel:
-        options, flipbook = self.options, self.options.pace == "flipbook"
-        fps = options.fps or (FLIPBOOK_FPS if flipbook else usual_fps)
-        if flipbook and options.duration:
-            if options.fps:
-                raise InputError(
-                    "A flipbook has one frame a step, so give --fps or --duration, not both."
-                )
+        options = self.options
+        fps = planned_fps(options, usual_fps, most_fps)
+        if options.pace == "flipbook" and options.duration:
             fps = sum(len(each.story.flipbook(fps)) for each in self.chapters) / options.duration
-        if fps > most_fps:
-            raise InputError(
-                f"This format plays at most {most_fps:g} frames a second, not {fps:.4g}. "
-                "Lower --fps, raise --duration, or use a coarser --step."
-            )
+            _require_rate(fps, most_fps, "Raise --duration, or use a coarser --step.")
         shots_of = lru_cache(1)(lambda number: self._shots(self.chapters[number].story, fps))
         return Reel(Lazy(len(self.chapters), shots_of), fps, options.duration)
 
     def narrated(self, silent: Reel, spoken: Callable[[str], float]) -> Reel:
         """The same, waiting wherever a caption takes longer to say than it is shown."""
-        if self.options.pace == "flipbook":
-            raise InputError("A flipbook does not wait for a voice. Leave out --voice or --pace.")
         waits = lru_cache(1)(lambda number: waiting(silent.shots_of(number), spoken))
         return Reel(Lazy(len(self.chapters), waits), silent.fps, None)
 
@@ -163,6 +157,25 @@ class Film:
             frames = story.flipbook(fps)
             return [Shot(frames, len(frames) / fps)]
         return story.shots(Clock(fps, self.reading_time, self.options.motion == "full"))
+
+
+def planned_fps(options: Options, usual_fps: float, most_fps: float) -> float:
+    """It refuses all the timing that can be seen to be wrong without the film."""
+    flipbook = options.pace == "flipbook"
+    if flipbook and options.duration and options.fps:
+        raise InputError("A flipbook has one frame a step, so give --fps or --duration, not both.")
+    fps = options.fps or (FLIPBOOK_FPS if flipbook else usual_fps)
+    _require_rate(fps, most_fps, "Lower --fps.")
+    if options.duration and not flipbook:
+        shots.require_frames(options.duration, fps)
+    return fps
+
+
+def _require_rate(fps: float, most: float, remedy: str) -> None:
+    if fps > most:
+        raise InputError(
+            f"This format plays at most {most:g} frames a second, not {fps:.4g}. {remedy}"
+        )
 
 
 def _in_chapter(frame: Callable[[], Frame], chapter: int) -> Frame:

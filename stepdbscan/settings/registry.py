@@ -34,6 +34,14 @@ FORMATS = {
     ".vtt": "export.captions:write_vtt",
     ".srt": "export.captions:write_srt",
 }
+CHECKS = {
+    ".gif": "export.gif:check",
+    ".mp4": "export.mp4:check",
+    ".pptx": "export.deck.slides:check",
+    ".vtt": "export.mp4:check_timing",
+    ".srt": "export.mp4:check_timing",
+}
+"""For the formats that can refuse options without seeing the film."""
 DOCUMENTS = {
     ".pdf": "export.paper.pdf:write",
     ".md": "export.paper.markdown:write",
@@ -41,6 +49,7 @@ DOCUMENTS = {
 }
 SOUNDED = (".mp4", ".pptx", ".vtt", ".srt")
 """The formats that a voice bears on."""
+PAGED = (".pdf", ".pptx")
 THEMES, LANGUAGES = ("light", "dark"), ("en", "zh")
 
 EXPLAINERS = {

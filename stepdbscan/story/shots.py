@@ -87,6 +87,11 @@ def scaled(shots: Sequence[Shot], factor: float) -> list[Shot]:
     return [replace(shot, seconds=shot.seconds * factor) for shot in shots]
 
 
+def require_frames(seconds: float, fps: float) -> None:
+    remedy = "Give a shorter --duration, a lower --fps or a coarser --step."
+    limits.require(round(seconds * fps), limits.FRAMES, "frames", remedy)
+
+
 class Reel:
     """Shots at a frame rate: each frame with the number of ticks that it stays."""
 
@@ -95,15 +100,19 @@ class Reel:
     ) -> None:
         """It goes through `chapters` now and again as it plays, and keeps none of them."""
         self._chapters, self.fps = chapters, fps
-        lengths, changes = zip(*((length(s), _changes(s, fps)) for s in chapters), strict=True)
-        self.changes = math.ceil(sum(changes)) + 5
+        lengths, changes = [], 0.0
+        for shots in chapters:
+            lengths.append(length(shots))
+            changes += _changes(shots, fps)
+            # A lesson that is already too long is refused before its other chapters are timed.
+            require_frames(duration or sum(lengths), fps)
+        self.changes = math.ceil(changes) + 5
         """At most how many different frames it has."""
         self.ticks = max(1, round((duration or sum(lengths)) * fps))
         self._rate, self._begins = self.ticks / sum(lengths), [0, *accumulate(lengths)]
         if duration:
             # A whole number of ticks must last the duration, however low the rate.
             self.fps = self.ticks / duration
-        limits.require(self.ticks, limits.FRAMES, "frames", "Use a coarser --step or a --duration.")
 
     @property
     def starts(self) -> list[int]:

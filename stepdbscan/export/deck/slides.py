@@ -14,6 +14,7 @@ from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.layout import Layout
 from stepdbscan.settings.errors import missing_extra
+from stepdbscan.settings.options import Options
 from stepdbscan.story.frames import Frame
 from stepdbscan.story.shots import Clock
 
@@ -25,6 +26,10 @@ except ImportError:
 BESIDE_PLOT, PLOT_BESIDE = Rect(1232, 150, 1872, 1000), Rect(40, 108, 1204, 1026)
 STAGE = Rect(0, 108, 1920, 1026)
 """The picture's room where no caption stands under it."""
+
+
+def check(options: Options) -> None:
+    mp4.check(options)
 
 
 def write(film: Film, path: Path) -> None:
