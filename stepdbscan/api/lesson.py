@@ -119,7 +119,9 @@ class Lesson(Saveable):
 
         chapters = Lazy(len(self._chosen), chapter)
         contents = [each.title or self._maker.title for each in chapters]
-        return Film(self._maker.title, self._maker.options, chapters, contents=contents)
+        stated = sum(float(self._plan.chapters[n].changes.get("duration", 0)) for n in self._chosen)
+        title, options = self._maker.title, self._maker.options
+        return Film(title, options, chapters, contents=contents, least_seconds=stated)
 
     def _chapter(self, number: int) -> Chapter:
         plan, data = self._plan.chapters[number], self._facts[number].data

@@ -57,6 +57,8 @@ class Film:
     """A lesson's chapter titles. Its chapters are made on demand, and these are known before."""
     wording: Mapping[str, str] = field(default_factory=dict)
     """A scene's own lines."""
+    least_seconds: float = 0
+    """The sum of the durations that a lesson's chapters state."""
 
     @classmethod
     def of(cls, chapter: Chapter, options: Options) -> "Film":
@@ -141,7 +143,9 @@ class Film:
     def reel(self, usual_fps: float, most_fps: float) -> Reel:
         options = self.options
         fps = planned_fps(options, usual_fps, most_fps)
-        if options.pace == "flipbook" and options.duration:
+        if options.pace != "flipbook":
+            shots.require_frames(options.duration or self.least_seconds, fps)
+        elif options.duration:
             fps = sum(len(each.story.flipbook(fps)) for each in self.chapters) / options.duration
             _require_rate(fps, most_fps, "Raise --duration, or use a coarser --step.")
         shots_of = lru_cache(1)(lambda number: self._shots(self.chapters[number].story, fps))

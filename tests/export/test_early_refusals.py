@@ -29,12 +29,14 @@ def test_a_lesson_with_too_many_points(cli, monkeypatch, no_clustering):
     assert "no chapter 9" in cli("render", "a.toml", "--chapter", 9, status=2).err
 
 
-def test_a_lesson_is_timed_no_further_than_the_limit(cli, monkeypatch):
+@pytest.mark.parametrize(("duration", "chapters_timed"), [("duration = 60", 0), ("", 1)])
+def test_a_lesson_is_timed_no_further_than_the_limit(cli, monkeypatch, duration, chapters_timed):
+    monkeypatch.setattr(limits, "FRAMES", 100)
     timed, shots = [], Film._shots
     monkeypatch.setattr(Film, "_shots", lambda *given: timed.append(1) or shots(*given))
-    Path("a.toml").write_text('source = "arch"\n' + "[[chapter]]\nduration = 6000\n" * 5)
+    Path("a.toml").write_text('source = "arch"\n' + f"[[chapter]]\n{duration}\n" * 5)
     assert "Too many frames" in cli("render", "a.toml", status=2).err
-    assert len(timed) == 2
+    assert len(timed) == chapters_timed
 
 
 def test_the_film_in_a_deck_is_checked_before_the_slides(cli, no_drawing):
