@@ -12,6 +12,7 @@ import numpy as np
 
 from stepdbscan.analysis.dendrogram import Dendrogram
 from stepdbscan.data.arrays import Ints
+from stepdbscan.space.neighbours import TIE
 
 
 @dataclass(eq=False)
@@ -32,9 +33,14 @@ class Branch:
         """The most stability that can be had from the branches under it."""
         return math.fsum(child.worth for child in self.children)
 
+    @property
+    def ties(self) -> bool:
+        """Whether on paper it scores just what the branches under it do."""
+        return math.isclose(self.stability, self.rival, rel_tol=TIE)
+
     worth: float = 0
     kept: bool = False
-    """Whether it beats the branches under it."""
+    """Whether it at least equals the branches under it."""
 
 
 class Condensed:
@@ -45,7 +51,8 @@ class Condensed:
         """In order, each branch that an edge was cut in, and which of its losses that was."""
         for branch in reversed(self.branches):
             # The root is no cluster, since it stands for "no structure".
-            branch.kept = branch.parent is not None and branch.stability >= branch.rival
+            wins = branch.stability > branch.rival or branch.ties
+            branch.kept = branch.parent is not None and wins
             branch.worth = branch.stability if branch.kept else branch.rival
 
     def _lower_the_cut(self) -> Iterator[tuple[Branch, int]]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.render.geometry import Rect, polyline
+from stepdbscan.render.geometry import Rect, polygon, polyline
 from stepdbscan.render.items import Item, Pen, Shape
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.surface import Ink
@@ -47,22 +47,32 @@ class Chart:
         )
 
     def level(self, value: float, text: str) -> tuple[Item, list[Item]]:
-        """A line across the chart, and its label to lay over whatever else is drawn."""
+        """A line across the chart, and its label to lay over whatever else is drawn.
+
+        A level over the top has no place for a line, so an arrowhead points up to it.
+        """
         pen, rect = self._pen, self.rect
         y = rect.bottom - round(min(value / self.top, 1) * rect.height)
-        font = pen.font(32, bold=True)
+        font, over = pen.font(32, bold=True), value > self.top
         label = pen.text(
-            rect.left + pen.px(16),
+            rect.left + pen.px(56 if over else 16),
             y + pen.px(44) if y < rect.top + pen.px(56) else y - pen.px(16),
             text,
             font,
             pen.theme.ink,
             rect.width,
         )
-        line = pen.box(
-            Rect(rect.left, y - pen.px(2), rect.right, y + pen.px(2)), Ink(pen.theme.accent)
-        )
-        return line, [pen.box(Rect.around(*label.rect, pen.px(5)), Ink(pen.theme.paper)), label]
+        plate = pen.box(Rect.around(*label.rect, pen.px(5)), Ink(pen.theme.paper))
+        if over:
+            tips = np.array([[30, 14], [14, 46], [46, 46]]) * pen.unit + (rect.left, y)
+            return Shape(polygon(tips), Ink(pen.theme.accent), rect), [plate, label]
+        line = Rect(rect.left, y - pen.px(2), rect.right, y + pen.px(2))
+        return pen.box(line, Ink(pen.theme.accent)), [plate, label]
+
+    def falling_level(self, value: float, text: str, fallen: float) -> list[Item]:
+        """A level that comes down from the top. It gets its label once it is where that says."""
+        line, label = self.level(value + max(self.top - value, 0) * (1 - fallen), text)
+        return [line, *label] if fallen >= 1 else [line]
 
 
 class ChartPanel(ABC):

@@ -30,6 +30,11 @@ def core_distances(space: Space, min_samples: int, points: Ints) -> Floats:
     return distances
 
 
+def require_every_distance(space: Space) -> None:
+    """A sparse matrix lacks some, and so refuses to give a ruler."""
+    space.ruler(space.points.present[:1])
+
+
 def typical(distances: Floats) -> float:
     """A radius that most points' balls are near to, for a camera to frame."""
     usable = distances[np.isfinite(distances) & (distances > 0)]

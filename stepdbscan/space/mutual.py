@@ -16,28 +16,43 @@ FEW_POINTS, FEW_DIMENSIONS, LISTED = 1000, 10, 16
 Edges = tuple[Ints, Ints, Floats]
 
 
+def require_spannable(space: Space, rows: Ints) -> None:
+    """Refuses what would take too long. It needs no core distances, so it can come before them."""
+    remedy = "Cluster a sample."
+    limits.require(len(rows), limits.SPANNED_POINTS, "points for a spanning tree", remedy)
+    if len(rows) > limits.QUADRATIC_POINTS and not _has_few_dimensions(space):
+        piles = _piles(space, rows)
+        distinct = len(rows if piles is None else piles[0])
+        limits.require(distinct, limits.QUADRATIC_POINTS, "points in so many dimensions", remedy)
+
+
 def spanning_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
     """Edges that hold such a tree. Those of equal weight may close a cycle."""
-    index = space.index
-    if not isinstance(index, TreeIndex) or index.piles is None:
+    require_spannable(space, rows)
+    if (piles := _piles(space, rows)) is None:
         return _distinct_edges(space, rows, cores)
-    _, firsts, pile = np.unique(index.piles[0][space.slots[rows]], True, True)
+    firsts, pile = piles
     a, b, weights = _distinct_edges(space, rows[firsts], cores[firsts])
     # Equal points join at their core distance, which no edge of theirs can be under.
     rest = np.flatnonzero(firsts[pile] != np.arange(len(rows)))
     return np.r_[firsts[a], firsts[pile[rest]]], np.r_[firsts[b], rest], np.r_[weights, cores[rest]]
 
 
+def _piles(space: Space, rows: Ints) -> tuple[Ints, Ints] | None:
+    """The first point of each pile of equal points, and each point's pile."""
+    index = space.index
+    if not isinstance(index, TreeIndex) or index.piles is None:
+        return None
+    return np.unique(index.piles[0][space.slots[rows]], True, True)[1:]
+
+
+def _has_few_dimensions(space: Space) -> bool:
+    return isinstance(space.index, TreeIndex) and space.index.coords.shape[1] <= FEW_DIMENSIONS
+
+
 def _distinct_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
-    index, remedy = space.index, "Cluster a sample."
-    if (
-        isinstance(index, TreeIndex)
-        and len(rows) > FEW_POINTS
-        and index.coords.shape[1] <= FEW_DIMENSIONS
-    ):
-        limits.require(len(rows), limits.SPANNED_POINTS, "points for a spanning tree", remedy)
-        return Forest(index, space.slots[rows], cores).edges()
-    limits.require(len(rows), limits.QUADRATIC_POINTS, "points in so many dimensions", remedy)
+    if isinstance(space.index, TreeIndex) and len(rows) > FEW_POINTS and _has_few_dimensions(space):
+        return Forest(space.index, space.slots[rows], cores).edges()
     return prim(space, rows, cores)
 
 

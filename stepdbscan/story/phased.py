@@ -54,7 +54,15 @@ class PhasedNarrator(Narrator):
         return starts
 
     def summary(self, start: int, stop: int) -> str:
-        return self.words(list(self.parts)[self._phase_of[(start + stop) // 2]])
+        return self.sum_up(list(self.parts)[self._phase_of[(start + stop) // 2]])
+
+    def sum_up(self, key: str) -> str:
+        """The caption of a phase, by its key in `parts`. Some data may need another."""
+        return self.words(key)
+
+    def measured(self, point: int, distance: float | str) -> str:
+        least, name = self.history.algorithm.settings.min_samples, self.name(point)
+        return self.words("measured", point=name, distance=distance, min_samples=least, n=least)
 
     def sentence(self, start: int, stop: int) -> str:
         return self.frame(start, stop).caption

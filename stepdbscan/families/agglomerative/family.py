@@ -8,6 +8,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 
 from stepdbscan.analysis.dendrogram import Dendrogram, by_first_row
+from stepdbscan.analysis.report import counted
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine import events as ev
 from stepdbscan.engine.state import MEMBER, Result, State
@@ -18,7 +19,9 @@ from stepdbscan.film.family import Family
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
+from stepdbscan.space.density import require_every_distance
 from stepdbscan.space.neighbours import Space
+from stepdbscan.story.digits import shortest
 from stepdbscan.story.wording import Words
 
 
@@ -53,10 +56,14 @@ class Agglomerative(Family):
         limits.require(size, limits.LINKED_POINTS, "points for agglomerative", "Try hdbscan.")
         if self.method == "ward" and settings.metric != "euclidean":
             raise InputError("Ward's linkage uses means, so it is Euclidean. Leave out --metric.")
+        require_every_distance(space)
         self.eps = None if settings["k"] else settings.eps
-        self.k = settings["k"] or min(2, size)
-        if self.k > size:
-            raise InputError(f"{size} points make at most {size} clusters. Lower --k.")
+        self.k = None if self.eps else settings["k"] or min(2, size)
+        if self.k and self.k > size:
+            raise InputError(
+                f"The data has only {counted(size, 'point')}, too few for {self.k} clusters. "
+                "Lower --k."
+            )
 
     @cached_property
     def linkage(self) -> Floats:
@@ -74,13 +81,28 @@ class Agglomerative(Family):
     @cached_property
     def joins(self) -> int:
         """How many lie under the cut."""
-        return self.tree.merges_within(self.eps) if self.eps else self.tree.size - self.k
+        return self.tree.size - self.k if self.k else self.tree.merges_within(self.height)
 
     @property
     def height(self) -> float:
         """Of the cut. For k clusters it lies midway between two joins."""
-        heights = np.r_[0, self.tree.heights, 1.1 * self.tree.heights.max(initial=0)]
-        return self.eps or float(heights[self.joins : self.joins + 2].mean())
+        if self.eps:
+            return self.eps
+        heights = np.r_[0, self.tree.heights, 1.1 * self.tree.heights.max(initial=0) or 1]
+        return float(heights[self.joins : self.joins + 2].mean())
+
+    @cached_property
+    def shown_height(self) -> str | None:
+        """As an eps that gives these clusters. There is none if k parts joins of one height."""
+
+        def fits(height: float) -> bool:
+            return self.tree.merges_within(height) == self.joins
+
+        return shortest(self.height, fits, 6 if self.eps else 3) if fits(self.height) else None
+
+    def cut_label(self, words: Words) -> str:
+        shown = self.shown_height
+        return words("cut_level", eps=shown) if shown else words("k", k=self.k)
 
     @cached_property
     def labels(self) -> Ints:
@@ -107,5 +129,5 @@ class Agglomerative(Family):
             yield "The cut only split off outliers. Cut lower, or try --linkage ward."
 
     def parameters(self, words: Words) -> dict[str, str]:
-        cut = {"eps": words("cut_level", eps=self.eps)} if self.eps else {"k": words("k", k=self.k)}
+        cut = {"eps": self.cut_label(words)} if self.eps else {"k": words("k", k=self.k)}
         return {"linkage": words(f"linkage_{self.method}"), **cut}

@@ -10,6 +10,9 @@ from stepdbscan.data.arrays import Bools
 from stepdbscan.engine import events as ev
 from stepdbscan.families.agglomerative.events import GroupsJoined, TreeCut
 from stepdbscan.families.agglomerative.family import Agglomerative
+from stepdbscan.space.neighbours import TIE
+from stepdbscan.story.causes import set_alike, steering
+from stepdbscan.story.digits import shortest
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.lens import Lens
 from stepdbscan.story.narrator import Narrator
@@ -46,9 +49,15 @@ class JoiningNarrator(PhasedNarrator):
         return self.words("compare_joining")
 
     def cause(self, other: Narrator) -> str | None:
-        if isinstance(other, JoiningNarrator) and other.form.method == self.form.method:
+        """The linkage is the reason only if both have the same eps or k, and just one chains."""
+        ours, theirs = self.form, other.history.algorithm
+        if not (steering(ours).keys() & steering(theirs) and set_alike(ours, theirs)):
             return None
-        return self.words("cause_single" if self.form.method == "single" else "cause_compact")
+        method = theirs.method if isinstance(theirs, Agglomerative) else None
+        if ours.method == "single":
+            return None if method == "single" else self.words("cause_single")
+        chains = method == "single" if method else "eps" in steering(theirs)
+        return self.words("cause_compact") if chains else None
 
     def landmarks(self) -> Mapping[str, Bools]:
         return {"clusters": self.index.is_a(TreeCut, ev.ClusterClosed)}
@@ -73,8 +82,9 @@ class JoiningNarrator(PhasedNarrator):
         words = self.words
         match event:
             case TreeCut():
-                count = self.history.result.clusters
-                return words("joining_cut", height=short(event.height), n=count), Moment(0)
+                count, shown = self.history.result.clusters, self.form.shown_height
+                key = "joining_cut" if shown else "joining_cut_tied"
+                return words(key, height=shown or short(event.height), n=count), Moment(0)
             case ev.ClusterClosed():
                 return words("joining_branch", n=event.size, cluster=event.cluster), Moment(0)
             case ev.PointAssigned():
@@ -84,7 +94,7 @@ class JoiningNarrator(PhasedNarrator):
         return self._join(event, at), moment
 
     def _join(self, event: GroupsJoined, at: int) -> str:
-        sizes, gap = self.form.tree.sizes, short(event.gap)
+        sizes, gap = self.form.tree.sizes, self._shown(event.gap)
         if event.size == 2:
             point, other = self.name(event.point), self.name(event.other)
             return self.words("joining_points", point=point, other=other, gap=gap)
@@ -92,6 +102,11 @@ class JoiningNarrator(PhasedNarrator):
         if weighty and (span := self._span(event)) > CHAIN * event.gap:
             return self.words("joining_chain", gap=gap, span=short(span))
         return self.words("joining_groups", a=sizes[event.left], b=sizes[event.right], gap=gap)
+
+    def _shown(self, gap: float) -> str:
+        """Rounding must not take it to the other side of the cut."""
+        cut = float(self.form.shown_height or np.inf) * (1 + TIE)
+        return shortest(gap, lambda shown: (shown <= cut) == (gap <= cut))
 
     def _span(self, event: GroupsJoined) -> float:
         """The distance between a far point of each group."""

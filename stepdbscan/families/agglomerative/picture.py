@@ -18,7 +18,6 @@ from stepdbscan.render.panels.pseudocode import pseudocode
 from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.render.surface import Ink
 from stepdbscan.story.frames import Moment
-from stepdbscan.story.phased import short
 from stepdbscan.story.shots import ease
 
 MOST_JOINS, BLOCK = 1200, 40
@@ -90,9 +89,8 @@ class TreePanel(ChartPanel):
             if reached > joins[0]:
                 yield from self._block(first, min(reached, joins[-1] + 1), fallen > 0.5)
         if fallen > 0:
-            level = form.height + (chart.top - form.height) * (1 - ease(fallen))
-            line, label = chart.level(level, self._run.words("cut_level", eps=short(form.height)))
-            yield from (line, *label)
+            label = form.cut_label(self._run.words)
+            yield from chart.falling_level(form.height, label, ease(fallen))
 
     def _brackets(self, first: int, reached: float, cut: bool) -> Iterator[Item]:
         """Each rises from its two parts, and then closes."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from stepdbscan.analysis.condensed import Condensed
 from stepdbscan.analysis.dendrogram import Dendrogram
+from stepdbscan.analysis.report import counted
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine.events import CoreMeasured, Event
 from stepdbscan.engine.state import MEMBER, NOISE, Result, State
@@ -19,8 +20,8 @@ from stepdbscan.film.family import Family
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
-from stepdbscan.space.density import core_distances, typical
-from stepdbscan.space.mutual import spanning_edges
+from stepdbscan.space.density import core_distances, require_every_distance, typical
+from stepdbscan.space.mutual import require_spannable, spanning_edges
 from stepdbscan.space.neighbours import Space
 from stepdbscan.story.wording import Words
 
@@ -63,8 +64,12 @@ class Hdbscan(Family):
         self.require_unweighted()
         rows = self.points.present
         limits.require(len(rows), limits.SPANNED_POINTS, "points for hdbscan", "Cluster a sample.")
+        require_every_distance(space)
+        require_spannable(space, self.order)
         if settings.min_samples > len(rows):
-            raise InputError(f"There are only {len(rows)} points. Lower --min-samples.")
+            raise InputError(
+                f"The data has only {counted(len(rows), 'point')}. Lower --min-samples."
+            )
         self.core_distances: Floats = np.full(len(space), np.inf)
         self.core_distances[rows] = core_distances(space, settings.min_samples, rows)
         self.space = space.at(typical(self.core_distances))
@@ -88,6 +93,16 @@ class Hdbscan(Family):
 
     def shortcut(self) -> Result:
         return Result.of_labels(self.points, self.order, self.condensed.labels())
+
+    def advice(self, result: Result) -> Iterator[str]:
+        if not result.clusters:
+            least = self.settings["min_cluster_size"]
+            lower = "Lower --min-cluster-size or --min-samples, or use" if least > 2 else "Use"
+            yield (
+                f"All is noise: the points never split into two groups of {least} or more, and "
+                f"HDBSCAN never takes the whole as a single cluster. {lower} --algorithm classic, "
+                "which can find one cluster."
+            )
 
     def cut_at(self, level: float) -> int:
         """There is no one cut to set, so dragging goes to when the falling cut stood there."""

@@ -1,12 +1,16 @@
 """What to say about HDBSCAN."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from stepdbscan.analysis.condensed import Branch
 from stepdbscan.data.arrays import Bools
 from stepdbscan.engine.events import ClusterClosed, CoreMeasured, NoiseAssigned, PointAssigned
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.family import Hdbscan
+from stepdbscan.story.causes import is_dbscan, set_alike
+from stepdbscan.story.digits import told_apart
 from stepdbscan.story.frames import Arrow, Moment
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.phased import PhasedNarrator, short
@@ -40,11 +44,26 @@ class HdbscanNarrator(PhasedNarrator):
     def opening(self) -> str:
         return self.words("hdbscan_opening")
 
+    def conclusion(self) -> str:
+        return super().conclusion() if self.history.result.clusters else self._noise()
+
+    def sum_up(self, key: str) -> str:
+        if key == "hdbscan_labelling" and not self.history.result.clusters:
+            return self._noise()
+        return self.words(key, n=self.form.settings.min_samples)
+
+    def _noise(self) -> str:
+        key = "hdbscan_outside" if self.history.result.clusters else "hdbscan_none"
+        return self.words(key, n=self.form.settings["min_cluster_size"])
+
     def contrast(self, others: Sequence[Narrator]) -> str:
         return self.words("compare_hdbscan")
 
     def cause(self, other: Narrator) -> str | None:
-        return None if isinstance(other, HdbscanNarrator) else self.words("cause_stability")
+        """The clause sets it against the one eps of DBSCAN."""
+        theirs = other.history.algorithm
+        known = is_dbscan(theirs) and set_alike(self.form, theirs) and self.history.result.clusters
+        return self.words("cause_stability") if known else None
 
     def landmarks(self) -> Mapping[str, Bools]:
         return {"clusters": self.index.is_a(ev.BranchBorn, ClusterClosed)}
@@ -59,12 +78,8 @@ class HdbscanNarrator(PhasedNarrator):
         point = self.name(event.point) if hasattr(event, "point") else None
         match event:
             case CoreMeasured():
-                facts = {
-                    "min_samples": form.settings.min_samples,
-                    "distance": short(event.distance),
-                }
                 ball = self.core_ball(event.point, event.distance)
-                return words("measured", point=point, **facts), Moment(0, ball)
+                return self.measured(event.point, short(event.distance)), Moment(0, ball)
             case ev.EdgeAdded():
                 ball = self.core_ball(event.point, form.core_distances[event.point])
                 moment = Moment(0, ball, arrows=(Arrow(event.source, event.point),))
@@ -83,6 +98,8 @@ class HdbscanNarrator(PhasedNarrator):
         branch = self.form.condensed.branches[event.branch]
         ends = not branch.children and branch.losses[-1][0] == event.level
         key = "hdbscan_ended" if ends else "hdbscan_shed" if event.lost else "hdbscan_severed"
+        if key == "hdbscan_shed" and event.lost >= self.form.settings["min_cluster_size"]:
+            key = "hdbscan_shed_pieces"
         return self.words(key, level=short(event.level), n=event.lost)
 
     def _of_branch(self, event: Any) -> str:
@@ -92,9 +109,22 @@ class HdbscanNarrator(PhasedNarrator):
                 level = short(parent.losses[-1][0])
                 return self.words("hdbscan_forked", level=level, n=len(parent.children))
             case ev.BranchWeighed():
-                verdict = "leaf" if not event.rival else "kept" if event.kept else "dropped"
-                scores = {"stability": short(event.stability), "rival": short(event.rival)}
-                return self.words(f"hdbscan_{verdict}", **scores)
+                return self._verdict(self.form.condensed.branches[event.branch])
             case ClusterClosed():
                 return self.words("hdbscan_cluster", n=event.size, cluster=event.cluster)
-        return self.words("hdbscan_outside")
+        return self._noise()
+
+    def _verdict(self, branch: Branch) -> str:
+        """A pile of equal points lasts down to 0, where a score has no bound."""
+        words, score = self.words, short(branch.stability)
+        if not branch.children:
+            key = "hdbscan_leaf_pile" if math.isinf(score) else "hdbscan_leaf"
+            return words(key, stability=score)
+        if math.isinf(branch.rival):
+            return words("hdbscan_dropped_pile", stability=score)
+        if branch.ties:
+            return words("hdbscan_tied", stability=score)
+        own, rival = told_apart(branch.stability, branch.rival)
+        return words(
+            "hdbscan_kept" if branch.kept else "hdbscan_dropped", stability=own, rival=rival
+        )

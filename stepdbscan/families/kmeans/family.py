@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from stepdbscan.analysis.report import counted
 from stepdbscan.data.arrays import Floats
 from stepdbscan.engine.state import State
 from stepdbscan.families.kmeans import events as ev
@@ -12,6 +13,8 @@ from stepdbscan.families.kmeans.lloyd import PSEUDOCODE, kmeans
 from stepdbscan.families.kmeans.options import OPTIONS
 from stepdbscan.film.family import Family
 from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.options import Options
+from stepdbscan.space.neighbours import Space
 from stepdbscan.story.wording import Words
 
 Trail = tuple[tuple[float, ...], ...]
@@ -34,18 +37,19 @@ class KMeans(Family):
     options = OPTIONS
     narrator = "stepdbscan.families.kmeans.narration:MeansNarrator"
     illustrator = "stepdbscan.families.kmeans.centres:MeansIllustrator"
+    ignores = ("eps", "min_samples")
 
-    @property
-    def k(self) -> int:
-        return int(self.settings["k"] or len(self.settings["start"] or ()))
+    def __init__(self, space: Space, settings: Options) -> None:
+        super().__init__(space, settings)
+        if settings.metric != "euclidean":
+            raise InputError("kmeans averages points, so it is Euclidean. Leave out --metric.")
+        self.centres = self._drawn_start() if settings["start"] is None else self._given_start()
+        self.k = len(self.centres)
 
     def events(self) -> Iterator[ev.Event]:
         rows, weights = self.points.present, self.points.weights
-        coords = self.points.coords[rows]
-        centres = self._starting_centres(coords)
-        return kmeans(
-            rows, coords, np.ones(len(rows)) if weights is None else weights[rows], centres
-        )
+        masses = np.ones(len(rows)) if weights is None else weights[rows]
+        return kmeans(rows, self.points.coords[rows], masses, self.centres)
 
     def start(self) -> MeansState:
         return MeansState.initial(self.points)
@@ -53,23 +57,27 @@ class KMeans(Family):
     def parameters(self, words: Words) -> dict[str, str]:
         return {"k": words("k", k=self.k)}
 
-    def _starting_centres(self, coords: Floats) -> Floats:
-        """The given start or, from the seed, k different points."""
-        points, k, given = self.points, self.settings["k"], self.settings["start"]
-        if self.settings.metric != "euclidean":
-            raise InputError("kmeans averages points, so it is Euclidean. Leave out --metric.")
-        if given is None:
-            places = np.unique(coords, axis=0)
-            if not k or k > len(places):
-                raise InputError(
-                    f"kmeans needs --k, the number of centres: 1 to {len(places)} here."
-                )
-            return np.asarray(np.random.default_rng(self.settings.seed).choice(places, k, False))
-        start = [at if isinstance(at, tuple) else points.coords[points.find(at)] for at in given]
-        if k not in (None, len(start)) or len(start) > len(coords):
+    def _drawn_start(self) -> Floats:
+        """From the seed, k different points."""
+        if not (k := self.settings["k"]):
+            raise InputError("kmeans needs --k, the number of centres.")
+        places = np.unique(self.points.coords[self.points.present], axis=0)
+        if k > len(places):
             raise InputError(
-                f"start has {len(start)} centres. Give k of them, and no more than points."
+                f"The points lie in only {counted(len(places), 'place')}, "
+                f"too few for {k} centres. Lower --k."
             )
-        if any(len(centre) != coords.shape[1] for centre in start):
-            raise InputError(f"Each centre in start needs {coords.shape[1]} coordinates.")
+        return np.asarray(np.random.default_rng(self.settings.seed).choice(places, k, False))
+
+    def _given_start(self) -> Floats:
+        points, k, given = self.points, self.settings["k"], self.settings["start"]
+        start = [at if isinstance(at, tuple) else points.coords[points.find(at)] for at in given]
+        has, width = f"start has {counted(len(start), 'centre')}", points.coords.shape[1]
+        if k not in (None, len(start)):
+            raise InputError(f"{has}, but k is {k}. Leave out --k.")
+        if not 0 < len(start) <= len(points.present):
+            size = counted(len(points.present), "point")
+            raise InputError(f"{has} for {size}. Give at least one, and no more than points.")
+        if any(len(centre) != width for centre in start):
+            raise InputError(f"Each centre in start needs {counted(width, 'coordinate')}.")
         return np.array(start, dtype=np.float64)

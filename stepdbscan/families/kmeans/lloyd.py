@@ -48,12 +48,13 @@ def squared_distances(coords: Floats, centres: Floats) -> Floats:
 
 def means(coords: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
     """As in scikit-learn, an empty cluster takes the point that is farthest from its centre."""
-    k, labels = len(centres), labels.copy()
+    k, labels, moved = len(centres), labels.copy(), centres.copy()
     empty = np.setdiff1d(np.arange(k), labels)
     if len(empty):
         errors = squared_distances(coords, centres)[np.arange(len(labels)), labels]
-        labels[np.argsort(-errors, kind="stable")[: len(empty)]] = empty
+        farthest = np.argsort(-errors, kind="stable")[: len(empty)]
+        labels[farthest], moved[empty] = empty, coords[farthest]
     mass = np.bincount(labels, weights, k)[:, None]
     sums = np.column_stack([np.bincount(labels, weights * column, k) for column in coords.T])
-    moved: Floats = np.divide(sums, mass, out=centres.copy(), where=mass > 0)
+    np.divide(sums, mass, out=moved, where=mass > 0)
     return moved

@@ -17,8 +17,9 @@ from stepdbscan.film.family import Family
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
-from stepdbscan.space.density import core_distances, typical
+from stepdbscan.space.density import core_distances, require_every_distance, typical
 from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.story.digits import shortest
 from stepdbscan.story.wording import Words
 
 USUAL_XI, FRONT, MANY_VALLEYS = 0.05, 8, 20
@@ -58,7 +59,10 @@ class Optics(Family):
         super().__init__(space, settings)
         self.require_unweighted()
         rows, self._farthest = self.points.present, (settings["max_eps"] or np.inf) * (1 + TIE)
-        limits.require(len(rows), limits.QUADRATIC_POINTS, "points for optics", "Try hdbscan.")
+        limits.require(
+            len(self.order), limits.QUADRATIC_POINTS, "points for optics", "Try hdbscan."
+        )
+        require_every_distance(space)
         self.eps = None if settings["xi"] else settings.eps
         if self.eps and self.eps > self._farthest:
             raise InputError("The cut at eps lies above max_eps. Lower --eps, or raise --max-eps.")
@@ -107,6 +111,17 @@ class Optics(Family):
         xi = self.settings["xi"] or USUAL_XI
         return valleys.between_slopes(bars, sources, xi, self.settings.min_samples)
 
+    @cached_property
+    def shown_eps(self) -> str:
+        """With enough digits that, if it is typed, the same bars and cores lie under it."""
+        eps, heights = self.eps or 0, np.r_[self.reachability, self.core_distances]
+        under = heights <= eps * (1 + TIE)
+
+        def fits(shown: float) -> bool:
+            return shown <= self._farthest and np.array_equal(heights <= shown * (1 + TIE), under)
+
+        return shortest(eps, fits, 6)
+
     def start(self) -> OpticsState:
         return OpticsState.initial(self.points)
 
@@ -119,5 +134,6 @@ class Optics(Family):
 
     def parameters(self, words: Words) -> dict[str, str]:
         xi, least = self.settings["xi"] or USUAL_XI, self.settings.min_samples
-        cut = {"eps": words("eps", eps=self.eps)} if self.eps else {"xi": words("xi", xi=xi)}
-        return cut | {"min_samples": words("min_samples", min_samples=least)}
+        name, value = ("eps", self.shown_eps) if self.eps else ("xi", xi)
+        cut = words(name, **{name: value})
+        return {name: cut, "min_samples": words("min_samples", min_samples=least)}

@@ -62,6 +62,7 @@ class ReachabilityPlot(ChartPanel):
         form = run.history.algorithm
         assert isinstance(form, Optics)
         self._pen, self._run, self._eps = pen, run, form.eps
+        self._label = run.words("eps", eps=form.shown_eps) if form.eps else ""
         bars, self._count = form.reachability[form.ordering], len(form.ordering)
         self._edges = np.linspace(0, len(bars), min(len(bars), MOST_BARS) + 1).astype(int)
         spans = zip(self._edges, self._edges[1:], strict=False)
@@ -87,9 +88,7 @@ class ReachabilityPlot(ChartPanel):
                 first, tuple(shares[block].tolist()), tuple(styles[block].tolist())
             )
         if self._eps and placed > self._count:
-            level = self._eps + (self.chart.top - self._eps) * (1 - ease(self._fallen(moment)))
-            line, label = self.chart.level(level, run.words("eps", eps=self._eps))
-            yield from (line, *label)
+            yield from self.chart.falling_level(self._eps, self._label, ease(self._fallen(moment)))
 
     def _fallen(self, moment: Moment) -> float:
         return min(moment.reached - EVENTS_A_POINT * self._count, 1)
