@@ -141,4 +141,8 @@ def _(claim):
     if claim.key == "cause_single":
         return linkage_of(ours) == "single" != linkage_of(theirs)
     compact = LINKAGES[1:]
-    return linkage_of(ours) in compact and linkage_of(theirs) not in compact and family(theirs) != "kmeans"
+    return (
+        linkage_of(ours) in compact
+        and linkage_of(theirs) not in compact
+        and family(theirs) != "kmeans"
+    )

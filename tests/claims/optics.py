@@ -72,7 +72,9 @@ def _(claim):
 def _(claim):
     waiting = queue_after(claim.truth, place_of(claim))
     least = min(waiting.values())
-    return equal(waiting[claim.point()], least) and (least < np.inf) == (claim.key == "optics_visit")
+    return equal(waiting[claim.point()], least) and (least < np.inf) == (
+        claim.key == "optics_visit"
+    )
 
 
 @checks("optics_placed")

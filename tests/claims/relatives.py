@@ -75,7 +75,8 @@ def is_drawn_at(claim, value):
         and abs(item.rect.width - chart.rect.width) < 6
         and chart.rect.top - 3 < item.rect.top < rect.bottom + 12
         and item.rect.bottom > rect.top - 12
-        and getattr(getattr(item, "ink", None), "fill", None) == claim.picture.canvas.pen.theme.accent
+        and getattr(getattr(item, "ink", None), "fill", None)
+        == claim.picture.canvas.pen.theme.accent
     ]
     y = chart.rect.bottom - value / chart.top * chart.rect.height
     return any(abs(y - line) < 3 for line in lines) if lines else value > 0.994 * chart.top
@@ -86,7 +87,9 @@ def _(claim):
     distance = core_distances(claim.truth)[claim.point()]
     if claim.key == "measured_one":
         return claim.truth.min_samples == 1
-    return claim.shows("min_samples", claim.truth.min_samples) and claim.shows("distance", distance, 3)
+    return claim.shows("min_samples", claim.truth.min_samples) and claim.shows(
+        "distance", distance, 3
+    )
 
 
 @checks("assigned")

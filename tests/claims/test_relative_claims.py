@@ -28,7 +28,9 @@ def options_for(draw, name, points, given):
         drawn = {"k": min(k, len(np.unique(points, axis=0))), "seed": pick(0, 1)}
         return pick(drawn, {"start": random.integers(8, size=(min(k, size), points.shape[1]))})
     if name == "optics":
-        cut = pick({}, {"eps": eps}, {"xi": 0.2}, {"max_eps": eps}, {"eps": eps, "max_eps": 2 * eps})
+        cut = pick(
+            {}, {"eps": eps}, {"xi": 0.2}, {"max_eps": eps}, {"eps": eps, "max_eps": 2 * eps}
+        )
         return {"min_samples": least, **cut}
     if name == "agglomerative":
         linkage = pick(*LINKAGES[: 4 if given["metric"] == "euclidean" else 3])
@@ -90,11 +92,17 @@ PILES = [0] * 5 + [9] * 5 + [30, 31, 32, 33]
 RARE = {
     "means_empty_next": ([0, 1, 5, 6], {"algorithm": "kmeans", "start": [[0], [50], [60]]}),
     "means_point_tied": ([0, 1, 2], {"algorithm": "kmeans", "start": [[0], [2]]}),
-    "means_weightless": ([0, 1, 9], {"algorithm": "kmeans", "start": [[0], [8]], "weight": [1, 1, 0]}),
+    "means_weightless": (
+        [0, 1, 9],
+        {"algorithm": "kmeans", "start": [[0], [8]], "weight": [1, 1, 0]},
+    ),
     "optics_valley_one": ([0, 5, 6], {"algorithm": "optics", "eps": 1, "min_samples": 1}),
     "joining_cut_tied": ([0, 1, 2, 3], {"algorithm": "agglomerative", "k": 2}),
     "joining_chain": (list(range(12)), {"algorithm": "agglomerative", "eps": 1}),
-    "hdbscan_dropped_pile": (PILES, {"algorithm": "hdbscan", "min_samples": 2, "min_cluster_size": 3}),
+    "hdbscan_dropped_pile": (
+        PILES,
+        {"algorithm": "hdbscan", "min_samples": 2, "min_cluster_size": 3},
+    ),
     "hdbscan_tied": (
         [0, 3, 7, 10, 16, 17],
         {"algorithm": "hdbscan", "min_samples": 1, "min_cluster_size": 2},
