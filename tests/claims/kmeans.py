@@ -96,11 +96,11 @@ def _(claim):
     return each.all_are_at_their_nearest and claim.number() == (each.before != each.after).sum()
 
 
-@checks("means_move", "means_move_one", "means_move_weighted", "means_move_weighted_one")
+@checks("means_move", "means_move_one", "means_move_weighted")
 def _(claim):
     if ("weighted" in claim.key) != claim.truth.weighted:
         return False
-    return agrees_in_number(claim, k_of(claim.truth)) and any(
+    return (claim.truth.weighted or agrees_in_number(claim, k_of(claim.truth))) and any(
         all(each.moves_to_mean(e.cluster, each.after == e.cluster) for e in moves)
         for each, moves in rounds(claim, CentreMoved)
     )

@@ -2,11 +2,19 @@
 
 import numpy as np
 
-from claims.claims import checks
+from claims.claims import checks, claims_nothing
 from claims.truth import TIE
 from stepdbscan.engine.events import ClusterClosed, PointAssigned
+from stepdbscan.families import find
+from stepdbscan.render.items import Shape
+from stepdbscan.story.wording import code_key
 
 DBSCAN = ("classic", "cores-first", "graph")
+RELATIVES = "kmeans", "optics", "agglomerative", "hdbscan"
+
+claims_nothing(
+    *(code_key(name, line) for name in RELATIVES for line in ("title", *find(name).pseudocode))
+)
 
 
 def family(truth):
@@ -67,17 +75,11 @@ def is_drawn_at(claim, value):
     chart, rect = claim.picture.canvas.picture(0).chart, claim.label.rect
     if chart is None or rect.cut(chart.rect) != rect:
         return True
-    items = claim.picture.canvas.items(claim.frames[-1])
-    lines = [
-        (item.rect.top + item.rect.bottom) / 2
-        for item in items
-        if item.rect.height < 6
-        and abs(item.rect.width - chart.rect.width) < 6
-        and chart.rect.top - 3 < item.rect.top < rect.bottom + 12
-        and item.rect.bottom > rect.top - 12
-        and getattr(getattr(item, "ink", None), "fill", None)
-        == claim.picture.canvas.pen.theme.accent
-    ]
+    canvas = claim.picture.canvas
+    shapes = [item for item in canvas.items(claim.frames[-1]) if isinstance(item, Shape)]
+    corners = [item.path.vertices for item in shapes if item.ink.face == canvas.theme.accent]
+    wide = [xy for xy in corners if abs(np.ptp(xy[:, 0]) - chart.rect.width) < 2]
+    lines = [xy[:, 1].mean() for xy in wide if np.ptp(xy[:, 1]) < 5]
     y = chart.rect.bottom - value / chart.top * chart.rect.height
     return any(abs(y - line) < 3 for line in lines) if lines else value > 0.994 * chart.top
 

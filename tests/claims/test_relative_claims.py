@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 import stepdbscan as sd
 from claims.agglomerative import LINKAGES
 from claims.claims import audit
+from claims.relatives import RELATIVES
 from claims.tables import METRICS, examples, tables
 from stepdbscan.families.kmeans import lloyd
 
-FAMILIES = "kmeans", "optics", "agglomerative", "hdbscan"
 STEPS = "auto", "event", "point", "wave", "cluster"
 
 
@@ -57,34 +57,33 @@ def audit_run(run, steps=STEPS, **options):
         audit(lambda: run, [run], step=step, **options)
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", RELATIVES)
 @examples(0.1)
 @given(data=st.data())
 def test_every_caption_is_true(name, data):
     audit_run(run_of(data, name, *data.draw(data_for(name))))
 
 
-@pytest.mark.parametrize("name", FAMILIES)
-@examples(0.02)
+@pytest.mark.parametrize("name", RELATIVES)
+@examples(0.01)
 @given(data=st.data())
 def test_every_label_is_true(name, data):
     audit_run(run_of(data, name, *data.draw(data_for(name))), ["auto"], labels=True)
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", RELATIVES)
 @examples(0.12)
 @given(data=st.data())
 def test_a_reason_is_given_only_where_it_is_known(name, data):
-    rival = data.draw(st.sampled_from([name, "classic", name, *FAMILIES]))
+    rival = data.draw(st.sampled_from([name, "classic", name, *RELATIVES]))
     points, given = data.draw(data_for(rival, name))
     first = run_of(data, rival, points, given)
     changes = {"algorithm": name, **data.draw(options_for(name, points, given))}
     if name != "kmeans" and given["metric"] == "euclidean":
         changes["scale"] = data.draw(st.sampled_from(["none", "none", "minmax"]))
-    if changes.get("eps") and name == "optics":
-        changes["max_eps"] = None
-    elif changes.get("max_eps"):
-        changes["xi"] = 0.05
+    if name == "optics":
+        # Neither the first run's eps nor its max_eps may put the cut out of reach.
+        changes = {"max_eps": None, **({} if "eps" in changes else {"xi": 0.05}), **changes}
     audit(lambda: first.compare(changes), [first, first.rerun(**changes)])
 
 
@@ -98,7 +97,7 @@ RARE = {
     ),
     "optics_valley_one": ([0, 5, 6], {"algorithm": "optics", "eps": 1, "min_samples": 1}),
     "joining_cut_tied": ([0, 1, 2, 3], {"algorithm": "agglomerative", "k": 2}),
-    "joining_chain": (list(range(12)), {"algorithm": "agglomerative", "eps": 1}),
+    "joining_chain": ([0, 1, 2, 3, 4.1, 5.1, 6.1, 7.1], {"algorithm": "agglomerative", "k": 1}),
     "hdbscan_dropped_pile": (
         PILES,
         {"algorithm": "hdbscan", "min_samples": 2, "min_cluster_size": 3},

@@ -1,6 +1,7 @@
 """OPTICS, hierarchical clustering and HDBSCAN, against scikit-learn and scipy."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from scipy.cluster import hierarchy
+from scipy.sparse import csr_array
 from sklearn.cluster import HDBSCAN, OPTICS
 from sklearn.metrics import adjusted_rand_score
 from support import SMALL, drawn, film_of
@@ -15,7 +17,9 @@ from support import SMALL, drawn, film_of
 import stepdbscan as sd
 from stepdbscan.analysis.dendrogram import Dendrogram, by_first_row
 from stepdbscan.families import ALGORITHMS, find
+from stepdbscan.settings import limits
 from stepdbscan.space import mutual
+from stepdbscan.space.neighbours import Space
 from stepdbscan.story.wording import code_key
 
 SEEDS = st.integers(0, 10**6)
@@ -100,12 +104,61 @@ def test_the_fast_spanning_tree_weighs_what_prims_does(seed, grid, min_samples, 
         {"algorithm": "optics", "eps": 1, "xi": 0.1},
         {"algorithm": "agglomerative", "min_samples": 3},
         {"algorithm": "agglomerative", "k": 2, "eps": 1},
+        {"algorithm": "kmeans", "k": 2, "eps": 1},
+        {"algorithm": "kmeans", "k": 2, "min_samples": 3},
         {"linkage": "ward"},
     ],
 )
 def test_an_option_that_does_not_apply_is_an_error(options):
     with pytest.raises(sd.InputError, match=r"does not apply|only one"):
         sd.trace(blobs(0), **options)
+
+
+def test_k_means_leaves_aside_an_eps_that_was_meant_for_another_run(cli):
+    cli("compare", "moons", "--eps", 0.3, "--vs", "algorithm=kmeans,k=2", "-o", "a.srt")
+    assert "k-means" in Path("a.srt").read_text(encoding="utf-8")
+    assert "k-means" in repr(sd.trace(blobs(0), 1, 4).compare({"algorithm": "kmeans", "k": 2}))
+    assert set(sd.load("moons", algorithm="kmeans", k=2).labels) == {0, 1}
+    Path("l.toml").write_text("eps = 0.3\n[[chapter]]\nsource = 'moons'\nmin_samples = 4\n")
+    cli("render", "l.toml", "--algorithm", "kmeans", "--k", 2, "-o", "l.srt")
+    assert "k-means" in Path("l.srt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "kmeans needs"),
+        ({"k": 9}, "only 3 places, too few for 9 centres"),
+        ({"k": 2, "metric": "manhattan"}, "Euclidean"),
+        ({"k": 3, "start": [0, 1]}, "2 centres, but k is 3"),
+        ({"start": [[0]] * 5}, "5 centres for 4 points"),
+        ({"start": [[0, 1]]}, "needs 1 coordinate"),
+    ],
+)
+def test_k_means_refuses_before_its_events(options, message):
+    with pytest.raises(sd.InputError, match=message):
+        sd.trace([0, 1, 2, 2], algorithm="kmeans", **options)
+
+
+def test_hdbscan_counts_different_points_in_many_dimensions_before_any_work(monkeypatch):
+    monkeypatch.setattr(limits, "QUADRATIC_POINTS", 20)
+    rows = np.random.default_rng(0).normal(size=(21, 50))
+    assert len(sd.trace(np.repeat(rows[:2], 1500, axis=0), algorithm="hdbscan").labels) == 3000
+    monkeypatch.setattr(Space, "nearest", lambda *_: pytest.fail("It measured first."))
+    with pytest.raises(sd.InputError, match="so many dimensions: 21"):
+        sd.trace(rows, algorithm="hdbscan")
+
+
+@pytest.mark.parametrize("algorithm", FAMILIES)
+def test_a_sparse_matrix_is_refused_before_any_work(algorithm):
+    with pytest.raises(sd.InputError, match="every distance"):
+        sd.trace(csr_array(1 - np.eye(6)), metric="precomputed", algorithm=algorithm)
+
+
+def test_hdbscan_says_why_one_cluster_is_all_noise(cli, caplog):
+    Path("d.csv").write_text("x\n0\n1\n2\n3\n4\n5\n")
+    cli("labels", "d.csv", "--algorithm", "hdbscan")
+    assert "single cluster" in caplog.text
 
 
 @pytest.mark.parametrize("algorithm", FAMILIES[:2])

@@ -119,13 +119,12 @@ class MeansNarrator(Narrator):
                 return self.words("means_move_rest")
             key = "means_empty" if jumped[0] == empty[0] else "means_empty_next"
             return self.words(key, cluster=jumped[0])
-        if (weights := self.history.points.weights) is None:
-            return self.words("means_move", n=self.form.k)
-        labels = self.history.state(start).labels
-        for each in shown:
-            if not weights[labels == each.cluster].any():
-                return self.words("means_weightless", cluster=each.cluster)
-        return self.words("means_move_weighted", n=self.form.k)
+        if (weights := self.history.points.weights) is not None and not weights.all():
+            labels = self.history.state(start).labels
+            for each in shown:
+                if not weights[labels == each.cluster].any():
+                    return self.words("means_weightless", cluster=each.cluster)
+        return self.words("means_move", n=self.form.k)
 
     def act(self, take: Take, start: int, stop: int, first: bool) -> None:
         """Many points take a while, in a front; centres move together."""
