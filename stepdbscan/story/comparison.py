@@ -7,13 +7,14 @@ from functools import partial
 
 import numpy as np
 
-from stepdbscan.analysis.agreement import differences, match_labels
+from stepdbscan.analysis.change import Change
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.run import RunStory
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length
 from stepdbscan.story.story import Story
 from stepdbscan.story.take import FADE, Take
+from stepdbscan.story.verdicts import what_differs, why_it_differs
 
 RUN_SECONDS, SLOWEST_STEP, MOST_RINGED, SLIDES = 16, 0.7, 60, 8
 
@@ -31,13 +32,15 @@ class ComparisonStory(Story):
         self.narrators = [run.narrator for run in runs]
         self.words = self.narrators[0].words
         self._steps = max(len(run.cuts) - 1 for run in runs)
-        first, *others = (narrator.history.result.labels for narrator in self.narrators)
-        self._differ = [match_labels(labels, first, first >= 0) != first for labels in others]
+        first, *others = (narrator.history.result for narrator in self.narrators)
+        self._differ = [Change(first, other).differs for other in others]
         self.differing: list[int] = np.flatnonzero(np.any(self._differ, axis=0)).tolist()
 
     def opening(self) -> str:
-        size = len(self.narrators[0].history.points.present)
-        return self.words("compare_opening", n=size, runs=len(self.runs))
+        rows, *others = (narrator.history.points.present for narrator in self.narrators)
+        same = all(np.array_equal(rows, each) for each in others)
+        key = "compare_opening" if same else "compare_opening_table"
+        return self.words(key, n=len(rows), runs=len(self.runs))
 
     def running(self) -> list[str]:
         """What is said while the runs go on: how each works."""
@@ -54,13 +57,10 @@ class ComparisonStory(Story):
     def verdict(self, run: int) -> str:
         """What a run does otherwise than the first, and why."""
         words, first, other = self.words, self.narrators[0], self.narrators[run]
-        main, *rest = differences(other.history.result.labels, first.history.result.labels)
-        if main.kind == "same":
+        what = what_differs(words, first.history.result, other.history.result)
+        if what is None:
             return words("differs_not", run=self.names[run])
-        what = words(f"differs_{main.kind}", n=main.amount, pieces=main.pieces)
-        for also in [each for each in rest if each.kind in ("lost", "found")][:1]:
-            what = words("differs_both", a=what, b=words(f"differs_{also.kind}", n=also.amount))
-        cause, total = other.cause(first), len(self.differing)
+        cause, total = why_it_differs(first, other), len(self.differing)
         key = "differs_because" if cause else "differs"
         return words(key, run=self.names[run], what=what, cause=cause, n=total)
 

@@ -22,8 +22,22 @@ STAND_INS = {
     "race_late": "compare_running",
     "race_tie": "race_taken",
     "cluster_tag": "cluster_size",
+    "cluster_tag_cores": "cluster_tag",
+    "close_cores": "close",
+    "also_closed_cores": "also_closed",
+    "also_queued_cores": "also_queued",
+    "all_noise_final": "all_noise",
+    "scan_first": "scan",
+    "result_too_few": "result_none",
+    "result_all_noise": "result",
+    "map_unclaimed": "map",
+    "compare_opening_table": "compare_opening",
+    "differs_list": "differs_both",
+    "cause_weights": "cause_data",
+    "shuffles_once": "shuffles_map",
 }
-"""A scene that words the second in its own language, and not the first, gets it for both."""
+"""Each newer key with an older one. A file that words only the older gets that line for both, so
+a film in a user's language stays in it. A key is listed after any stand-in that it has itself."""
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -87,13 +101,11 @@ class Words:
 
 
 def _completed(replacements: Mapping[str, str]) -> dict[str, str]:
-    lent = {
-        key + end: replacements[other + end]
-        for key, other in STAND_INS.items()
-        for end in ("", "_one")
-        if other + end in replacements and key not in replacements
-    }
-    replacements = {**lent, **replacements}
+    replacements = dict(replacements)
+    for key, older in STAND_INS.items():
+        ends = ("", "_one") if key not in replacements else ()
+        lent = {key + end: replacements[older + end] for end in ends if older + end in replacements}
+        replacements = lent | replacements
     # A line that is replaced must not fall back to its English variants.
     variants = {
         key + end: text for key, text in replacements.items() for end in ("_one", "_weighted")

@@ -9,9 +9,10 @@ import pytest
 from support import ROOT, SCENES, SMALL, difference, drawn, film_of, mp4_frames, scatter, texts
 
 import stepdbscan as sd
-from stepdbscan.analysis.agreement import differences
+from stepdbscan.engine.state import Result
 from stepdbscan.export import gif
 from stepdbscan.render.items import Label, Shape
+from stepdbscan.story.verdicts import what_differs
 
 FILMS = {
     "first-steps": lambda: film_of(sd.load("first-steps")),
@@ -106,26 +107,37 @@ def test_a_short_film_keeps_its_growth(duration):
 
 
 @pytest.mark.parametrize(
-    ("theirs", "kind"),
+    ("theirs", "said"),
     [
-        ([1, 1, 1, 1, 0, 0, 0, 0, -1, -1], "same"),
-        ([0, 0, 2, 2, 1, 1, 1, 1, -1, -1], "split"),
-        ([0, 0, 0, 0, 0, 0, 0, 0, -1, -1], "merged"),
-        ([0, 0, 1, 1, 0, 0, 1, 1, -1, -1], "cut"),
-        ([0, 0, 0, 0, -1, -1, -1, -1, -1, -1], "lost"),
-        ([0, 0, 0, 0, 1, 1, 1, 1, 2, 2], "found"),
-        ([0, 0, 0, -1, 1, 1, 1, 1, -1, -1], "noisier"),
-        ([0, 0, 0, 1, 1, 1, 1, 1, -1, -1], "moved"),
+        ([1, 1, 1, 1, 0, 0, 0, 0, -1, -1], None),
+        ([0, 0, 0, 2, 1, 1, 1, 1, -1, -1], "a cluster breaks into 2"),
+        ([0, 0, 0, 0, 0, 0, 0, 0, -1, -1], "2 clusters merge into 1"),
+        ([0, 0, 1, 1, 0, 0, 1, 1, -1, -1], "2 clusters are cut across"),
+        ([0, 0, 0, 0, -1, -1, -1, -1, -1, -1], "a cluster vanishes"),
+        ([0, 0, 0, 0, 1, 1, 1, 1, 2, 2], "a new cluster appears"),
+        (
+            [0, 1, -1, -1, -1, -1, -1, -1, 2, 3],
+            "a cluster breaks into 2, a cluster vanishes and 2 new clusters appear",
+        ),
+        (
+            [0, 0, 0, -1, 1, 1, 1, 1, 1, -1],
+            "one point turns into noise and one noise point joins a cluster",
+        ),
     ],
 )
-def test_the_kind_of_a_difference(theirs, kind):
-    assert differences(np.array(theirs), np.array([0] * 4 + [1] * 4 + [-1] * 2))[0].kind == kind
+def test_the_kind_of_a_difference(theirs, said):
+    setup = sd.trace(list(range(10)), 1)._setup
+    old, new = (
+        Result.of_labels(setup.points, np.arange(10), np.array(labels))
+        for labels in ([0] * 4 + [1] * 4 + [-1] * 2, theirs)
+    )
+    assert what_differs(setup.words, old, new) == said
 
 
 def test_a_comparison_says_what_differs_and_why_and_ends_on_its_lesson():
     sd.load("density-bars").compare().save("a.vtt")
     *_, verdict, _, lesson = re.findall(r"\d\n(.*)\n", Path("a.vtt").read_text("utf-8"))
-    assert "ε = 0.95: 2 clusters merge into 1" in verdict
+    assert "ε = 0.95: 5 clusters merge into 2" in verdict
     assert verdict.endswith("because a larger ε reaches farther.")
     assert lesson.startswith("No one eps suits all")
     assert not any(
