@@ -1,11 +1,14 @@
 """Results that can be saved as pictures. matplotlib loads only when one is."""
 
 import copy
+import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
 
 from stepdbscan.analysis.tune import Tuning
 from stepdbscan.api.languages import check_language
@@ -170,21 +173,41 @@ class Explanation(Shown):
 class Comparison(Shown):
     """A run and one to three variations on it, side by side."""
 
-    def __init__(
-        self, setup: Setup, given: Sequence[Mapping[str, Any]], lesson: str | None = None
-    ) -> None:
-        """With none `given`, the variations are the scene's."""
-        self._setup, self._variations = setup, given or setup.source.vs
+    def __init__(self, setup: Setup, given: Sequence[object], lesson: str | None = None) -> None:
+        """Each of `given` is a dict of options or another run. With none, it takes the scene's."""
+        self._setup, variations = setup, given or setup.source.vs
         self._lesson = lesson or (None if given or setup.departs else setup.source.teaches)
-        if not 1 <= len(self._variations) <= 3:
+        if not 1 <= len(variations) <= 3:
             raise InputError(
                 "Give one to three variations, such as --vs eps=0.5, or vs in the scene."
             )
-        for name in {canonical(key) for each in self._variations for key in each} - {"title"}:
-            spec = setup.options.specs.get(name)
+        self._others = [self._other(each, strict=bool(given)) for each in variations]
+        self._titles = [
+            each.get("title") if isinstance(each, Mapping) else None for each in variations
+        ]
+
+    def _other(self, variation: object, strict: bool) -> Setup:
+        if isinstance(variation, Drawable):
+            return self._on_the_same_rows(variation._setup)
+        if not isinstance(variation, Mapping):
+            raise InputError(
+                f"compare takes runs or dicts of options, not {reprlib.repr(variation)}. "
+                'Write it as compare({"eps": 0.5}, other_run).'
+            )
+        for name in {canonical(str(key)) for key in variation} - {"title"}:
+            spec = self._setup.options.specs.get(name)
             if name in READING or (spec and spec.group == PICTURE):
                 raise InputError(f"{name} is the same for all the runs. Give it outside --vs.")
-        self._others = [setup.varied(changes, strict=bool(given)) for changes in self._variations]
+        return self._setup.varied({str(key): value for key, value in variation.items()}, strict)
+
+    def _on_the_same_rows(self, other: Setup) -> Setup:
+        """Runs are compared row by row, which would be meaningless for other rows."""
+        ours, theirs = self._setup.points.given, other.points.given
+        if other.source is self._setup.source or np.array_equal(ours, theirs, equal_nan=True):
+            return other
+        raise InputError(
+            "compare needs runs on the same rows, in the same order. Make the second with rerun()."
+        )
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.film.runs import side_by_side
@@ -193,8 +216,8 @@ class Comparison(Shown):
             name: setup.options[name] for name, spec in SHARED.items() if spec.group == PICTURE
         }
         others = [
-            other.restyled(looks | {"title": changes.get("title", looks["title"])})
-            for other, changes in zip(self._others, self._variations, strict=True)
+            other.restyled(looks if title is None else looks | {"title": title})
+            for other, title in zip(self._others, self._titles, strict=True)
         ]
         return side_by_side([setup, *others], lesson=self._lesson)
 
