@@ -27,7 +27,8 @@ class DrawnShuffles(Shuffles, DrawnReport):
 
     def film(self, setup: Setup, moving: bool) -> "Film":
         marked = tuple(self.unstable) if len(self.unstable) <= MOST_RINGED else ()
-        caption = setup.words("shuffles_map", shuffles=self.shuffles, n=len(self.unstable))
+        key = "shuffles_once" if self.shuffles == 1 else "shuffles_map"
+        caption = setup.words(key, shuffles=self.shuffles, n=len(self.unstable))
         return result_film(setup, caption, None, marked)
 
 

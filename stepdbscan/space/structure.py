@@ -48,12 +48,16 @@ class Structure:
         chosen = _first_of_each(claims, preference)
         return points[chosen], cores[chosen]
 
-    def is_tied(self, point: int) -> bool:
-        """Whether the nearest cores of two groups are equally near to a contested point."""
+    def is_tied(self, point: int, rival: int | None = None) -> bool:
+        """Whether two groups share the nearest core's distance to a contested point.
+
+        With `rival`, a core, its group must be one of them.
+        """
         points, cores = self.contests
-        rivals = cores[slice(*np.searchsorted(points, [point, point + 1]))]
-        first, second, *_ = np.sort(self.space.distances(np.array([point]), rivals))
-        return bool(second <= first * (1 + TIE))
+        cores = cores[slice(*np.searchsorted(points, [point, point + 1]))]
+        distances = self.space.distances(np.array([point]), cores)
+        tied = self.group[cores[distances <= distances.min() * (1 + TIE)]]
+        return len(tied) > 1 and (rival is None or self.group[rival] in tied)
 
     def numbering(self, order: Ints) -> Ints:
         """Each group's label: clusters open as the order meets their first cores."""

@@ -51,14 +51,18 @@ class Narrator(ABC):
     def conclusion(self) -> str:
         result, words = self.history.result, self.words
         rest = words("result_noise", n=result.noise) if result.noise else words("result_no_noise")
-        return words("result", n=result.clusters, noise=rest)
+        key = "result" if result.clusters else "result_all_noise"
+        return words(key, n=result.clusters, noise=rest)
 
     def contrast(self, others: Sequence["Narrator"]) -> str | None:
         """How this algorithm differs from those beside it, if that is worth a caption."""
         return None
 
     def cause(self, other: "Narrator") -> str | None:
-        """A clause on why this run's clusters are not the other's."""
+        """A clause on why this run's clusters are not the other's, if that is known.
+
+        It is asked only where the two have the same points, weights and metric.
+        """
         return None
 
     def frame(self, start: int, stop: int) -> Frame:

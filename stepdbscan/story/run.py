@@ -19,7 +19,7 @@ from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, lengthe
 from stepdbscan.story.story import Story
 from stepdbscan.story.take import CAMERA, Take
 
-FILM_SECONDS, SMALL_FILM_SECONDS, SLIDE_SECONDS = 60, 82, 150
+FILM_SECONDS, RICH_FILM_SECONDS, SMALL_FILM_SECONDS, SLIDE_SECONDS = 60, 82, 90, 150
 ENDS = 0.25
 """The most of a film that its opening and its result may take."""
 
@@ -101,9 +101,8 @@ class RunStory(Story):
         if duration := self.duration:
             return lengthened(self._lecture(clock, duration), duration)
         few = len(self.narrator.cuts("beat")) <= 2 * FEW_STEPS
-        return self._lecture(
-            clock, SMALL_FILM_SECONDS if few or self.narrator.has_many_ideas else FILM_SECONDS
-        )
+        usual = RICH_FILM_SECONDS if self.narrator.has_many_ideas else FILM_SECONDS
+        return self._lecture(clock, SMALL_FILM_SECONDS if few else usual)
 
     @property
     def _work(self) -> range:

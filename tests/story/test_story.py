@@ -33,7 +33,7 @@ def test_the_default_film_is_short_readable_and_complete(name):
     run = RUNS[name]()
     shown = captions(run)
     longer = len(run.labels) < 100 or name in ("valleys", "stable-branches")
-    assert sum(seconds for _, seconds in shown) <= (83 if longer else 61)
+    assert sum(seconds for _, seconds in shown) <= (91 if longer else 61)
     for caption, seconds in shown:
         assert seconds >= reading_time(caption) - 0.06, caption
         assert len(caption) <= 100

@@ -35,14 +35,8 @@ class Acting:
             or (tally[ev.NoiseAssigned] and narrator.form.decides_on_visit)
         )
         verdict = narrator.say(telling, self._stop - start == 1) if first else self._frame.caption
-        asks = (
-            first
-            and counts
-            and isinstance(
-                self._events[telling], ev.NoiseAssigned | ev.ClusterOpened | ev.CoreMarked
-            )
-        )
-        take.say(narrator.words("ask", point=narrator.name(ball.point)) if asks else verdict)
+        # A verdict is said when it is seen, so a count runs under a question.
+        take.say(narrator.words("ask", point=narrator.name(ball.point)) if counts else verdict)
         at = start + isinstance(self._events[start], ev.PointVisited)
         take.visit(ball.point, k=at, lines=self._line(start))
         if counts:
@@ -65,7 +59,7 @@ class Acting:
         """A run of events of one kind: one by one if they are few, and otherwise together."""
         take, narrator = self._take, self._narrator
         if kind is ev.PointEnqueued and first and run[0] > self._start:
-            take.say(narrator.words("also_queued", n=len(run)))
+            take.say(narrator.say_queued(len(run)))
         if kind is ev.ClusterOpened:
             take.play(QUICK, lines=self._line(run[0]))
         elif kind is ev.NeighboursCounted:

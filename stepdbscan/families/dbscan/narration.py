@@ -16,7 +16,7 @@ from stepdbscan.families.dbscan.counting import blur
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.quiz import Quiz
 from stepdbscan.families.dbscan.steps import Starts
-from stepdbscan.settings.options import DATA
+from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.asides import Question
 from stepdbscan.story.frames import Ball, Frame, Moment, Tag
 from stepdbscan.story.lens import Lens
@@ -33,7 +33,6 @@ _KEYS: dict[type, str] = {
     ev.BorderAssigned: "border",
     ev.NoiseReclaimed: "reclaim",
     ev.BorderContested: "contested",
-    ev.ClusterClosed: "close",
     ev.CoresLinked: "link",
 }
 
@@ -120,31 +119,33 @@ class DbscanNarrator(Narrator):
         return self.words("opening", min_samples=self.min_samples, eps=self.history.space.eps)
 
     def conclusion(self) -> str:
-        if not self.history.result.clusters:
-            return self.words("result_none", min_samples=self.min_samples)
-        return super().conclusion()
+        if self.history.result.clusters:
+            return super().conclusion()
+        rows, weights = self.history.points.present, self.history.points.weights
+        whole = len(rows) if weights is None else weights[rows].sum()
+        key = "result_none" if whole >= self.min_samples * (1 - TIE) else "result_too_few"
+        return self.words(key, min_samples=self.min_samples)
 
     def contrast(self, others: Sequence[Narrator]) -> str | None:
         return self.words("compare_running")
 
     def cause(self, other: Narrator) -> str | None:
+        """With two settings changed, either may be the reason, so none is given."""
         if not isinstance(other, DbscanNarrator):
             return self.words("cause_density")
-        ours, theirs = self.form.settings, other.form.settings
-        eps, their_eps = self.history.space.eps, other.history.space.eps
-        causes = {
-            "cause_data": ours.differs(theirs, DATA),
-            "cause_metric": any(
-                ours[name] != theirs[name] for name in ("metric", "p", "axis_weights")
-            ),
-            "cause_smaller": eps < their_eps,
-            "cause_larger": eps > their_eps,
-            "cause_stricter": ours.min_samples > theirs.min_samples,
-            "cause_laxer": ours.min_samples < theirs.min_samples,
-            f"cause_{self.form.border}": self.form.border != other.form.border
-            or self.form.border == "first",
+        if not other.form.shortcut():
+            return None  # A user's own generator may differ by its bugs.
+        ours, theirs = self.form, other.form
+        changed = {
+            "cause_smaller": ours.space.eps < theirs.space.eps,
+            "cause_larger": ours.space.eps > theirs.space.eps,
+            "cause_stricter": self.min_samples > other.min_samples,
+            "cause_laxer": self.min_samples < other.min_samples,
+            f"cause_{ours.border}": ours.border != theirs.border
+            or (ours.border == "first" and not np.array_equal(ours.order, theirs.order)),
         }
-        return next((self.words(key) for key, holds in causes.items() if holds), None)
+        keys = [key for key, holds in changed.items() if holds]
+        return self.words(keys[0]) if len(keys) == 1 else None
 
     def sentence(self, start: int, stop: int) -> str:
         return self.frame(start, stop).caption
@@ -183,13 +184,14 @@ class DbscanNarrator(Narrator):
     def round_off(self, take: Take, stop: int) -> None:
         """A cluster that has closed gets its name and size."""
         if isinstance(event := self.events[stop - 1], ev.ClusterClosed) and self.form.queues:
-            take.tag(*self._tag(event.cluster, event.size, take.lens))
+            take.tag(*self._tag(event.cluster, stop, take.lens))
 
-    def _tag(self, cluster: int, size: int, lens: Lens) -> list[Tag]:
-        """Over its topmost core."""
-        result = self.history.result
-        cores = np.flatnonzero((result.labels == cluster) & (result.codes == CORE)).tolist()
-        text = self.words("cluster_tag", cluster=cluster, n=size)
+    def _tag(self, cluster: int, k: int, lens: Lens) -> list[Tag]:
+        """Its name and its size after `k` events, over its topmost core."""
+        state = self.history.state(k)
+        members = state.labels == cluster
+        cores = np.flatnonzero(members & (state.codes == CORE)).tolist()
+        text = self.words(self._so_far("cluster_tag"), cluster=cluster, n=int(members.sum()))
         return [Tag(cores[lens.offsets(cores[0], cores)[:, 1].argmax()], text)] if cores else []
 
     def obscurity(self, start: int, stop: int, lens: Lens) -> float:
@@ -204,16 +206,15 @@ class DbscanNarrator(Narrator):
         event, last = self.events[at := self.telling(start, stop)], self.events[stop - 1]
         parts, lines = [self.say(at, alone=stop - start == 1)], {self.index.line(at)}
         if isinstance(event, ev.CoreMarked | ev.CoreJoined) and queued:
-            parts.append(self.words("also_queued", n=queued))
+            parts.append(self.say_queued(queued))
             lines.add(self.index.line(stop - 1))
         ball, marked = self._attention(event)
         if isinstance(last, ev.ClusterClosed) and not isinstance(event, ev.ClusterClosed):
-            parts.append(self.words("also_closed", cluster=last.cluster))
+            parts.append(self.say_closed(last.cluster))
         elif isinstance(event, ev.ClusterOpened) and isinstance(
             last, ev.NoiseReclaimed | ev.BorderContested
         ):
-            key = "also_reclaimed" if isinstance(last, ev.NoiseReclaimed) else "also_contested"
-            parts.append(self.words(key, point=self.name(last.point)))
+            parts.append(self.say_reached(stop - 1))
             marked = (last.point,)
             lines.add(self.index.line(stop - 1))
         return Frame((Moment(stop, ball, lines=frozenset(lines), marked=marked),), " ".join(parts))
@@ -242,6 +243,24 @@ class DbscanNarrator(Narrator):
         """The sentence for one event. `alone` says that it is a step by itself."""
         return self.words(self._key(self.events[at], alone), **self.facts(at))
 
+    def say_queued(self, count: int) -> str:
+        """After a sentence on a core: the points that it queued."""
+        only_cores = not self.form.decides_on_visit and self.form.border != "first"
+        return self.words("also_queued_cores" if only_cores else "also_queued", n=count)
+
+    def say_closed(self, cluster: int) -> str:
+        """After a sentence on a cluster's last point."""
+        return self.words(self._so_far("also_closed"), cluster=cluster)
+
+    def say_reached(self, at: int) -> str:
+        """After a sentence on a seed: the point that it reclaimed, or reached too late."""
+        reclaimed = isinstance(self.events[at], ev.NoiseReclaimed)
+        return self.words("also_reclaimed" if reclaimed else "also_contested", **self.facts(at))
+
+    def _so_far(self, key: str) -> str:
+        """Under the rule `nearest`, a cluster closes before it gets its border points."""
+        return f"{key}_cores" if self.form.border == "nearest" and self.form.queues else key
+
     def facts(self, at: int) -> dict[str, object]:
         event = self.events[at]
         values: dict[str, object] = {"min_samples": self.min_samples}
@@ -260,17 +279,23 @@ class DbscanNarrator(Narrator):
             case ev.NeighboursCounted():
                 return "count" if alone else "sparse"
             case ev.NoiseAssigned():
-                return "noise" if form.decides_on_visit and form.border != "none" else "noise_final"
+                return "noise" if self._noise_is_provisional else "noise_final"
             case ev.ClusterOpened() if not form.decides_on_visit:
                 return "seed" if form.queues else "group"
             case ev.BorderContested() if form.border == "nearest":
-                tied = form.solution.structure.is_tied(event.point)
+                tied = form.solution.structure.is_tied(event.point, event.core)
                 return "contested_tie" if tied else "contested_nearest"
             case ev.ClusterClosed() if not form.queues:
                 return "close_all"
             case ev.ClusterClosed() if self._is_undersized(event):
                 return "close_small"
+            case ev.ClusterClosed():
+                return self._so_far("close")
         return _KEYS[type(event)]
+
+    @property
+    def _noise_is_provisional(self) -> bool:
+        return self.form.decides_on_visit and self.form.border != "none"
 
     def _is_undersized(self, event: ev.Event) -> bool:
         """Whether it closes a cluster that lost so many borders that it is under min_samples."""
@@ -287,28 +312,32 @@ class DbscanNarrator(Narrator):
 
     def summary(self, start: int, stop: int) -> str:
         tally = self.index.tally(start, stop)
-        if growing := self._growing(start, stop):
+        if (growing := self.growing(start, stop)) and self._spreads(growing):
             return self.words(
                 "grow_again" if start > self._first_growth and tally[ev.ClusterOpened] else "grow",
                 cluster=growing.cluster,
                 point=self.name(growing.point),
             )
-        if (unfinished := self._growing(start, start + 1)) and self.events[start] != unfinished:
+        if (unfinished := self.growing(start, start + 1)) and self.events[start] != unfinished:
             key = "finish" if tally[ev.ClusterOpened] else "finish_none"
             return self.words(key, cluster=unfinished.cluster, n=tally[ev.ClusterOpened])
         if tally[ev.ClusterOpened]:
-            return self.words(
-                "scan" if self.form.queues else "numbering", n=tally[ev.ClusterOpened]
-            )
+            scan = "scan" if self.index.tally(0, start)[ev.ClusterOpened] else "scan_first"
+            return self.words(scan if self.form.queues else "numbering", n=tally[ev.ClusterOpened])
         if tally[ev.BorderAssigned] or tally[ev.NoiseReclaimed] or tally[ev.BorderContested]:
             return self.words("attaching")
         if tally[ev.NoiseAssigned]:
-            return self.words("all_noise")
+            return self.words("all_noise" if self._noise_is_provisional else "all_noise_final")
         if tally[ev.NeighboursCounted]:
             return self.words("marking")
         return self.words("linking" if tally[ev.PointVisited] else "close_all")
 
-    def _growing(self, start: int, stop: int) -> ev.ClusterOpened | None:
+    def _spreads(self, opened: ev.ClusterOpened) -> bool:
+        """A cluster that queues no point never leaves its seed."""
+        first, last = self._spans[opened.cluster]
+        return bool(self.index.tally(first, last)[ev.PointEnqueued])
+
+    def growing(self, start: int, stop: int) -> ev.ClusterOpened | None:
         """The opening of the one cluster that all these events belong to, if they do."""
         place = bisect_left(self._spans, stop - 1, key=itemgetter(1))
         if place == len(self._spans):

@@ -1,5 +1,7 @@
 """Captions for a user's generator, which may leave events out and may be wrong."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from stepdbscan.data.arrays import Bools
@@ -15,7 +17,17 @@ _DOUBTS: dict[type, str] = {
     ev.NoiseReclaimed: "own_border",
     ev.CoreMarked: "own_core",
     ev.ClusterOpened: "own_core",
+    ev.CoreJoined: "own_join",
 }
+"""For each verdict, what is said where the true counts contradict it."""
+_OBSERVED: dict[type, str] = {
+    ev.PointVisited: "own_visit",
+    ev.PointEnqueued: "own_enqueue",
+    ev.BorderContested: "own_contested",
+    ev.CoresLinked: "own_link",
+    ev.ClusterClosed: "own_close",
+}
+"""For the other events, a line that gives no reason, since the code's is not known."""
 
 
 class OwnNarrator(DbscanNarrator):
@@ -42,7 +54,7 @@ class OwnNarrator(DbscanNarrator):
 
     def _is_doubtful(self, event: ev.Event) -> bool:
         core, space = self.form.solution.structure.core, self.history.space
-        if isinstance(event, ev.CoreMarked | ev.ClusterOpened):
+        if isinstance(event, ev.CoreMarked | ev.ClusterOpened | ev.CoreJoined):
             return not core[event.point]
         if isinstance(event, ev.BorderAssigned | ev.NoiseReclaimed):
             reached = core[event.core] and event.point in space.neighbours(event.core)
@@ -56,11 +68,27 @@ class OwnNarrator(DbscanNarrator):
             return self.words(_DOUBTS[type(event)], **facts)
         if isinstance(event, ev.NeighboursCounted):
             return self.words("own_count", **facts | {"count": event.count})
-        if isinstance(event, ev.ClusterClosed):
-            return self.words("own_close", **facts)
-        if isinstance(event, ev.PointEnqueued):
-            return self.words("own_enqueue", **facts)
+        if type(event) in _OBSERVED:
+            return self.words(_OBSERVED[type(event)], **facts)
         return super().say(at, alone)
+
+    def say_queued(self, count: int) -> str:
+        return self.words("own_queued", n=count)
+
+    def say_closed(self, cluster: int) -> str:
+        return self.words("own_close", cluster=cluster)
+
+    def say_reached(self, at: int) -> str:
+        return self.say(at, alone=True)
+
+    def summary(self, start: int, stop: int) -> str:
+        if growing := self.growing(start, stop):
+            return self.words("own_grow", cluster=growing.cluster, point=self.name(growing.point))
+        opened = self.index.tally(start, stop)[ev.ClusterOpened]
+        return self.words("own_scan" if opened else "own_running", n=opened)
+
+    def contrast(self, others: Sequence[Narrator]) -> str:
+        return self.words("own_running")
 
     def questions(self, lens: Lens) -> list[Question]:
         """Answers read from a generator that may be wrong would teach its mistakes."""

@@ -37,7 +37,8 @@ class DrawnBorders(Borders, DrawnReport):
         if moving:
             return side_by_side([setup, self._rival(setup)], RaceStory)
         points = tuple(each.point for each in self.contested)
-        caption = setup.words("map" if points else "map_none", n=len(points))
+        key = "map_unclaimed" if self._solution.border == "none" else "map"
+        caption = setup.words(key if points else "map_none", n=len(points))
         return result_film(setup, caption, None, points if len(points) <= MOST_RINGED else ())
 
     def _rival(self, setup: Setup) -> Setup:
@@ -56,7 +57,8 @@ class DrawnWhy(Why, DrawnReport):
     def film(self, setup: Setup, moving: bool) -> "Film":
         near_miss = () if self.chain or self.nearest_core is None else (self.nearest_core,)
         name = setup.words.point(setup.points, self.point)
-        caption = setup.words(f"why_{self.role}", point=name, count=self.count, cluster=self.label)
+        facts = {"point": name, "count": self.count, "n": self.count, "cluster": self.label}
+        caption = setup.words(f"why_{self.role}", **facts)
         ball = ball_of(self._solution.space, self.point)
         return result_film(setup, caption, ball, near_miss, pairwise(self.chain))
 
