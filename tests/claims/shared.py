@@ -1,0 +1,191 @@
+"""Checkers for the lines that any algorithm's film may use: results, headings, comparisons."""
+
+import numpy as np
+
+from claims.claims import checks, claims_nothing
+
+claims_nothing("point", "eps_bar", "scaled", "component", "embedding", "cluster_name")
+claims_nothing("compare_option", "sentence", "sketch_empty")
+# These only join other lines, which are checked by themselves.
+claims_nothing("in_run", "differs_both", "differs_list")
+# Issued by no film: they only stand in for newer keys in users' files.
+claims_nothing("compare_result", "compare_result_one")
+
+
+def clusters_of(labels):
+    return {frozenset(np.flatnonzero(labels == k).tolist()) for k in set(labels.tolist()) - {-1}}
+
+
+def states(claim):
+    """What each plot shows."""
+    moments = claim.frames[-1].moments
+    return [t.run.state(m.counted) for t, m in zip(claim.truths, moments, strict=True)]
+
+
+@checks("result", "result_one", "result_all_noise")
+def _(claim):
+    count = len(clusters_of(claim.truth.labels))
+    return count == 0 if claim.key == "result_all_noise" else count and claim.shows("n", count)
+
+
+@checks("result_noise", "result_noise_one", "result_no_noise")
+def _(claim):
+    noise = (claim.truth.labels < 0).sum()
+    return noise == 0 if claim.key == "result_no_noise" else claim.shows("n", noise)
+
+
+@checks("eps", "eps_suggested")
+def _(claim):
+    """A sweep's or an explainer's line shows the eps that it has come to, in its own chart."""
+    chart = claim.picture.canvas and not claim.picture.canvas.picture(0).heading[1].count(
+        claim.line.text
+    )
+    if chart and not claim.picture.run_names:
+        return claim.number("eps") > 0
+    suggested = claim.key == "eps_suggested"
+    return any(
+        claim.shows("eps", each.options.eps or each.eps) and suggested == (not each.options.eps)
+        for each in claim.truths
+    )
+
+
+@checks("min_samples")
+def _(claim):
+    return any(claim.shows("min_samples", each.min_samples) for each in claim.truths)
+
+
+@checks("projection")
+def _(claim):
+    return claim.shows("n", claim.truth.points.shape[1])
+
+
+@checks("alt_text", "alt_text_one")
+def _(claim):
+    return claim.shows("n", claim.truth.size)
+
+
+@checks("clusters")
+def _(claim):
+    return claim.shows("n", len(clusters_of(states(claim)[0].labels)))
+
+
+@checks("cluster_size")
+def _(claim):
+    return claim.shows("n", (states(claim)[0].labels == claim.cluster()).sum())
+
+
+@checks("legend_noise", "legend_unvisited", "legend_member")
+def _(claim):
+    return claim.shows("n", (states(claim)[0].roles == claim.key.removeprefix("legend_")).sum())
+
+
+@checks("compare_tally", "compare_tally_one")
+def _(claim):
+    """In a sweep it is the tally of the eps on show, which the sweep's own test holds."""
+    if not claim.picture.run_names:
+        looks = claim.picture.canvas.picture(0).plots[0].looks
+        shown = [looks.state(claim.moment.counted)]
+    else:
+        shown = states(claim)
+    return any(
+        claim.shows("n", len(clusters_of(each.labels)))
+        and claim.shows("noise", (each.roles == "noise").sum())
+        for each in shown
+    )
+
+
+@checks("shuffles_map", "shuffles_map_one", "shuffles_once", "shuffles_once_one")
+def _(claim):
+    """Only a point that some order can move is counted, and those are the ringed ones."""
+    truth, ringed = claim.truth, claim.moment.marked
+    contested = all(len(truth.groups_reaching(p)) > 1 and not truth.core[p] for p in ringed)
+    return claim.shows("n", len(ringed)) and contested
+
+
+def clustered(truth):
+    return ~np.isnan(truth.points).any(axis=1)
+
+
+@checks("compare_opening", "compare_opening_one", "compare_opening_table")
+def _(claim):
+    rows, *others = map(clustered, claim.truths)
+    same = all(np.array_equal(rows, each) for each in others)
+    told = claim.shows("n", rows.sum()) and claim.shows("runs", len(claim.truths))
+    return told and same == (claim.key != "compare_opening_table")
+
+
+def are_same(a, b):
+    return clusters_of(a.labels) == clusters_of(b.labels)
+
+
+@checks("compare_same")
+def _(claim):
+    return all(are_same(claim.truth, other) for other in claim.truths)
+
+
+@checks("differs", "differs_because", "differs_not")
+def _(claim):
+    other = claim.truths[claim.picture.run_names.index(claim.line.values["run"], 1)]
+    return are_same(claim.truths[0], other) == (claim.key == "differs_not")
+
+
+def correspondence(claim):
+    """Each old cluster's new ones, and each new cluster's old ones."""
+    old, new = claim.truths[0], claim.truth
+    known = [np.isin(each.run.roles, ["core", "member"]) for each in (old, new)]
+    pairs = {(old.labels[p], new.labels[p]) for p in np.flatnonzero(known[0] & known[1])}
+    forward = {a: {y for x, y in pairs if x == a} for a in set(old.labels.tolist()) - {-1}}
+    backward = {b: {x for x, y in pairs if y == b} for b in set(new.labels.tolist()) - {-1}}
+    return forward, backward
+
+
+@checks("differs_merged", "differs_split", "differs_split_one")
+def _(claim):
+    forward, backward = correspondence(claim)
+    several = [
+        each for each in (backward if "merged" in claim.key else forward).values() if len(each) > 1
+    ]
+    few, many = len(several), len(set().union(*several))
+    n, pieces = (many, few) if "merged" in claim.key else (few, many)
+    return claim.shows("n", n) and claim.shows("pieces", pieces)
+
+
+@checks("differs_cut", "differs_cut_one")
+def _(claim):
+    forward, backward = correspondence(claim)
+    cut = [pieces for pieces in forward.values() if len(pieces) > 1]
+    return claim.shows("n", len(cut)) and any(len(backward[b]) > 1 for each in cut for b in each)
+
+
+@checks("differs_lost", "differs_lost_one", "differs_found", "differs_found_one")
+def _(claim):
+    side = correspondence(claim)["found" in claim.key]
+    return claim.shows("n", sum(not partners for partners in side.values()))
+
+
+@checks(
+    *(f"differs_{kind}{end}" for kind in ("noisier", "cleaner", "moved") for end in ("", "_one"))
+)
+def _(claim):
+    forward, _ = correspondence(claim)
+    rows = np.flatnonzero(clustered(claim.truths[0]) & clustered(claim.truth))
+    pairs = [(claim.truths[0].labels[p], claim.truth.labels[p]) for p in rows]
+    found = {
+        "noisier": sum(b < 0 <= a for a, b in pairs),
+        "cleaner": sum(a < 0 <= b for a, b in pairs),
+        "moved": sum(min(a, b) >= 0 and b not in forward[a] for a, b in pairs),
+    }
+    return claim.shows("n", found[claim.key.split("_")[1]])
+
+
+@checks("cause_data", "cause_metric", "cause_weights")
+def _(claim):
+    a, b = claim.truths[0], claim.truth
+    changed = {
+        "cause_data": not np.array_equal(a.points, b.points, equal_nan=True),
+        "cause_metric": (a.options.metric, a.options.p) != (b.options.metric, b.options.p),
+        "cause_weights": not np.array_equal(a.weights, b.weights),
+        "method": (a.options.algorithm, a.eps, a.min_samples)
+        != (b.options.algorithm, b.eps, b.min_samples),
+    }
+    return [name for name, differs in changed.items() if differs] == [claim.key]

@@ -1,0 +1,173 @@
+"""Every film of DBSCAN says only what is true."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import stepdbscan as sd
+from claims.claims import audit, checkers, english
+from claims.tables import examples, tables
+from claims.truth import Truth
+from stepdbscan.families.dbscan.narration import DbscanNarrator
+from stepdbscan.story.shots import Clock
+
+FORMS = st.fixed_dictionaries(
+    {
+        "algorithm": st.sampled_from(["classic", "classic", "cores-first", "graph"]),
+        "border": st.sampled_from(["first", "nearest", "none"]),
+        "order": st.sampled_from(["rows", "random"]),
+    }
+)
+LOOKS = st.fixed_dictionaries(
+    {
+        "step": st.sampled_from(["auto", "auto", "event", "point", "wave", "cluster"]),
+        "duration": st.sampled_from([None, None, 8, 25]),
+    }
+)
+VARIATIONS = st.sampled_from(
+    [
+        {"eps": 0.9},
+        {"eps": 1.5},
+        {"eps": 2.3},
+        {"min_samples": 2},
+        {"min_samples": 5},
+        {"eps": 2.3, "min_samples": 9},
+        {"order": "reverse"},
+        {"algorithm": "classic", "border": "none"},
+        {"algorithm": "graph", "border": "nearest"},
+        {"metric": "chebyshev"},
+        {"scale": "standard"},
+        {"weight": None},
+    ]
+)
+
+
+def test_every_line_has_a_checker_or_claims_nothing():
+    # The notes of the players are put together in the browser; test_notes.py checks their facts.
+    lines = {key for key in english() if not key.startswith("player_")}
+    assert sorted(lines - checkers().keys()) == []
+    assert sorted(checkers().keys() - english().keys()) == []
+
+
+def test_a_false_caption_is_caught(monkeypatch):
+    monkeypatch.setattr(DbscanNarrator, "_so_far", lambda _, key: key)
+    run = sd.trace([0, 1, 2], 1.2, 3, border="nearest")
+    with pytest.raises(AssertionError, match=r"False: .*complete"):
+        audit(lambda: run, [run])
+
+
+@examples(0.5)
+@given(tables(), FORMS, LOOKS)
+def test_a_run(table, form, looks):
+    run = sd.trace(table[0], **table[1], **form)
+    audit(lambda: run, [run], quiz=True, **looks)
+
+
+@pytest.mark.parametrize("algorithm", ["classic", "cores-first", "graph"])
+@pytest.mark.parametrize("border", ["first", "nearest"])
+def test_the_panels_of_a_run(algorithm, border):
+    run = sd.load(
+        "stolen-border" if border == "first" else "first-steps", algorithm=algorithm, border=border
+    )
+    audit(lambda: run, [run], labels=True, quiz=True)
+
+
+@examples(0.3)
+@given(
+    tables(metrics=("euclidean", "manhattan")),
+    FORMS,
+    st.lists(VARIATIONS, min_size=1, max_size=2, unique_by=str),
+)
+def test_a_comparison(table, form, variations):
+    run = sd.trace(table[0], **table[1], **form)
+    others = [run.rerun(**each) for each in variations]
+    titled = [each | {"title": f"run {n}"} for n, each in enumerate(variations, 1)]
+    audit(lambda: run.compare(*titled), [run, *others])
+
+
+def test_the_panels_of_a_comparison():
+    run = sd.load("watermelon")
+    others = [run.rerun(eps=0.08), run.rerun(algorithm="kmeans", k=2)]
+    audit(lambda: run.compare(*others), [run, *others], labels=True)
+
+
+@examples(0.3)
+@given(tables(), FORMS, st.randoms(use_true_random=False))
+def test_the_reports(table, form, random):
+    run = sd.trace(table[0], **table[1], **form)
+    a, b = (random.randrange(len(table[0])) for _ in "ab")
+    for report in run.borders(), run.why(a), run.why(a, b), run.borders(shuffles=1 + a % 2):
+        audit(lambda report=report: report, [run], moving=False)
+
+
+@pytest.mark.parametrize("scene", ["watermelon", "stolen-border", "contested-border"])
+@pytest.mark.parametrize("border", ["first", "nearest"])
+def test_a_race(scene, border):
+    run = sd.load(scene, border=border)
+    rival = run.borders()._made(True).chapters[0].story.narrators[1].history.algorithm.settings
+    audit(run.borders, [run, run.rerun(order=rival.order)])
+
+
+def careless(more, steals, grows_all):
+    """A user's generator, with any of three bugs."""
+
+    def mine(points, neighbours, min_samples):
+        label, cluster = {}, -1
+        for p in points:
+            if p in label:
+                continue
+            yield sd.NeighboursCounted(p, len(neighbours(p)) - more)
+            if len(neighbours(p)) < min_samples + more:
+                label[p] = -1
+                yield sd.NoiseAssigned(p)
+                continue
+            label[p] = cluster = cluster + 1
+            yield sd.ClusterOpened(p, cluster)
+            for q, core in (queue := [(p, p)]):
+                yield sd.PointVisited(q, "take")
+                if len(neighbours(q)) < min_samples + more and not grows_all:
+                    yield sd.BorderAssigned(q, cluster, core)
+                    continue
+                yield sd.CoreMarked(q, cluster)
+                for r in neighbours(q):
+                    if label.get(r, -1) == -1 or (steals and label[r] != cluster):
+                        label[r] = cluster
+                        queue.append((r, q))
+                        yield sd.PointEnqueued(r, cluster, q)
+            yield sd.ClusterClosed(cluster, 99)
+
+    return mine
+
+
+@examples(0.2)
+@given(tables(weights=False), st.integers(-1, 1), st.booleans(), st.booleans(), LOOKS)
+def test_a_users_generator(table, more, steals, grows_all, looks):
+    run = sd.trace(table[0], **table[1], algorithm=careless(more, steals, grows_all))
+    audit(lambda: run, [run], **looks)
+
+
+@examples(0.2)
+@given(tables(), FORMS)
+def test_a_badge_compares_only_a_whole_count(table, form):
+    run = sd.trace(table[0], **table[1], **form)
+    counts, shots = (
+        Truth(run).counts,
+        run._made(True).chapters[0].story.shots(Clock(10, moving=True)),
+    )
+    frames = [s.motion(t) for s in shots if s.motion for t in (0.1, 0.5, 0.9, 1)]
+    for ball in filter(None, (frame.moments[0].ball for frame in frames)):
+        if ball.count and ball.count.complete:
+            assert np.isclose(ball.count.so_far, counts[ball.point])
+
+
+def test_another_run_is_compared_if_it_has_the_same_rows():
+    run = sd.trace([0, 1, 2, 4, 5, 6], 1.2, 2)
+    assert (
+        "2 clusters merge into 1"
+        in run.compare(sd.trace(run.points, 2.2, 2))._made(False).still().caption
+    )
+    with pytest.raises(sd.InputError, match="same rows"):
+        run.compare(sd.trace(run.points[::-1], 1.2, 2))
+    with pytest.raises(sd.InputError, match="runs or dicts"):
+        run.compare([{"eps": 2}])
