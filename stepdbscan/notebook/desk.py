@@ -199,9 +199,7 @@ class Desk:
         return self._editor
 
     def stroke(self, name: object, tool: str, path: list[list[float]], reach: float) -> None:
-        def action(editor: Editor) -> None:
-            canvas, film = self.feed.canvas, self._run.film()
-            plot = film.chapters[0].picture(canvas.pen).plots[0] if self.is_empty else self._plot
-            editor.stroke(name, tool, np.array(path, dtype=np.float64), reach, plot.viewport)
-
-        self.edit(action, name)
+        # The pixels are those of the picture on show, which beginning to edit would widen.
+        pen, pixels = self.feed.canvas.pen, np.array(path, dtype=np.float64)
+        plot = self._run.film().chapters[0].picture(pen).plots[0] if self.is_empty else self._plot
+        self.edit(lambda editor: editor.stroke(name, tool, pixels, reach, plot.viewport), name)

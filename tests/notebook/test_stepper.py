@@ -13,6 +13,7 @@ from support import SMALL, drawn, film_of
 import stepdbscan as sd
 from stepdbscan.export.player.guide import SCRIPTS, static
 from stepdbscan.export.player.page import BUDGET
+from stepdbscan.families.dbscan.family import Dbscan
 
 
 class Browser:
@@ -25,6 +26,10 @@ class Browser:
         self.messages.append(message)
         for corner, png in zip(message.get("corners", ()), buffers, strict=True):
             self.canvas.paste(Image.open(io.BytesIO(png)), corner)
+
+    @property
+    def settings(self):
+        return [each["settings"] for each in self.messages if each["kind"] == "guide"][-1]
 
     def ask(self, **request):
         guides = [each["edition"] for each in self.messages if each["kind"] == "guide"]
@@ -276,8 +281,7 @@ def test_undo_reaches_back_before_the_first_tool_and_keeps_the_look():
     browser.ask(kind="edit", action="begin")
     browser.ask(kind="rerun", options={"step": "event"})
     browser.ask(kind="edit", action="undo")
-    settings = [each["settings"] for each in browser.messages if each["kind"] == "guide"][-1]
-    assert (settings["eps"], settings["step"]) == (1.5, "event")
+    assert (browser.settings["eps"], browser.settings["step"]) == (1.5, "event")
 
 
 def test_a_fresh_sketch_has_nothing_to_undo_and_keeps_its_controls():
@@ -298,6 +302,34 @@ def test_an_order_chosen_on_an_emptied_plot_is_kept():
     hand.ask(kind="rerun", options={"order": "reverse"})
     hand.stroke("add", (2, 2))
     assert hand.stepper.run._setup.options.order == "reverse"
+
+
+def test_a_first_stroke_lands_where_it_was_aimed():
+    browser = Browser(sd.load("first-steps", size=SMALL).stepper())
+    place = browser.stepper._desk._plot.viewport.places[13].tolist()
+    browser.ask(kind="stroke", name=1, tool="erase", path=[place], reach=2)
+    assert browser.stepper.run.names == sd.load("first-steps").names[:13]
+
+
+def test_the_caveat_follows_each_control_and_edit(monkeypatch):
+    def on_four_points(form, words):
+        return (
+            "scikit-learn may differ." if (len(form.points), form.space.eps) == (4, 0.1) else None
+        )
+
+    monkeypatch.setattr(Dbscan, "caveat", on_four_points)
+    hand = Hand(sd.trace([[x, 0] for x in (0.1, 0.2, 0.3, 0.4)], 0.1, 2).stepper())
+    caveat = hand.settings["caveat"]
+    assert "scikit-learn" in caveat
+    for action in [
+        lambda: hand.ask(kind="rerun", options={"eps": "0.15"}),
+        lambda: hand.stroke("erase", (0.2, 0), (0.3, 0)),
+        lambda: hand.ask(kind="edit", action="clear"),
+    ]:
+        action()
+        assert hand.settings["caveat"] is None
+        hand.ask(kind="edit", action="undo")
+        assert hand.settings["caveat"] == caveat
 
 
 def test_a_refused_edit_leaves_no_trace():
