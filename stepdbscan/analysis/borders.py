@@ -1,6 +1,5 @@
 """What depends on the visiting order: contested points, their odds, and the possible results."""
 
-import math
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -10,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from stepdbscan.analysis.digits import telling, weight_text
 from stepdbscan.analysis.outcomes import EXACT_CLUSTERS, count_outcomes
 from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some, some_points
-from stepdbscan.analysis.rounding import deciding_ties
 from stepdbscan.analysis.solution import Solution
-from stepdbscan.data.arrays import Ints
+from stepdbscan.analysis.ties import deciding_ties
+from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.space.neighbours import TIE
 
 MOST_OUTCOMES = 10**4000
 """Python will not print or parse a much longer integer."""
@@ -79,12 +80,16 @@ class Borders(Report):
         )
 
     @cached_property
+    def _weights(self) -> Floats | Ints:
+        """Each cluster's weight, which is its size unless the points have weights."""
+        labels, weights = self._solution.labels, self._solution.points.weights
+        return np.bincount(labels[labels >= 0], None if weights is None else weights[labels >= 0])
+
+    @cached_property
     def taken(self) -> dict[int, dict[int, list[int]]]:
         """For each cluster under min_samples: which clusters took which of its points."""
         solution = self._solution
-        kept = solution.labels >= 0
-        weights = None if solution.points.weights is None else solution.points.weights[kept]
-        small = (np.bincount(solution.labels[kept], weights) < solution.min_samples).tolist()
+        small = (self._weights < solution.min_samples * (1 - TIE)).tolist()
         taken: dict[int, dict[int, list[int]]] = {}
         for each in self.contested:
             for label in each.odds:
@@ -167,13 +172,13 @@ class Borders(Report):
 
     def _contest_row(self, contested: Contested, core: int) -> list[str]:
         name = self._solution.points.name
-        odds = ", ".join(f"cluster {label}: {odds:.1%}" for label, odds in contested.odds.items())
+        odds = ", ".join(f"cluster {label}: {_percent(p)}" for label, p in contested.odds.items())
         flip = order_argument(self._solution, contested.flip_order)
         return [name(contested.point), f"cluster {contested.winner}", name(core), odds, flip]
 
     def _outcome_words(self) -> str:
-        huge = self.outcomes >= 10**15
-        number = f"10^{int(math.log10(self.outcomes))}" if huge else f"{self.outcomes:,}"
+        huge = self.outcomes > 10**15
+        number = f"10^{len(str(self.outcomes - 1)) - 1}" if huge else f"{self.outcomes:,}"
         if self.outcomes_exact:
             return f"{'over ' * huge}{number} different results"
         return (
@@ -188,9 +193,17 @@ class Borders(Report):
                 f"cluster {by} took {some_points(points, lost)}" for by, lost in takers.items()
             )
             size = counted(self.clusters[label].size, "point")
+            if points.weights is not None:
+                size = f"a weight of {weight_text(float(self._weights[label]), least)}"
             yield f"Cluster {label} has {size}, under min_samples = {least}: {'; '.join(thefts)}."
-        if len(self.taken) > 3:
-            yield f"{len(self.taken) - 3:,} more are under min_samples for the same reason."
+        if (more := len(self.taken) - 3) > 0:
+            verb = "is" if more == 1 else "are"
+            yield f"{more:,} more {verb} under min_samples for the same reason."
+
+
+def _percent(chance: float) -> str:
+    """A chance that is neither nil nor sure must not look so."""
+    return telling(100 * chance, lambda shown: 0 < shown < 100, 1, "f") + "%"
 
 
 def order_argument(solution: Solution, rows: Sequence[int]) -> str:

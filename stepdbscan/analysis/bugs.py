@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stepdbscan.analysis.agreement import match_labels
-from stepdbscan.analysis.rounding import is_rounding
 from stepdbscan.analysis.solution import Solution
 from stepdbscan.analysis.variant import Rules, Variant
 from stepdbscan.data.arrays import Ints
@@ -90,7 +89,6 @@ BUGS = {
 """The likeliest first."""
 EXPLANATIONS = {
     **{name: bug.explanation for name, bug in BUGS.items()},
-    "rounding": "a distance at eps came out on the other side in floating point",
     "unknown": "no usual bug gives these; check the row order, eps, min_samples and metric",
 }
 
@@ -114,13 +112,8 @@ class Suspect:
 
     def causes(self, size: int) -> list[tuple[str, ...]]:
         """Each set of so many bugs that gives their labels."""
-        if size > 1:
-            return (
-                list(filter(self.has, sets_of(size))) if len(self.theirs) in SEARCHED[size] else []
-            )
-        exact, coarse = (is_rounding(self.theirs, self.solution, each) for each in (False, True))
-        rounding = [("rounding",)]
-        return [*rounding * exact, *filter(self.has, sets_of(1)), *rounding * (coarse > exact)]
+        searched = size == 1 or len(self.theirs) in SEARCHED[size]
+        return list(filter(self.has, sets_of(size))) if searched else []
 
     def has(self, names: Sequence[str]) -> bool:
         for forms in product(*(BUGS[name].forms for name in names)):

@@ -14,6 +14,7 @@ from stepdbscan.analysis.bugs import EXPLANATIONS, Suspect
 from stepdbscan.analysis.conventions import CONVENTIONS, conventions
 from stepdbscan.analysis.legal import illegal, offending
 from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some_points
+from stepdbscan.analysis.rounding import is_rounding
 from stepdbscan.analysis.solution import Solution
 from stepdbscan.analysis.witness import witness_of
 from stepdbscan.data.arrays import Ints
@@ -21,6 +22,7 @@ from stepdbscan.data.labels import Labelling
 from stepdbscan.data.numerals import is_number
 from stepdbscan.engine.state import ROLES
 
+ROUNDING = "rounding"
 JOINT = " + "
 """Between the bugs of one cause."""
 
@@ -46,7 +48,10 @@ class Check(Report, ABC):
         """It judges the first reading of their labels that is right or, with none, the first."""
         structure, rule = solution.structure, solution.border
         right = (each for each in readings if not illegal(each.labels, structure, rule).any())
-        self._solution, self._labelling = solution, next(right, readings[0])
+        rounded = (each for each in readings if is_rounding(each.labels, solution))
+        accepted = next(right, None) or next(rounded, None)
+        self._solution, self._labelling = solution, accepted or readings[0]
+        self.differences = list(self._labelling.differences)
         self.matched_by, self.noise_label = self._labelling.matched_by, self._labelling.noise
         given = self._labelling.labels
         theirs = match_labels(given, solution.labels, structure.core)
@@ -54,12 +59,13 @@ class Check(Report, ABC):
         self._their_label = dict(zip(theirs.tolist(), given.tolist(), strict=True))
         differ = theirs != solution.labels
         wrong = offending(theirs, solution.labels, structure, rule)
-        self.verdict = "wrong" if wrong.any() else "legal" if differ.any() else "same"
-        self.points: list[int] = np.flatnonzero(wrong if wrong.any() else differ).tolist()
-        self.causes = self._causes(readings) if self.verdict == "wrong" else []
-        self.cause = [*self.causes, "unknown"][0] if self.verdict == "wrong" else None
+        self.verdict = "wrong" if not accepted else "legal" if differ.any() else "same"
+        self.points: list[int] = np.flatnonzero(differ if accepted else wrong).tolist()
+        self.causes = [ROUNDING] * bool(wrong.any()) if accepted else self._causes(readings)
+        self.cause = next(iter(self.causes), None if accepted else "unknown")
         self._witness = witness_of(given, structure, rule) if self.verdict == "wrong" else None
-        self.order = self._order_that_gives(theirs) if self.verdict == "legal" else None
+        by_order = self.verdict == "legal" and not self.cause
+        self.order = self._order_that_gives(theirs) if by_order else None
 
     def _causes(self, readings: Sequence[Labelling]) -> list[str]:
         """One bug or a convention if that is enough, and otherwise as few bugs as will do."""
@@ -101,19 +107,28 @@ class Check(Report, ABC):
             "witness": self.witness,
             "witness_points": self._witness and list(self._witness.points),
         }
-        return {key: getattr(self, key) for key in keys} | proof
+        return {key: getattr(self, key) for key in (*keys, "differences")} | proof
 
     def blocks(self) -> Iterator[str | Grid]:
         if self.verdict == "same":
             yield "same: these are DBSCAN's labels, up to the numbering of the clusters."
+        elif self.cause == ROUNDING:
+            yield from self._rounding_blocks()
         elif self.verdict == "legal":
             yield from self._legal_blocks()
         else:
             yield from self._wrong_blocks()
+        if self.differences:
+            yield f"Their settings differ from this run's: {'; '.join(self.differences)}."
         if self.noise_label is not None:
             yield f"Noise was taken to be {self.noise_label}; --noise-label says otherwise."
         if self.matched_by != "position" or self.verdict == "wrong":
             yield f"Rows were matched by {self.matched_by}."
+
+    def _rounding_blocks(self) -> Iterator[str]:
+        names = some_points(self._solution.points, self.points)
+        yield f"legal: the labels differ in {counted(len(self.points), 'point')}: {names}."
+        yield "Cause: rounding (floating point can put a distance on the other side of eps)."
 
     def _legal_blocks(self) -> Iterator[str]:
         names = some_points(self._solution.points, self.points)
@@ -142,7 +157,9 @@ class Check(Report, ABC):
         yield f"Cause: {self.cause} ({explained(str(self.cause))})."
         if len(self.causes) > 1:
             yield f"On this data the same labels also come from: {', '.join(self.causes[1:5])}."
-        if (self._labelling.labels[self._solution.points.present] >= 0).all() and not self.causes:
+        if self._labelling.noise_is_open and self._labelling.names == ["0"]:
+            yield "All labels are 0, read as one cluster. If it is noise, pass --noise-label 0."
+        elif self._labelling.noise_is_open and not self.causes:
             yield "No point is given as noise. If noise has another label, pass --noise-label."
 
     def _row(self, point: int) -> list[str]:

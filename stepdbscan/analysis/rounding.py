@@ -1,72 +1,98 @@
-"""Pairs at distance eps to within rounding, where other programs may draw the line otherwise."""
+"""Whether labels that break our tie rule are those of a right program in floating point."""
+
+from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
-from stepdbscan.analysis.legal import illegal
+from stepdbscan.analysis.bugs import Suspect
+from stepdbscan.analysis.precision import is_plain, margins
 from stepdbscan.analysis.solution import Solution
-from stepdbscan.data.arrays import Bools, Ints
-from stepdbscan.space.index import Pairs
-from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.analysis.ties import FULLY_SEARCHED, are_exact, ties_of, tree_may_lose_ties
+from stepdbscan.data.arrays import Ints
+from stepdbscan.settings.errors import InputError
+from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.neighbours import Space
 from stepdbscan.space.structure import Structure
 
-
-def deciding_ties(solution: Solution) -> list[tuple[int, int]]:
-    """The pairs at eps whose loss would change some cluster."""
-    space, ours = solution.space, solution.structure
-    a, b = _ties(space, strict := space.at(space.eps, -TIE))
-    if not len(a):
-        return []
-    without = Structure(strict, ours.min_samples)
-    labels = without.labels(solution.order, solution.border)
-    changed = np.append(_changed_clusters(solution.labels, labels), False)
-    demoted = ours.core & ~without.core
-    decides = np.zeros(len(a), dtype=np.bool_)
-    for core, other in (a, b), (b, a):
-        parted = (labels[core] != labels[other]) & (solution.labels[core] == solution.labels[other])
-        decides |= ours.core[core] & (demoted[core] | parted) & changed[solution.labels[core]]
-    return sorted(zip(a[decides].tolist(), b[decides].tolist(), strict=True))
+NARROW = 1e-3
+"""A wider margin, as a share of eps, would excuse too much to be evidence by itself."""
 
 
-def _ties(space: Space, without: Space) -> Pairs:
-    if space.pairs is not None:
-        a, b = space.pairs
-    else:
-        rows = np.flatnonzero(space.sizes != without.sizes).tolist()
-        lost = [np.setdiff1d(space.neighbours(row), without.neighbours(row), True) for row in rows]
-        a = np.repeat(np.array(rows, dtype=np.intp), [len(each) for each in lost])
-        b = np.concatenate([a[:0], *lost])
-        return a[a < b], b[a < b]
-    # In slices, so that the coordinates of all the pairs are never held at once.
-    cuts = range(0, len(a), 1 << 16)
-    far = [
-        space.distances(a[i : i + cuts.step], b[i : i + cuts.step]) > without.reach for i in cuts
-    ]
-    tied = np.concatenate([np.zeros(0, dtype=np.bool_), *far])
-    return a[tied], b[tied]
+def is_rounding(theirs: Ints, solution: Solution) -> bool:
+    """Yes if a replay in floating point gives the labels.
+
+    No replay covers every library, so it is also enough that only pairs within rounding of eps
+    need change sides, unless those pairs are exact or a usual bug is the likelier cause.
+    """
+    from stepdbscan.analysis.replay import replays
+
+    plain = is_plain(solution)
+    replayable = plain and len(solution.points.present) <= FULLY_SEARCHED
+    bands = list(_bands(solution))
+    fitting = (margin for space, margin in bands if _fits(theirs, solution, space, margin))
+    margin = next(fitting, None)
+    # An error as large as eps can even part a point from itself, which no band describes.
+    if margin is None and bands[-1][1] < 1:
+        return False
+    if replayable and replays(theirs, solution):
+        return True
+    if margin is None or (replayable and margin > NARROW):
+        return False
+    ties = ties_of(solution.space)
+    exact = len(ties[0]) > 0 and are_exact(solution, ties)
+    if exact and replayable and not tree_may_lose_ties(solution.space):
+        return False
+    if not plain and not exact:
+        return True
+    bugs = Suspect(theirs, solution).causes(1)
+    return not bugs if exact else not bugs or ("strict-eps",) in bugs
 
 
-def _changed_clusters(before: Ints, after: Ints) -> Bools:
-    inside = before >= 0
-    image = np.full(before.max() + 1, -1)
-    image[before[inside]] = after[inside]
-    sizes_after = np.append(np.bincount(after[after >= 0]), 0)
-    changed: Bools = sizes_after[image] != np.bincount(before[inside])
-    changed[before[inside & (np.append(image, -1)[before] != after)]] = True
-    return changed
+def _bands(solution: Solution) -> Iterator[tuple[Space, float]]:
+    """The points as a program may hold them, with its margin of error. The widest come last."""
+    space, errors = solution.space, margins(solution)
+    if not is_plain(solution):
+        both = errors.expanded, errors.expanded + errors.single
+        yield from ((space, margin) for margin in (errors.direct, *both))
+        return
+    assert space.index.metric is not None
+    given = space.points.coords[space.points.present]
+    held = [(space, errors.direct)]
+    if np.abs(given).max() < np.finfo(np.float32).max:
+        index = TreeIndex(given.astype(np.float32).astype(np.float64), space.index.metric)
+        held.append((Space(space.points, index, space.eps), errors.summed))
+    if errors.expanded > NARROW / 2:
+        yield from held
+    yield from ((each, margin + errors.expanded) for each, margin in held)
 
 
-def is_rounding(theirs: Ints, solution: Solution, coarse: bool) -> bool:
-    """Whether floating point gives these labels: with no slack at eps or, if `coarse`, in single
-    precision or by |a|² - 2ab + |b|², which move the line further."""
+def _fits(theirs: Ints, solution: Solution, space: Space, margin: float) -> bool:
+    """Whether the clusters lie between those of the least and the greatest eps in the margin."""
 
-    def varied(slack: float) -> Structure:
-        return Structure(solution.space.at(solution.space.eps, slack), solution.min_samples)
+    def at(slack: float) -> Structure:
+        return Structure(space.at(space.eps, slack), solution.min_samples)
 
-    if not coarse:
-        return not illegal(theirs, varied(0)).any()
-    ratio = float(np.nanmax(np.abs(solution.points.coords), initial=0)) / solution.space.eps
-    error = min(2e-7 * (1 + ratio) + 2e-15 * min(ratio, 1e9) ** 2, 100)
-    return _lies_between(theirs, varied(-min(error, 0.999)), varied((1 + 2 * error) ** 0.5 - 1))
+    # A margin so wide that everyone is a neighbour is refused.
+    with suppress(InputError):
+        inner, borders = at(-min(margin, 0.999)), solution.border != "none"
+        if not _keeps_together(inner.group, theirs):
+            return False
+        if borders and (theirs[inner.touching[0]] < 0).any():
+            return False
+        return _stays_within(theirs, at(min(margin, 100)), borders)
+    return False
+
+
+def _stays_within(theirs: Ints, outer: Structure, borders: bool) -> bool:
+    """Each cluster's cores are in one outer group, and each other member touches one of them."""
+    held = outer.core | (theirs < 0)
+    if borders:
+        points, cores = outer.touching
+        held[points[theirs[points] == theirs[cores]]] = True
+    if not held.all():
+        return False
+    return _keeps_together(np.where(outer.core, theirs, -1), outer.group)
 
 
 def _keeps_together(parts: Ints, wholes: Ints) -> bool:
@@ -75,13 +101,3 @@ def _keeps_together(parts: Ints, wholes: Ints) -> bool:
     image = np.full(parts.max() + 1, -1)
     image[parts[inside]] = wholes[inside]
     return bool((image[parts[inside]] == wholes[inside]).all() and (wholes[inside] >= 0).all())
-
-
-def _lies_between(theirs: Ints, inner: Structure, outer: Structure) -> bool:
-    reached = np.zeros(len(theirs), dtype=np.bool_)
-    reached[outer.touching[0]] = True
-    return (
-        _keeps_together(inner.group, theirs)
-        and bool((theirs[inner.touching[0]] >= 0).all())
-        and _keeps_together(np.where(reached, -1, theirs), outer.group)
-    )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from stepdbscan.analysis.digits import distance_text, full_text, weight_text
 from stepdbscan.analysis.report import SHOWN, Report, counted, some_points
 from stepdbscan.analysis.solution import Solution
 from stepdbscan.analysis.tune import rounded_up
@@ -39,11 +40,9 @@ def _arrows(solution: Solution, links: list[int]) -> str:
 
 
 def _distance(solution: Solution, distance: float) -> str:
-    """With enough digits to stay on its own side of eps."""
     if distance == np.inf:
         return "more than any stored distance"
-    shown, reach = (f"{distance:.{digits}g}" for digits in range(4, 18)), solution.space.reach
-    return next(each for each in shown if (float(each) <= reach) == (distance <= reach))
+    return distance_text(distance, solution.space, 4)
 
 
 class Why(Report):
@@ -85,10 +84,14 @@ class Why(Report):
         role = "noise" if self.label < 0 else f"a {self.role} point of cluster {self.label}"
         yield f"{name if solution.points.names else f'Point {name}'} is {role}."
         weighed = solution.points.weights is not None
-        amount = f"a weight of {self.count:g}" if weighed else counted(int(self.count), "point")
+        amount = (
+            f"a weight of {weight_text(self.count, least)}"
+            if weighed
+            else counted(int(self.count), "point")
+        )
         verdict = "at least" if self.role == "core" else "under"
         yield (
-            f"It has {amount} within eps = {solution.space.eps:g}, itself included: "
+            f"It has {amount} within eps = {full_text(solution.space.eps)}, itself included: "
             f"{verdict} min_samples = {least}."
         )
         yield f"Neighbours: {some_points(solution.points, self.neighbours) or 'none'}."
@@ -130,7 +133,7 @@ class Why(Report):
         else:
             yield (
                 f"The nearest core, {solution.points.name(self.nearest_core)}, is "
-                f"{rounded_up(self.core_distance, 4):g} away: "
+                f"{_distance(solution, self.core_distance)} away: "
                 f"{rounded_up(self.core_distance - solution.space.eps):g} too far."
             )
         needed = core_distances(solution.space, solution.min_samples, np.array([self.point]))[0]
@@ -163,7 +166,7 @@ class Relation(Report):
         solution = self._solution
         a, b = solution.points.name(self.a), solution.points.name(self.b)
         apart = _distance(solution, self.distance)
-        yield f"{a} and {b} are {apart} apart; eps is {solution.space.eps:g}."
+        yield f"{a} and {b} are {apart} apart; eps is {full_text(solution.space.eps)}."
         yield self._one_way(self.a, self.b, self.forward)
         yield self._one_way(self.b, self.a, self.backward)
         if self.relation == "none":

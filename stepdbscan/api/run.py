@@ -1,7 +1,10 @@
 """The Python interface. Keywords are the options of the command line."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,11 +15,14 @@ from stepdbscan.api.results import Answer, Comparison, Drawable, Explanation, tu
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.documents import read_toml
 from stepdbscan.data.labels import read_labels
+from stepdbscan.data.models import differences, model_of
 from stepdbscan.data.source import in_memory, locate, open_source
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import State
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import limits
+from stepdbscan.settings.errors import notice
+from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
 from stepdbscan.story.wording import check_wording
 
 if TYPE_CHECKING:
@@ -29,7 +35,18 @@ if TYPE_CHECKING:
 
 def dbscan(X: Any, eps: float, min_samples: int = 5, **options: Any) -> Iterator[Event]:
     """A lazy generator of events. The input is checked at once; the work waits to be asked for."""
-    return trace(X, eps, min_samples, **options)._setup.algorithm.events()
+    return events_of(trace(X, eps, min_samples, **options)._setup)
+
+
+def events_of(setup: Setup) -> Iterator[Event]:
+    """Any caveat follows the last event, since it takes the whole result to find."""
+    algorithm = setup.algorithm
+
+    def stream() -> Iterator[Event]:
+        yield from algorithm.events()
+        algorithm.announce(setup.words)
+
+    return stream()
 
 
 def trace(
@@ -57,12 +74,17 @@ def sketch(eps: float = 1, min_samples: int = 4, **options: Any) -> "Stepper":
 
 def open_lesson(name: str | Path, changes: Mapping[str, Any]) -> "Lesson | None":
     path = locate(name)
-    if path.suffix.lower() != ".toml" or "chapter" not in (document := read_toml(path)):
+    if path.suffix.lower() != ".toml" or not _is_lesson(document := read_toml(path)):
         return None
     from stepdbscan.api.lesson import Lesson
     from stepdbscan.data.lesson import plan_of
 
     return Lesson(plan_of(document, path, families.default_options()), changes)
+
+
+def _is_lesson(document: Mapping[str, Any]) -> bool:
+    """A misspelt `chapter` counts, so that the error is about that key and not about scenes."""
+    return bool(get_close_matches("chapter", [key.casefold() for key in document], cutoff=0.75))
 
 
 def open_setup(name: str | Path, changes: Mapping[str, Any]) -> Setup:
@@ -81,15 +103,18 @@ class Run(Drawable):
     @property
     def labels(self) -> Ints:
         """As scikit-learn's `labels_`: 0, 1, ... and -1 for noise. A skipped row has -1 too."""
+        self._announce()
         return self._history.result.labels.astype(np.intp)
 
     @property
     def roles(self) -> NDArray[np.str_]:
         """core, border, noise or skipped; under other algorithms than DBSCAN, member."""
+        self._announce()
         return self._history.result.roles
 
     @property
     def events(self) -> Sequence[Event]:
+        self._announce()
         return self._history.events
 
     @property
@@ -125,6 +150,7 @@ class Run(Drawable):
 
     def borders(self, shuffles: int | None = None) -> Answer:
         """What depends on the visiting order: exactly, or as far as so many `shuffles` show."""
+        self._announce()
         if shuffles is not None:
             from stepdbscan.film.shuffles import DrawnShuffles
 
@@ -135,6 +161,7 @@ class Run(Drawable):
         """Why a point is what it is, or how two are related. Give names or row numbers."""
         find = self._history.points.find
         report = self._setup.algorithm.why(find(point), None if other is None else find(other))
+        self._announce()
         return Answer(self._setup, report)
 
     def check(
@@ -145,12 +172,24 @@ class Run(Drawable):
         With no labels it judges the run's own, which tells whether your generator is right.
         """
         setup, theirs = self._setup, self if labels is None else labels
-        theirs = theirs.labels if isinstance(theirs, Run) else theirs
+        if not setup.algorithm.judges_labels:
+            raise setup.algorithm.no_check()
+        model = theirs._as_model() if isinstance(theirs, Run) else model_of(theirs)
+        unlike: tuple[str, ...] = ()
+        if model is not None:
+            theirs, noise_label = model.labels_, -1 if noise_label is None else noise_label
+            unlike = tuple(differences(model, setup.options, self.eps, EARTH_RADIUS_KM))
         table, points, options = setup.source.table, setup.points, setup.options
-        readings = read_labels(
-            theirs, table, points, options, -1 if labels is None else noise_label, label_column
-        )
-        return Answer(setup, setup.algorithm.check(readings))
+        readings = read_labels(theirs, table, points, options, noise_label, label_column)
+        self._announce()
+        report = setup.algorithm.check([replace(each, differences=unlike) for each in readings])
+        return Answer(setup, report)
+
+    def _as_model(self) -> SimpleNamespace:
+        options = self._setup.options
+        settings = {name: options[name] for name in ("min_samples", "metric", "p")}
+        eps = self.eps if "eps" in self._setup.algorithm.controls else None
+        return SimpleNamespace(labels_=self._history.result.labels, eps=eps, **settings)
 
     def tune(self) -> Answer:
         """The suggested eps for this data and min_samples."""
@@ -158,11 +197,21 @@ class Run(Drawable):
 
     def explain(self, topic: str) -> Explanation:
         """A film of `roles`, `reachability`, `k-distance`, `metrics` or `dimensions`."""
-        return Explanation(self._setup, topic)
+        explanation = Explanation(self._setup, topic)
+        if self._setup.options.eps and self._setup.algorithm.judges_labels:
+            self._announce()
+        return explanation
 
-    def compare(self, *variations: Mapping[str, Any]) -> Comparison:
-        """This run beside others, each given as a dict of options; by default, the scene's."""
-        return Comparison(self._setup, variations)
+    def compare(self, *variations: "Mapping[str, Any] | Run") -> Comparison:
+        """This run beside others, each a run or a dict of options; by default, the scene's."""
+        given: Any = variations
+        comparison = Comparison(self._setup, given)
+        self._announce()
+        caveats = (each.algorithm.caveat(self._setup.words) for each in comparison._others)
+        for caveat in dict.fromkeys(caveats):
+            if caveat and caveat != self._caveat():
+                notice(caveat)
+        return comparison
 
     def figure(self, k: int | None = None, **options: Any) -> "Figure":
         """The picture after `k` events, by default the result, as a matplotlib Figure."""
@@ -184,10 +233,17 @@ class Run(Drawable):
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.film.runs import DrawnRun
 
+        setup.algorithm.announce(setup.words)
         return DrawnRun(setup).film()
 
+    def _announce(self) -> None:
+        self._setup.algorithm.announce(self._setup.words)
+
+    def _caveat(self) -> str | None:
+        return self._setup.algorithm.caveat(self._setup.words)
+
     def __repr__(self) -> str:
-        return self._setup.summary()
+        return "\n".join(filter(None, [self._setup.summary(), self._caveat()]))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         if len(self._history.points) > limits.DRAWN_POINTS:
@@ -196,4 +252,4 @@ class Run(Drawable):
 
         film = self._film(self._varied({"layout": "plot"}), False)
         english = self._setup.options.lang == "en"
-        return picture_bundle(film, repr(self), caption=repr(self) if english else None)
+        return picture_bundle(film, repr(self), caption=self._setup.summary() if english else None)

@@ -116,9 +116,10 @@ def labels(arguments: Namespace) -> None:
 
 
 def events(arguments: Namespace) -> None:
+    from stepdbscan.api.run import events_of
     from stepdbscan.export.tables import write_events
 
-    stream = _setup(arguments).algorithm.events()
+    stream = events_of(_setup(arguments))
     with results() as file:
         write_events(file, stream)
 
@@ -137,6 +138,8 @@ def why(arguments: Namespace) -> None:
 
 def check(arguments: Namespace) -> int:
     setup = _setup(arguments)
+    if not setup.options.algorithm.judges_labels:
+        raise setup.options.algorithm.no_check()
     if setup.options.eps is None:
         raise InputError("check needs the eps that the other program used. Give --eps.")
     if arguments.labels is None and "algorithm" not in arguments:
@@ -157,12 +160,13 @@ def tune(arguments: Namespace) -> None:
 
 
 def explain(arguments: Namespace) -> None:
-    from stepdbscan.api.results import Explanation, topic_of
+    from stepdbscan.api.results import topic_of
+    from stepdbscan.api.run import Run
 
     topic = topic_of(arguments.topic)
     arguments.source = arguments.source or catalogue.scene_for(topic)
     setup = _setup(arguments)
-    save(Explanation(setup, topic), arguments.output or _usual(setup, topic))
+    save(Run(setup).explain(topic), arguments.output or _usual(setup, topic))
 
 
 def compare(arguments: Namespace) -> None:

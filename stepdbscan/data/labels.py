@@ -1,4 +1,4 @@
-"""Another program's labels, from a file, a fitted model or memory."""
+"""Another program's labels, from a file or memory."""
 
 import re
 from dataclasses import dataclass, replace
@@ -40,13 +40,17 @@ class Labelling:
     """The label that was taken for noise, where that is not the one announced."""
     suspect: str | None = None
     """A label that may be noise, since none was given as such."""
+    noise_is_open: bool = False
+    """Whether no point is given as noise, and nothing says what its label would be."""
+    differences: tuple[str, ...] = ()
+    """The settings in which the labels' maker is known to differ from the run."""
 
     def name(self, label: int) -> str:
         return "noise" if label < 0 else self.names[label]
 
     def with_suspect_as_noise(self) -> "Labelling":
         labels = np.where(self.labels == self.names.index(str(self.suspect)), -1, self.labels)
-        return replace(self, labels=labels, noise=self.suspect, suspect=None)
+        return replace(self, labels=labels, noise=self.suspect, suspect=None, noise_is_open=False)
 
 
 def read_labels(
@@ -82,11 +86,6 @@ def read_labels(
 def _table(source: Any, sizes: set[int], options: Options) -> Table:
     if isinstance(source, str | Path):
         return read_label_file(Path(source).expanduser(), sizes, options)
-    if hasattr(source, "fit"):
-        model = source[-1] if hasattr(source, "steps") else source
-        if not hasattr(model, "labels_"):
-            raise InputError(f"This {type(model).__name__} has no labels_. Fit it first.")
-        source = model.labels_
     if is_frame(source):
         table = frame_table(source)
         header, columns = table.header, [table.cells(j) for j in range(len(table.header))]
@@ -156,6 +155,6 @@ def _labelling(
     unannounced = (
         (noise or "an empty label") if noise_label is None and usual not in (None, "-1") else None
     )
-    return Labelling(
-        labels, names, by, unannounced, suspect if noise is None and suspect in used else None
-    )
+    # One label for all points would pass as one cluster and as all noise, whatever the truth.
+    doubted = noise is None and suspect in used and len(names) > 1
+    return Labelling(labels, names, by, unannounced, suspect if doubted else None, noise is None)

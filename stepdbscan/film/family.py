@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from stepdbscan.analysis.report import counted
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.engine.state import Result
-from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words, code_key
 
@@ -23,6 +23,9 @@ class Family(Algorithm):
     """English lines that the language files lack."""
     controls: ClassVar[tuple[str, ...]] = ()
     """The options that the stepper offers to change."""
+    judges_labels: ClassVar[bool] = False
+    """Whether it has a `check`."""
+    _announced = False
 
     @classmethod
     def all_wording(cls) -> dict[str, str]:
@@ -51,6 +54,12 @@ class Family(Algorithm):
         """What anyone who uses these labels should know, such as that other programs may differ."""
         return None
 
+    def announce(self, words: Words) -> None:
+        """Give the caveat as a notice, the first time that the labels are used."""
+        if not self._announced and (caveat := self.caveat(words)):
+            notice(caveat)
+        self._announced = True
+
     def cut_at(self, level: float) -> Mapping[str, object] | int:
         """What dragging to a level of its chart means: new options, or an event to go to."""
         return {"eps": level}
@@ -65,7 +74,14 @@ class Family(Algorithm):
         raise self._no_report()
 
     def check(self, readings: Sequence["Labelling"]) -> "DrawnReport":
-        raise self._no_report()
+        raise self.no_check()
+
+    @classmethod
+    def no_check(cls) -> InputError:
+        return InputError(
+            f"check judges DBSCAN's labels, and not those of {cls.name}. If DBSCAN made them, "
+            f"use --algorithm classic with its --eps, and drop any options of {cls.name}."
+        )
 
     def _no_report(self) -> InputError:
         return InputError(

@@ -12,6 +12,7 @@ from stepdbscan import families
 from stepdbscan.analysis.bugs import Suspect, sets_of
 from stepdbscan.analysis.check import JOINT, readings_in_turn
 from stepdbscan.analysis.legal import illegal
+from stepdbscan.analysis.rounding import is_rounding
 from stepdbscan.data.label_files import NOISE_WORDS
 from stepdbscan.data.labels import Labelling
 from stepdbscan.data.matching import canonical
@@ -59,7 +60,8 @@ class Trial:
         """A fault, or `labels`."""
         if self.reply.labels is not None:
             suspect = self.suspects[0]
-            if illegal(suspect.theirs, suspect.solution.structure).any():
+            theirs, solution = suspect.theirs, suspect.solution
+            if illegal(theirs, solution.structure).any() and not is_rounding(theirs, solution):
                 return "labels"
         return self.reply.fault
 

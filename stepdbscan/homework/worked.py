@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from stepdbscan.analysis.digits import distance_text, full_text
 from stepdbscan.export.paper.blocks import Block, Heading, Plot, Table, Tasks
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
@@ -80,7 +81,7 @@ class Worked:
         metric = self._setup.options.metric
         yield self._say(
             "given",
-            eps=f"√{round(eps**2)}" if is_root else f"{eps:g} {self._space.unit}".strip(),
+            eps=f"√{round(eps**2)}" if is_root else f"{full_text(eps)} {self._space.unit}".strip(),
             min_samples=self._solution.min_samples,
             metric=self._words.language.text(str(getattr(metric, "__name__", metric))).capitalize(),
         )
@@ -97,8 +98,8 @@ class Worked:
             ]
             for part in self._parts(wide=bool((points.coords % 1).any())):
                 rows = [
-                    [self._words.language.text(axis), *(f"{x:.6g}" for x in points.coords[part, j])]
-                    for j, axis in enumerate(axes)
+                    [self._words.language.text(axis), *(f"{x:.12g}" for x in column)]
+                    for axis, column in zip(axes, points.coords[part].T, strict=True)
                 ]
                 yield Table(["", *(self._names([row]) for row in part)], rows)
         yield Plot(DrawnRun(self._setup), solved=False)
@@ -140,7 +141,7 @@ class Worked:
             gaps = np.array([space.distances(np.array([row]), np.array(part)) for row in rows])
             near = [(i, j + 1) for i, j in np.argwhere(gaps <= space.reach).tolist() if marked]
             cells = [
-                [self._names([row]), *(f"{gap:.{places}f}" for gap in line)]
+                [self._names([row]), *(distance_text(gap, space, places, "f") for gap in line)]
                 for row, line in zip(rows.tolist(), gaps, strict=True)
             ]
             yield Table(["", *(self._names([row]) for row in part)], cells, frozenset(near))

@@ -64,7 +64,7 @@ def test_scikit_learns_own_rounding(points, eps):
     found = sd.trace(points, eps, 2).check(
         DBSCAN(eps=eps, min_samples=2, algorithm="brute").fit(points).labels_
     )
-    assert (found.verdict, found.cause) == ("wrong", "rounding")
+    assert (found.verdict, found.cause) == ("legal", "rounding")
 
 
 @pytest.mark.parametrize("label", [-1, 1, 9])
@@ -189,7 +189,8 @@ def damaged(labels, how, rng):
     st.integers(0, 999),
 )
 def test_the_verdict_is_the_definitions(case, damages, border, seed):
-    rng = np.random.default_rng(seed)
+    # In whole numbers, where rounding excuses nothing.
+    case, rng = ((case[0] * 10).round(), case[1] * 10, case[2]), np.random.default_rng(seed)
     run = sd.trace(*case, border=border, order="random", seed=seed)
     theirs = run.rerun(seed=seed + 1).labels
     for how in damages:
@@ -221,6 +222,37 @@ def test_scaled_columns_are_named(scaler, eps, scale):
     found = sd.trace(points, eps).check(DBSCAN(eps).fit(scaler().fit_transform(points)))
     assert (found.verdict, found.cause) == ("wrong", f"scaled-{scale}")
     assert f'scale="{scale}"' in str(found)
+
+
+def test_a_models_noise_is_never_guessed_and_its_settings_are_compared():
+    points = on_a_line(0, 9, 18, 50, 50.5)
+    run = sd.trace(points, 1, 2)
+    for theirs in DBSCAN(10, min_samples=2).fit(points), run.rerun(eps=10):
+        found = run.check(theirs)
+        assert (found.verdict, found.differences) == ("wrong", ["eps = 10, not 1"])
+    found = run.check(DBSCAN(1, min_samples=2, metric="minkowski", p=1).fit(points))
+    assert found.verdict == "same" and "metric = manhattan, not euclidean" in str(found)
+    assert run.check(DBSCAN(1, metric="l2").fit(points)).differences == ["min_samples = 5, not 2"]
+
+
+def test_all_zeros_are_one_cluster_unless_said_to_be_noise():
+    run = sd.trace(on_a_line(0, 9, 18), 1, 2)
+    found = run.check([0, 0, 0])
+    assert found.verdict == "wrong" and "If it is noise" in str(found)
+    assert run.check([0, 0, 0], noise_label=0).verdict == "same"
+
+
+@pytest.mark.parametrize("algorithm", ["hdbscan", "optics", "kmeans", "agglomerative"])
+def test_another_algorithm_is_refused_before_eps_is_asked_for(cli, algorithm):
+    Path("d.csv").write_text("x\n0\n1\n2\n10\n11\n12\n")
+    told = cli("check", "d.csv", "l.txt", "--algorithm", algorithm, status=2).err
+    assert f"not those of {algorithm}" in told
+
+
+@pytest.mark.parametrize("key", ["chapters", "Chapter", "chaptre"])
+def test_a_misspelt_chapter_is_named(cli, key):
+    Path("t.toml").write_text(f"source = 'moons'\n[[{key}]]\ntitle = 'A'\n")
+    assert "Did you mean 'chapter'" in cli("render", "t.toml", "-o", "a.srt", status=2).err
 
 
 def test_radians_are_named():

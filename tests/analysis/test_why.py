@@ -76,3 +76,9 @@ def test_the_eps_that_would_make_a_core_works_when_typed(case):
     for point in np.flatnonzero(run.roles == "noise").tolist():
         for typed in re.findall(r"from eps = (.*)\.$", str(run.why(point))):
             assert run.rerun(eps=typed).roles[point] == "core"
+
+
+def test_no_rounded_number_contradicts_the_words():
+    run = sd.trace([[0], [0.9999999]], 0.9999996, 3, weight=[2.9999996, 1])
+    assert "are 1 apart; eps is 0.9999996" in str(run.why(0, 1))
+    assert "a weight of 2.9999996 within" in str(run.why(0))

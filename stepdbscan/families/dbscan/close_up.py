@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stepdbscan.analysis.digits import weight_text
 from stepdbscan.analysis.solution import Solution
 from stepdbscan.analysis.witness import Witness
 from stepdbscan.data.labels import Labelling
@@ -36,7 +37,9 @@ def close_up(
         code = marks.code(marks.KIND_OF_ROLE[roles[point]], theirs[point] % marks.STYLES)
         facts = {"n": space.counts[point].item(), "label": labelling.name(theirs[point])}
         given = words("check_noise" if theirs[point] < 0 else "check_given", **facts)
-        text = words("check_core" if core[point] else "check_no_core", **facts, given=given)
+        key = "check_core" if core[point] else "check_no_core"
+        weight = weight_text(space.counts[point].item(), solution.min_samples)
+        text = words(key, **facts, weight=weight, given=given)
         glyph = marks.Glyphs(pen.px(15), pen.theme, pen.unit).of(int(code))
         return Note("", 0, words.point(space.points, point), text, glyph)
 

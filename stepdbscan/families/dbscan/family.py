@@ -1,10 +1,13 @@
 """What the forms of DBSCAN share: their result, their reports, and how they are shown."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
+from stepdbscan.analysis.digits import full_text
 from stepdbscan.analysis.report import counted
 from stepdbscan.analysis.solution import Solution
+from stepdbscan.analysis.ties import safer_eps
 from stepdbscan.analysis.tune import Tuning, unlike_columns
 from stepdbscan.data.labels import Labelling
 from stepdbscan.engine.state import Result
@@ -27,6 +30,7 @@ class Dbscan(Family):
     narrator = "stepdbscan.families.dbscan.narration:DbscanNarrator"
     illustrator = "stepdbscan.families.dbscan.picture:DbscanIllustrator"
     controls = ("eps", "min_samples", "order")
+    judges_labels = True
 
     phases: ClassVar[tuple[str, ...]] = ()
     """The lines at which a new part of the algorithm begins."""
@@ -84,7 +88,7 @@ class Dbscan(Family):
             counted(len(self.points.present), "point"),
             counted(result.clusters, "cluster"),
         )
-        setting = f"eps = {self.space.eps:g}, min_samples = {self.settings.min_samples}"
+        setting = f"eps = {full_text(self.space.eps)}, min_samples = {self.settings.min_samples}"
         found = f"{clusters}, {result.noise:,} noise. {self._hint(result) or ''}"
         return f"DBSCAN on {size}, {setting}: {found}".strip()
 
@@ -93,6 +97,15 @@ class Dbscan(Family):
             yield hint
         if (hint or not self.settings.eps) and (unlike := unlike_columns(self.space)):
             yield unlike
+
+    def caveat(self, words: Words) -> str | None:
+        # Under another border rule, scikit-learn differs in border points at any eps.
+        key = "tie_decides" if self.border == "first" else "tie_decides_cores"
+        return self._safer_eps and words(key, eps=self._safer_eps)
+
+    @cached_property
+    def _safer_eps(self) -> str | None:
+        return safer_eps(self.solution)
 
     def _hint(self, result: Result) -> str | None:
         """Which way to move eps, if the run is all noise or one blob."""
