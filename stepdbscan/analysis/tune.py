@@ -21,11 +21,23 @@ NONE_SERVES = (
 UNLIKE = 50
 MARGIN = 1.1
 """At the knee itself, thin parts of a cluster still break off."""
+SAG = 0.02
+"""How far under its chord a curve must lie to have a knee, as a share of its height."""
 
 
 def knee(curve: Floats) -> int:
     """Where a rising curve lies furthest under the line between its ends."""
-    return int(np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve))
+    return int(np.argmax(_sags(curve)))
+
+
+def _sags(curve: Floats) -> Floats:
+    return np.linspace(curve[0], curve[-1], len(curve)) - curve
+
+
+def needs_no_neighbour(space: Space, min_samples: int) -> bool:
+    """Whether MinPts is 1, and so low that every point is a core at any eps."""
+    weights = space.points.weights
+    return min_samples == 1 and (weights is None or weights[space.points.present].min() >= 1 - TIE)
 
 
 def rounded_up(value: float, digits: int = 3) -> float:
@@ -42,7 +54,9 @@ class Tuning(Report):
 
         rows = space.points.present
         self.min_samples, self.k = min_samples, max(min_samples - 1, 1)
-        by_row = core_distances(space, self.k + 1, rows)
+        self.needed = min_samples + int(needs_no_neighbour(space, min_samples))
+        """How much a ball holds when its radius is the k-distance."""
+        by_row = core_distances(space, self.needed, rows)
         distances = np.sort(by_row)
         self.distances: Floats = distances[np.isfinite(distances)]
         if not len(self.distances):
@@ -53,8 +67,11 @@ class Tuning(Report):
         # The lower half is inside clusters, and the last few can be outliers at any distance.
         low, high = len(self.distances) // 2, math.ceil(0.998 * len(self.distances))
         self.knee = low + knee(self.distances[low:high])
+        sag = _sags(self.distances[low:high]).max()
+        self.has_knee = bool(sag > SAG * self.distances[high - 1] and self.distances[self.knee])
+        """Without a bend above 0, `knee` is only where the first guess is taken from."""
         first = rounded_up(MARGIN * self.distances[self.knee] or _smallest_gap(space) / 2)
-        self._opinion = SecondOpinion(space, self.k + 1, by_row, first)
+        self._opinion = SecondOpinion(space, self.needed, by_row, first)
         self.eps = rounded_up(self._opinion.eps)
         self.at_knee = self.eps == first
         self.warning = None if self._opinion.serves else NONE_SERVES
@@ -73,21 +90,24 @@ class Tuning(Report):
         }
 
     def _reason(self) -> str:
+        height = self.distances[self.knee]
+        closer = f"the suggestion comes closer to the {self._opinion.clusters} that HDBSCAN finds"
+        if not self.has_knee:
+            return "has no knee to go by, so " + (
+                "the suggestion is only a guess"
+                if self.at_knee
+                else "the suggestion is where the clusters come closest to HDBSCAN's"
+            )
+        found = f"has its knee at {rounded_up(height):g}"
         if self.at_knee:
-            return "the suggestion is just above it"
-        lower = self.eps < MARGIN * self.distances[self.knee]
+            return f"{found}; the suggestion is just above it"
+        lower = self.eps < MARGIN * height
         fault = "merge or take in noise" if lower else "break up or lose points"
-        return (
-            f"but there clusters {fault}, and the suggestion comes closer to the "
-            f"{self._opinion.clusters} that HDBSCAN finds"
-        )
+        return f"{found}; but there clusters {fault}, and {closer}"
 
     def blocks(self) -> Iterator[str]:
         yield f"Suggested eps: {self.eps:g}, for min_samples = {self.min_samples}."
-        yield (
-            f"The sorted {self.k}-distance curve has its knee at "
-            f"{rounded_up(self.distances[self.knee]):g}; {self._reason()}."
-        )
+        yield f"The sorted {self.k}-distance curve {self._reason()}."
         if self.warning:
             yield self.warning
         if self.dimensions:

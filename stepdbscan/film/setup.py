@@ -11,6 +11,7 @@ from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family
 from stepdbscan.render.house_style import theme_of
 from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.notices import Given
 from stepdbscan.settings.options import CLUSTERING, DATA, READING, Options
 from stepdbscan.space.index import Index, build_index
 from stepdbscan.space.neighbours import Space
@@ -25,11 +26,17 @@ def words_of(options: Options, replacements: Mapping[str, str], weighted: bool =
 
 class Setup:
     def __init__(
-        self, source: Source, options: Options, shared: tuple[Points, Index] | None = None
+        self,
+        source: Source,
+        options: Options,
+        shared: tuple[Points, Index] | None = None,
+        given: Given | None = None,
     ) -> None:
-        self.source, self.options = source, options
-        self.points = shared[0] if shared else source.points(options)
-        index = shared[1] if shared else build_index(self.points, options)
+        """A setup and its variations have the notices `given` in common, and repeat none."""
+        self.source, self.options, self._given = source, options, given or Given()
+        with self._given.only_new():
+            self.points = shared[0] if shared else source.points(options)
+            index = shared[1] if shared else build_index(self.points, options)
         self.space = Space(self.points, index, options.eps or 1.0)
         """Without an eps, it serves only for distances."""
 
@@ -45,7 +52,8 @@ class Setup:
 
     @cached_property
     def algorithm(self) -> Family:
-        algorithm: Family = self.options.algorithm(self.space, self.options)
+        with self._given.only_new():
+            algorithm: Family = self.options.algorithm(self.space, self.options)
         return algorithm
 
     @cached_property
@@ -60,11 +68,13 @@ class Setup:
             return any(options[name] != self.options[name] for name in names)
 
         if change(*READING):
-            return Setup(self.source.reread(options), options)
+            with self._given.only_new():
+                source = self.source.reread(options)
+            return Setup(source, options, given=self._given)
         if options.differs(self.options, DATA) or change("metric", "p", "axis_weights"):
-            return Setup(self.source, options)
+            return Setup(self.source, options, given=self._given)
         if options.differs(self.options, CLUSTERING):
-            return Setup(self.source, options, (self.points, self.space.index))
+            return Setup(self.source, options, (self.points, self.space.index), self._given)
         return self._twin(options)
 
     def restyled(self, changes: Mapping[str, Any]) -> "Setup":

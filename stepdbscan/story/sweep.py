@@ -1,8 +1,12 @@
 """The film of a rising eps. A moment's `k` is a level of the sweep."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 
-from stepdbscan.analysis.sweep import Sweep
+import numpy as np
+
+from stepdbscan.analysis.sweep import Level, Sweep
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.frames import Arrival, Frame, Moment
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot
@@ -21,11 +25,56 @@ class SweepStory(Story):
         return range(len(self._sweep.radii))
 
     def frame(self, number: int, since: int | None = None) -> Frame:
+        return Frame((Moment(number, final=True),), self._caption(number))
+
+    def _caption(self, number: int) -> str:
         tuning, suggested = self._sweep.tuning, self._sweep.suggested
-        side = "sweep_rising" if number < suggested else "sweep_merging"
-        here = "sweep_knee" if tuning.at_knee else "sweep_off_knee"
-        key = "sweep_opening" if number == 0 else here if number == suggested else side
-        return Frame((Moment(number, final=True),), self._words(key, k=tuning.k, eps=tuning.eps))
+        if number not in (0, suggested):
+            return self._below if number < suggested else self._above
+        key = self._opening if number == 0 else self._suggestion
+        eps = f"{tuning.eps:.6g} {self._sweep.space.unit}".strip()
+        return self._words(key, k=tuning.k, eps=eps, needed=tuning.needed)
+
+    @property
+    def _opening(self) -> str:
+        """The curve tells the cores, unless all points are cores or more eps can undo one."""
+        tuning, points = self._sweep.tuning, self._sweep.space.points
+        negative = points.weights is not None and points.weights[points.present].min() < 0
+        tells_cores = tuning.needed == tuning.min_samples and not negative
+        return "sweep_opening" if tells_cores else "sweep_opening_other"
+
+    @property
+    def _suggestion(self) -> str:
+        if not self._sweep.tuning.has_knee:
+            return "sweep_no_knee"
+        return "sweep_knee" if self._sweep.tuning.at_knee else "sweep_off_knee"
+
+    @cached_property
+    def _below(self) -> str:
+        return self._what_happens(0, self._sweep.suggested)
+
+    @cached_property
+    def _above(self) -> str:
+        return self._what_happens(self._sweep.suggested, self.numbers[-1])
+
+    def _what_happens(self, start: int, end: int) -> str:
+        """From one level up to another. At first the news is that clusters appear at all."""
+        levels, tuning = list(map(self._sweep.level, range(start, end + 1))), self._sweep.tuning
+        first, last, steps = levels[0], levels[-1], list(pairwise(levels))
+        less_noise = (last.labels < 0).sum() < (first.labels < 0).sum()
+        more_cores = last.core.sum() > first.core.sum()
+        born = sum(_born(*step) for step in steps) if start == 0 else 0
+        if born and less_noise and more_cores:
+            key = "sweep_rising"
+        elif any(_merges(*step) for step in steps):
+            key = "sweep_merging" if less_noise else "sweep_joining"
+        elif less_noise:
+            key = "sweep_swallowing"
+        else:
+            steady = all(level.clusters == first.clusters for level in levels)
+            key = "sweep_steady" if steady else "sweep_changing"
+        n = born if key == "sweep_rising" else first.clusters
+        return self._words(key, n=n, k=tuning.k, eps=tuning.eps)
 
     def bare(self) -> Frame:
         return self.frame(0)
@@ -69,3 +118,17 @@ class SweepStory(Story):
             )
 
         return Shot(levels, seconds, motion=at if clock.moving else None)
+
+
+def _born(before: Level, after: Level) -> int:
+    """How many clusters have no core that was one before."""
+    return after.clusters - len(np.unique(after.labels[before.core & after.core]))
+
+
+def _merges(before: Level, after: Level) -> bool:
+    """Whether cores of different clusters have come to share one."""
+    both = before.core & after.core
+    old, new = before.labels[both], after.labels[both]
+    one_source = np.zeros(new.max(initial=0) + 1, dtype=old.dtype)
+    one_source[new] = old
+    return bool((one_source[new] != old).any())

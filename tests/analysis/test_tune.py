@@ -80,3 +80,13 @@ def test_columns_in_unlike_units_get_advice(cli, caplog):
     assert "--scale" not in cli("tune", "a.csv", "--scale", "standard").out
     cli("labels", "a.csv", "--eps", 0.3)
     assert "times as far as age" in caplog.text
+
+
+@pytest.mark.parametrize("xs", [range(9), [0, 0, 0, 0, 5, 5, 5, 5, 9]])
+def test_a_curve_with_no_knee_is_not_said_to_have_one(xs):
+    assert "has no knee to go by" in repr(sd.trace([[x] for x in xs], 1, 2).tune())
+
+
+def test_light_points_need_only_the_weight_of_min_samples():
+    tuning = sd.trace([[0], [1], [3], [7]], 1, 1, weight=[0.5] * 4).tune()
+    assert tuning.distances.tolist() == [1, 1, 2, 4]

@@ -1,136 +1,83 @@
-"""Each claim in a caption, against a full matrix of distances."""
+"""What the explainers draw. What they say is checked in tests/claims."""
 
-import re
+from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
-from support import SMALL, difference, drawn, film_of, grid_cases, oracle, scatter
+from support import SMALL, difference, drawn, film_of, scatter
 
 import stepdbscan as sd
+from stepdbscan.render.items import Label
 from stepdbscan.settings.registry import EXPLAINERS
 
 
-class Brute:
-    def __init__(self, points, eps, min_samples, metric="euclidean"):
-        self.distances = cdist(points, points, metric)
-        self.near = self.distances <= eps * (1 + 1e-9)
-        self.counts = self.near.sum(axis=1)
-        self.core = self.counts >= min_samples
-        self.border = ~self.core & self.near[:, self.core].any(axis=1)
-        self.noise = ~self.core & ~self.border
-        self.direct = self.near & self.core[:, None]
-        self.reaches = np.isfinite(shortest_path(self.direct * 1.0)) & self.core[:, None]
+def labels_in(film, frame):
+    return {item.text for item in film.canvas(SMALL).items(frame) if isinstance(item, Label)}
 
 
-def told(case, topic):
-    points, eps, min_samples = case
-    film = film_of(sd.trace(points, eps, min_samples).explain(topic))
-    return film, "\n".join(frame.caption for frame in film.steps)
+def table(points, header):
+    np.savetxt("d.csv", points, delimiter=",", header=header, comments="")
+    return "d.csv"
 
 
-def claims(pattern, text):
-    for found in re.finditer(pattern, text):
-        yield [float(each) if "." in each or "e" in each else int(each) for each in found.groups()]
-
-
-@given(grid_cases())
-def test_roles_says_only_what_is_so(case):
-    brute, (film, text) = Brute(*case), told(case, "roles")
-    for point, count in claims(r"#(\d+)[.?]? (?:It )?has (?:only )?(\d+)", text):
-        assert brute.counts[point] == count
-    assert all(brute.core[p] for (p,) in claims(r"so #(\d+) is a core", text))
-    assert all(brute.noise[p] for (p,) in claims(r"#(\d+) is noise", text))
-    for point, core in claims(r"Now #(\d+)\..*\n.*ball of core #(\d+)", text):
-        assert brute.border[point] and brute.direct[core, point]
-    for role, counted, lacking in (
-        (brute.core, r"(\d+) turn out to be cores", "has no core"),
-        (brute.border, r"(\d+) other points", "core's ball. This data has none.\n(?=And|Noise)"),
-        (brute.noise, r"The (\d+) points that are left", "Noise lies in no"),
-    ):
-        assert list(claims(counted, text)) == [[role.sum()]] * int(role.sum() > 1)
-        assert bool(re.search(lacking, text)) != role.any()
+@pytest.mark.parametrize("eps", [0.01, 0.1, 2])
+def test_roles_ends_on_the_roles_of_the_run(eps):
+    run = sd.trace(scatter(60), eps, 4)
+    film = film_of(run.explain("roles"))
     shown = film.canvas(SMALL).picture(0).plots[0].looks.state(film.still().moments[0].k)
-    assert (shown.roles == sd.trace(*case).roles).all()
+    assert (shown.roles == run.roles).all()
 
 
-@given(grid_cases())
-def test_reachability_says_only_what_is_so(case):
-    brute, (film, text) = Brute(*case), told(case, "reachability")
-    if not (brute.direct.sum(axis=1) > 1).any():
-        assert "Try a larger ε" in text
-        return
-    ((point, origin),) = claims(r"#(\d+) is directly density-reachable from #(\d+)", text)
-    assert brute.direct[origin, point] and point != origin
-    for (end,) in claims(r"leads to #(\d+): it is density-reachable", text):
-        assert brute.reaches[origin, end] and not brute.near[origin, end]
-    assert all(not brute.reaches[a, origin] for (a,) in claims(r"not reachable from #(\d+)", text))
-    story = film.chapters[0].story
-    if "they are density-connected" in text:
-        a, b = story.first[-1], story.second[-1]
-        assert a != b and brute.reaches[origin, [a, b]].all()
-        assert "Neither end" not in text or not (brute.reaches[a, b] or brute.reaches[b, a])
-    assert list(claims(r"All (\d+) points", text)) == [[brute.reaches[origin].sum()]]
-    assert "this data has none" not in text or not brute.border.any()
-    for arrow in {arrow for frame in film.steps for arrow in frame.moments[0].arrows}:
-        assert brute.direct[arrow.source, arrow.target] == (arrow.length == 1)
-    others = oracle(*case).labels_.max()
-    assert list(claims(r"make (\d+) more", text)) == [[others]] * int(others > 1)
+def test_metrics_leaves_a_map_its_axes_and_its_eps():
+    run = sd.load(table(scatter(30) + 50, "lat,lon"), metric="haversine", eps=12)
+    film = film_of(run.explain("metrics"))
+    picture = film.canvas(SMALL).picture(0)
+    assert picture.plots[0].subject.axis_names() == ("lon", "lat")
+    assert "ε = 12 km" in picture.heading[1] and "haversine" in picture.heading[1]
 
 
-@given(grid_cases())
-def test_k_distance_says_only_what_is_so(case):
-    (points, _, min_samples), brute, (_, text) = case, Brute(*case), told(case, "k-distance")
-    if not 1 < min_samples <= len(points):
-        assert "no curve" in text
-        return
-    radii = np.sort(brute.distances, axis=1)[:, min_samples - 1]
-    if not radii.any():
-        assert "flat at 0" in text
-        return
-    found = list(claims(r"#(\d+) [ah].*\n.*?(?:radius of|distance is) ([\d.]*\d)", text))
-    assert found and all(radii[p] == pytest.approx(radius, rel=0.006) for p, radius in found)
-    assert list(claims(r"makes (\d+) points cores, and leaves out (\d+)", text)) == [
-        [brute.core.sum(), (~brute.core).sum()]
-    ]
+def test_metrics_names_no_shape_that_it_cannot_draw():
+    explained = sd.trace(scatter(60, dimensions=4), 0.5, 4).explain("metrics")
+    film = film_of(explained)
+    shown = repr(explained) + " ".join(labels_in(film, film.still()))
+    assert "Chebyshev gives" in shown
+    assert not [word for word in ("diamond", "circle", "square", "Δx") if word in shown]
 
 
-@given(grid_cases())
-def test_metrics_says_only_what_is_so(case):
-    names, (_, text) = ("cityblock", "euclidean", "chebyshev"), told(case, "metrics")
-    brutes = [Brute(*case, name) for name in names]
-    if (brutes[0].near == brutes[2].near).all():
-        assert "the same neighbours" in text
-        return
-    ((point,),) = claims(r"within ε of #(\d+)", text)
-    assert list(claims(r"holds (\d+)", text)) == [[each.counts[point]] for each in brutes]
-    assert ("is no core" in text) == (brutes[2].core[point] and not brutes[0].core[point])
-    assert list(claims(r"(\d+) cores in (\d+) cluster", text.replace("one", "1"))) == [
-        [each.core.sum(), oracle(*case, metric=name).labels_.max() + 1]
-        for each, name in zip(brutes, names, strict=True)
-    ]
+def test_dimensions_drops_the_axes_and_names_once_the_points_move():
+    run = sd.load(table(scatter(12) + 500, "age,pay"), eps=0.3, names=list("ABCDEFGHIJKL"))
+    film = film_of(run.explain("dimensions"))
+    before = {"age", "pay", "A", "500.5"}
+    assert before <= labels_in(film, film.chapters[0].story.bare())
+    assert not any(before & labels_in(film, frame) for frame in film.steps)
 
 
-@pytest.mark.parametrize(("columns", "last"), [(1, 200), (2, 200), (5, 200), (40, 40)])
-def test_dimensions_says_only_what_is_so(columns, last):
-    points = scatter(80, dimensions=columns)
-    film, text = told((points, 0.2, 4), "dimensions")
-    story = film.chapters[0].story
-    assert (
-        np.corrcoef(story.table[:, :columns].ravel(), (points - points.mean(0)).ravel())[0, 1]
-        > 0.999
-    )
-    assert ("random numbers" in text) == (last != columns) and f"In {last} dimensions" in text
-    ratios, floors = [], []
-    for count in min(columns, 2), last:
-        distances = np.sort(cdist(story.table[:, :count], story.table[:, :count]), axis=1)
-        ratios.append([round(100 * distances[story.centre, 1] / distances[story.centre, -1])])
-        floors.append([round(100 * distances[:, 3].min() / distances[:, 3].max())])
-    assert list(claims(r"(\d+)% as far", text)) == ratios
-    assert list(claims(r"starts at (\d+)%", text)) == floors
-    assert ratios[1] > ratios[0]
+@pytest.mark.parametrize("eps", [1e-4, 0.1, 50])
+def test_the_chart_of_bars_holds_the_knee_and_the_examples(eps):
+    story = film_of(sd.trace(scatter(60), eps, 4).explain("k-distance")).chapters[0].story
+    assert story._top > max(eps, story.tuning.to_dict()["knee"], *story.distances[story.examples])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "explain metrics d.csv -o a.srt -o a.png",
+        "explain reachability d.csv -o a.srt",
+        "compare d.csv --vs metric=manhattan --vs scale=minmax --vs order=reverse -o a.srt",
+        "borders d.csv -o a.srt",
+    ],
+)
+def test_no_notice_is_given_twice(command, cli, caplog):
+    Path("d.csv").write_text("x,y\n0,0\n1,0\n2,0\n,3\n1,1\n9,9\n")
+    cli(*command.split(), "--min-samples", 3, "--size", "320x180")
+    assert len(caplog.messages) == len(set(caplog.messages)) >= 3
+
+
+def test_a_variation_gives_the_notices_that_are_new(caplog):
+    run = sd.load(table(scatter(30), "x,y"))
+    found = {run.eps, run.rerun(order="reverse").eps, run.rerun(metric="manhattan").eps}
+    assert caplog.text.count("No eps was given") == len(found) == 2
 
 
 def awkward():

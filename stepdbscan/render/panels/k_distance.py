@@ -32,6 +32,8 @@ def knee_mark(
     pen: Pen, chart: Chart, tuning: Tuning, words: Words, shown: float = 1, over_bars: bool = False
 ) -> Iterator[Item]:
     """The ring closes in as `shown` goes to 1."""
+    if not tuning.has_knee:
+        return
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
     ink, (x, y) = pen.faded(pen.theme.ink, shown), knee[0]
     yield Marks(marks.ring((60 - 46 * shown) * pen.unit, ink, 4 * pen.unit), knee, chart.rect)

@@ -1,7 +1,9 @@
 """As columns are added, all the points come to lie about as far from any one of them."""
 
+import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +13,12 @@ from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine.state import SKIPPED
 from stepdbscan.families.dbscan.explainers.explainer import Explainer
 from stepdbscan.render import marks
-from stepdbscan.render.canvas import RunPanel
+from stepdbscan.render.arrangements import Heading
+from stepdbscan.render.canvas import Picture, RunPanel, of_run
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect, polygon
-from stepdbscan.render.illustrator import Sight
 from stepdbscan.render.items import CENTRE, Item, Marks, Pen, Shape
+from stepdbscan.render.panels.axes import outline
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.snapshot import codes_of
 from stepdbscan.render.surface import Ink
@@ -26,6 +29,10 @@ from stepdbscan.story.take import SLOW, Take
 SAMPLE, FEWEST, MANY, ENOUGH, LEVELS = 600, 8, 200, 16, 12
 CENTRED, RINGED, CURVED = 1, 2, 3
 """The stages before the first column is added."""
+FLAT, BENT = 0.75, 0.5
+"""Where a curve starts, as a share of its top: the least if it is flat, and the most if bent."""
+FADING = 0.2
+"""The share of the first move in which the data's axes fade."""
 
 
 class Level(NamedTuple):
@@ -48,9 +55,13 @@ class Dimensions(Explainer):
         self.rows = np.sort(random.permutation(rows)[:SAMPLE])
         if self.run.options.metric == "precomputed":
             return self.text("no_coordinates")
-        own = self.points.coords[self.rows]
-        if len(own) < max(FEWEST, self.min_samples + 1) or not np.ptp(own[:, :2], axis=0).any():
-            return self.text("too_few")
+        own, fewest = self.points.coords[self.rows], max(FEWEST, self.min_samples + 1)
+        if SAMPLE < fewest <= len(rows):
+            return self.text("sample_too_small", n=SAMPLE)
+        if len(own) < fewest or not np.ptp(own, axis=0).any():
+            return self.text("too_few", n=fewest)
+        # Constant columns go last, or the first two might give no distance at all.
+        own = own[:, np.argsort(np.ptp(own, axis=0) == 0, kind="stable")]
         own = (own - own.mean(axis=0)) / np.ptp(own, axis=0).max()
         self._own = own.shape[1]
         added = (MANY - self._own) * (self._own < ENOUGH)
@@ -62,7 +73,7 @@ class Dimensions(Explainer):
         counts = np.geomspace(min(self._own, 2), self.table.shape[1], LEVELS).round().astype(int)
         self.levels = [self._level(columns) for columns in np.unique(counts).tolist()]
         self.board.has_eps = False
-        # The overlay draws the points, since they move.
+        # The points move, so `_rings_panel` draws them.
         self.board.change(rows, SKIPPED)
         return None
 
@@ -78,19 +89,33 @@ class Dimensions(Explainer):
     def direct(self, take: Take) -> None:
         first, last = self.levels[0], self.levels[-1]
         middle, whole = len(self.levels) // 2, len(self.rows) == len(self.points.present)
+        self._state_terms(take)
         take.say(self.text("opening" if whole else "sample", n=len(self.rows)))
         take.play(4 * SLOW, k=CENTRED)
         take.say(self.text("near", n=first.columns, share=_percent(first.nearest)))
         take.play(2.5 * SLOW, k=RINGED)
-        take.say(self.text("curve", share=_percent(first.curve[0])))
+        take.say(
+            self.text("curve" if first.curve.any() else "piled", share=_percent(first.curve[0]))
+        )
         take.play(3 * SLOW, k=CURVED)
-        take.say(self.text("own" if self._own >= ENOUGH else "random"))
+        added = "random" if self._own <= 2 else "own" if self._own >= ENOUGH else "own_then_random"
+        take.say(self.text(added))
         take.play(9 * SLOW, k=CURVED + middle)
-        take.say(self.text("closing" if last.nearest > first.nearest else "going"))
+        take.say(self.text("closing" if last.nearest > first.nearest + 0.01 else "going"))
         take.play(7 * SLOW, k=CURVED + len(self.levels) - 1)
         take.say(self.text("far", n=last.columns, share=_percent(last.nearest)))
-        flat = last.curve[0] > max(2 * first.curve[0], 0.5)
-        take.say(self.text("flat" if flat else "bent", share=_percent(last.curve[0])))
+        start = last.curve[0]
+        shape = "flat" if start >= FLAT else "bent" if start <= BENT else "start"
+        take.say(self.text(shape if last.curve.any() else "piled", share=_percent(start)))
+
+    def _state_terms(self, take: Take) -> None:
+        """Each way in which the distances shown are not those of the run."""
+        if self.run.options.metric != "euclidean":
+            take.say(self.text("euclidean"))
+        if self.points.weights is not None:
+            take.say(self.text("unweighted"))
+        if self._own > 2:
+            take.say(self.text("two_columns", n=self._own))
 
     def _at(self, moment: Moment) -> Level:
         """Between two levels, the counter keeps to one and the picture moves on."""
@@ -99,12 +124,24 @@ class Dimensions(Explainer):
         distances, curve = (x + (y - x) * (at % 1) for x, y in zip(a[1:], b[1:], strict=True))
         return Level((a, b)[round(at % 1)].columns, distances, curve)
 
-    def overlay(self, sight: Sight) -> Iterator[Item]:
-        if self.lack or not sight.moment.k:
-            return
-        pen, rect, at = sight.pen, sight.viewport.rect, sight.moment.reached
-        yield pen.box(rect, Ink(pen.theme.paper))
-        level, homes = self._at(sight.moment), sight.viewport.places[self.rows]
+    def picture(self, pen: Pen, heading: Heading) -> Picture:
+        usual = super().picture(pen, heading)
+        if self.lack:
+            return usual
+        # The plot is the first panel.
+        rings = of_run(0, partial(self._rings_panel, usual.plots[0]))
+        return replace(usual, panels=[*rings, *usual.panels[1:]])
+
+    def _rings_panel(self, plot: Plot, moment: Moment) -> Iterator[Item]:
+        """The plot's axes, grid and names belong to the points' old places, so they leave."""
+        pen, rect, at = plot.pen, plot.viewport.rect, moment.reached
+        if at < FADING:
+            yield from plot(Moment(0))
+            if not at:
+                return
+            yield pen.box(plot.area, Ink(pen.theme.paper, alpha=at / FADING))
+        yield from outline(pen, rect)
+        level, homes = self._at(moment), plot.viewport.places[self.rows]
         middle = np.reshape(rect, (2, 2)).mean(axis=0)
         radius = min(rect.width, rect.height) / 2 - pen.px(44)
         angles = np.arctan2(*(homes - homes[self.centre]).T[::-1])
@@ -112,7 +149,7 @@ class Dimensions(Explainer):
         places = homes + (ringed - homes) * ease(min(at, 1))
         if shown := ease(min(max(at - CENTRED, 0), 1)):
             yield from self._rings(pen, middle, radius, level.nearest * radius, shown)
-        yield from self._marks(sight, places)
+        yield from self._marks(plot, at, places)
 
     def _rings(
         self, pen: Pen, middle: Floats, outer: float, inner: float, shown: float
@@ -131,17 +168,17 @@ class Dimensions(Explainer):
                 x, y - inner + pen.px(52), self.text("nearest"), pen.font(), ink, align=CENTRE
             )
 
-    def _marks(self, sight: Sight, places: Floats) -> Iterator[Item]:
+    def _marks(self, plot: Plot, at: float, places: Floats) -> Iterator[Item]:
         """In their clusters' colours, which they take as they set out."""
-        pen, labels = sight.pen, self.solution.labels[self.rows]
-        glyphs = marks.Glyphs(sight.radius, pen.theme, pen.unit)
+        pen, labels = plot.pen, self.solution.labels[self.rows]
+        glyphs = marks.Glyphs(plot.radius, pen.theme, pen.unit)
         kinds = np.where(labels < 0, marks.CROSS, marks.SMALL)
         dots = codes_of(np.full(len(labels), marks.DOT), np.full(len(labels), marks.NEUTRAL))
         codes = codes_of(kinds, self._styles[labels])
-        codes = marks.morph(dots.astype(np.int64), codes, min(3 * sight.moment.reached, 1))
+        codes = marks.morph(dots.astype(np.int64), codes, min(3 * at, 1))
         for code in np.unique(codes).tolist():
-            yield Marks(glyphs.of(code), places[codes == code], sight.viewport.rect)
-        ring = marks.ring(max(1.7 * sight.radius, pen.px(12)), pen.theme.ink, 4 * pen.unit)
+            yield Marks(glyphs.of(code), places[codes == code], plot.viewport.rect)
+        ring = marks.ring(max(1.7 * plot.radius, pen.px(12)), pen.theme.ink, 4 * pen.unit)
         yield Marks(ring, places[[self.centre]])
 
     @cached_property
@@ -174,5 +211,9 @@ class Dimensions(Explainer):
         return [panel]
 
 
-def _percent(share: float) -> int:
-    return round(100 * share)
+def _percent(share: float) -> float:
+    """Whole, unless that would make 0 or 100 of a share that is neither."""
+    percent = 100 * float(share)
+    if percent < 1:
+        return float(f"{percent:.1g}")
+    return math.floor(10 * percent + 1e-6) / 10 if percent > 99 else round(percent)

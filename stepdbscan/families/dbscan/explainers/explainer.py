@@ -8,13 +8,13 @@ import numpy as np
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.families.dbscan.board import Board
-from stepdbscan.families.dbscan.counting import blur
+from stepdbscan.families.dbscan.counting import blur, count_ball
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.film.film import Chapter, Film
 from stepdbscan.film.runs import GAP, DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
-from stepdbscan.render.arrangements import beside_plot
+from stepdbscan.render.arrangements import Heading, beside_plot
 from stepdbscan.render.canvas import Picture, RunPanel
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Sight
@@ -22,6 +22,7 @@ from stepdbscan.render.items import Item, Pen
 from stepdbscan.render.panels.notes import Note
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.surface import Glyph
+from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Frame, Moment
 from stepdbscan.story.scripted import Scripted
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
@@ -71,12 +72,12 @@ class Explainer(Scripted):
             title = self.text("title")
         title = self.run.words.language.text(title)
 
-        def picture(pen: Pen) -> Picture:
-            heading = title, GAP.join(self.parameters().values())
-            side = None if self.lack else self.side
-            return beside_plot(pen, heading, self.run.subject, self.board, side)
+        heading = title, GAP.join(self.parameters().values())
+        return self.run.film_of(Chapter(title, self, lambda pen: self.picture(pen, heading)))
 
-        return self.run.film_of(Chapter(title, self, picture))
+    def picture(self, pen: Pen, heading: Heading) -> Picture:
+        side = None if self.lack else self.side
+        return beside_plot(pen, heading, self.run.subject, self.board, side)
 
     def shots(self, clock: Clock) -> list[Shot]:
         take = Take(clock, self.lens, Frame((Moment(0),), ""))
@@ -90,14 +91,37 @@ class Explainer(Scripted):
     # For the scripts.
 
     def text(self, key: str, **values: object) -> str:
-        known = {"eps": self.space.eps, "min_samples": self.min_samples}
+        known = {"eps": self.length(self.space.eps), "min_samples": self.min_samples}
         return self.run.words(f"{self.key}_{key}", **known | values)
 
     def name(self, point: int) -> str:
         return self.run.words.point(self.points, point)
 
+    def length(self, distance: float) -> str:
+        return f"{distance:.6g} {self.space.unit}".strip()
+
+    def amount(self, count: float) -> int | str:
+        """What a ball holds. A weight that falls short of MinPts is never rounded up to it."""
+        if self.points.weights is None:
+            return int(count)
+        text = f"{count:.6g}"
+        misleads = count < self.min_samples * (1 - TIE) <= float(text)
+        return f"{count:.12g}" if misleads else text
+
     def facts(self, point: int) -> dict[str, Any]:
-        return {"point": self.name(point), "n": self.space.counts[point].item()}
+        return {"point": self.name(point), "n": self.amount(self.space.counts[point])}
+
+    @property
+    def drops_borders(self) -> bool:
+        """Whether the run labels as noise some points that are border points by definition."""
+        return bool((self.solution.labels[self.solution.structure.touching[0]] < 0).any())
+
+    def mention_unseen_ball(self, take: Take) -> None:
+        if not self.lens.draws_balls:
+            take.say(self.run.words("ball_unseen"))
+
+    def count(self, take: Take, point: int, verdict: str) -> None:
+        reveal(take, verdict, lambda: count_ball(take, self.space, point, self.min_samples))
 
     def note(self, line: str, stage: int, glyph: Glyph = (), **values: object) -> Note:
         term, text = (self.text(f"{line}_{part}", **values) for part in ("term", "note"))
@@ -120,6 +144,14 @@ class Explainer(Scripted):
 
 def lit(*lines: str) -> frozenset[str]:
     return frozenset(lines)
+
+
+def reveal(take: Take, verdict: str, show: Callable[[], None]) -> None:
+    """A film says the verdict once it has been seen. A slide has both at once."""
+    if not take.clock.moving:
+        take.say(verdict)
+    show()
+    take.say(verdict)
 
 
 def flow_to(take: Take, k: int, seconds: float, *lines: str) -> None:

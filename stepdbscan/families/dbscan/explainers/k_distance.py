@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from stepdbscan.analysis.tune import Tuning
+from stepdbscan.analysis.tune import Tuning, needs_no_neighbour, rounded_up
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import CORE
 from stepdbscan.families.dbscan.explainers.bars import Bars, Radii, Stages
@@ -20,17 +20,21 @@ from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Ball, Count, Moment
 from stepdbscan.story.narrator import ball_of
-from stepdbscan.story.phased import short
 from stepdbscan.story.take import SLOW, Take
 
 MOST_BARS, LEVELS, GROWING = 200, 40, 2.6
+NEAR, FAR = 1.5, 2
+"""As multiples of the knee: the most that is a little above it, and the least that is far."""
 
 
 class KDistance(Explainer):
     key = "kdist"
 
     def prepare(self) -> str | None:
-        if self.min_samples == 1:
+        weights = self.points.weights
+        if weights is not None and weights[self.points.present].min() < 0:
+            return self.text("negative")
+        if needs_no_neighbour(self.space, self.min_samples):
             return self.text("trivial")
         rows, self.distances = self.points.present, np.full(len(self.points), np.inf)
         self.distances[rows] = core_distances(self.space, self.min_samples, rows)
@@ -40,11 +44,14 @@ class KDistance(Explainer):
         if not len(apart):
             return self.text("all_zero" if len(ranked) else "too_few")
         self.tuning = Tuning(self.space, self.min_samples)
-        self._top = 1.15 * max(self.space.eps, min(self.distances[apart[-1]], 4 * self.space.eps))
+        self._knee = float(self.tuning.distances[self.tuning.knee])
         dense = self.best(apart[len(apart) // 5 : len(apart) // 2 + 1], self._blur)
-        fitting = apart[self.distances[apart] <= self._top]
         self.examples = [int(apart[0]) if dense is None else dense]
-        if len(fitting) and self.distances[fitting[-1]] > 1.2 * self.distances[self.examples[0]]:
+        # The chart holds whatever is spoken of, but a far outlier must not flatten it.
+        spoken = max(self.space.eps, self._knee, self.distances[self.examples[0]])
+        self._top = 1.15 * max(spoken, min(self.distances[apart[-1]], 4 * spoken))
+        fitting = apart[self.distances[apart] <= self._top]
+        if self.distances[fitting[-1]] > 1.2 * self.distances[self.examples[0]]:
             self.examples.append(int(fitting[-1]))
         sample = ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), MOST_BARS)).astype(int)]
         self._barred = np.union1d(sample, self.examples)
@@ -78,14 +85,14 @@ class KDistance(Explainer):
 
     def direct(self, take: Take) -> None:
         say, stages = partial(self.text, k=self.tuning.k), self._stages
+        self.mention_unseen_ball(take)
         for point, (drawn, flown), key in zip(
             self.examples, stages.examples, ("", "_far"), strict=False
         ):
-            facts = {"point": self.name(point), "distance": short(self.distances[point])}
+            facts = {"point": self.name(point), "distance": self._enough(self.distances[point])}
             take.say(say(f"grow{key}", **facts))
             self._grow(take, point)
-            weighted = "" if self.points.weights is None else "_weighted"
-            take.say(say(f"bar{key or weighted}", **facts))
+            take.say(say(f"bar{key}", **facts))
             take.play(SLOW, k=drawn)
             if take.clock.moving:
                 take.pause(SLOW, early=4 * SLOW)
@@ -100,19 +107,40 @@ class KDistance(Explainer):
         take.say(say("sort"))
         take.play(4.5 * SLOW, k=stages.sorted)
         take.play(2 * SLOW, k=stages.traced)
-        take.say(say("knee", knee=short(self.tuning.distances[self.tuning.knee])))
-        take.play(SLOW, k=stages.knee)
-        rows, knee = self.points.present, self.tuning.distances[self.tuning.knee]
-        beyond = self.left_to_right(rows[self.distances[rows] > knee * (1 + TIE)])
-        take.cut(hurried=True)
-        take.ring(tuple(beyond.tolist()) if len(beyond) <= MOST_RINGED else ())
+        self._show_knee(take)
         take.say(say("line"))
         flow_to(take, self._last, 6)
-        cores = int(self._core.sum())
-        place = (
-            "under" if self.space.eps < knee else "near" if self.space.eps <= 2 * knee else "over"
-        )
-        take.say(say(place, n=cores, rest=len(self.points.present) - cores))
+        take.say(self._result())
+
+    def _enough(self, radius: float) -> str:
+        """Rounded up, so that it does as an eps what is said of it."""
+        return self.length(rounded_up(radius))
+
+    def _show_knee(self, take: Take) -> None:
+        rows, has_knee = self.points.present, self.tuning.has_knee
+        beyond = self.left_to_right(rows[self.distances[rows] > self._knee * (1 + TIE)])
+        key = "knee" if has_knee else "no_knee"
+        take.say(self.text(key, knee=self._enough(self._knee), n=len(beyond)))
+        take.play(SLOW, k=self._stages.knee)
+        take.cut(hurried=True)
+        take.ring(tuple(beyond.tolist()) if has_knee and len(beyond) <= MOST_RINGED else ())
+
+    def _result(self) -> str:
+        cores, total = int(self._core.sum()), len(self.points.present)
+        if cores in (0, total):
+            return self.text("all_cores" if cores else "no_cores")
+        plural = min(cores, total - cores) > 1
+        place = self._place_of_eps() if plural and self.tuning.has_knee else None
+        return self.text(place or "cores", n=cores, rest=total - cores, total=total)
+
+    def _place_of_eps(self) -> str | None:
+        """Against the knee, where the numbers on the screen leave no doubt."""
+        eps, knee = self.space.eps, self._knee
+        if eps * (1 + TIE) < knee:
+            return "under"
+        if rounded_up(knee) < eps <= NEAR * knee:
+            return "near"
+        return "over" if eps > FAR * knee else None
 
     def _grow(self, take: Take, point: int) -> None:
         """Each neighbour gets its spoke as the rim passes it."""
@@ -125,7 +153,8 @@ class KDistance(Explainer):
 
         def grown(share: float) -> Ball:
             held = max(int(np.searchsorted(gaps, share * (1 + 2 * TIE), "right")), 1)
-            count = Count(float(totals[held - 1]), self.min_samples, float(share == 1))
+            complete = share == 1
+            count = Count(float(totals[held - 1]), self.min_samples, float(complete), complete)
             inside = set(near[:held].tolist())
             reached = tuple(each for each in spokes if each in inside)
             return Ball(point, reached, count=count, size=size * max(share, 0.01))

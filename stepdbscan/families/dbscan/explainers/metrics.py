@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from stepdbscan.analysis.agreement import match_labels
 from stepdbscan.data.arrays import Bools, Floats
 from stepdbscan.engine.state import CORE
-from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
-from stepdbscan.film.setup import Setup
+from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit, reveal
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect, polygon, polyline
@@ -44,23 +44,22 @@ STAGES: Sequence[tuple[float, float, str | None]] = (
 class Metrics(Explainer):
     key = "metrics"
 
-    def __init__(self, setup: Setup) -> None:
-        """An eps in other units than the coordinates' gives way to the suggested one."""
-        options, self._measured = setup.options, setup.options.metric == "precomputed"
-        alike = options.metric in (*POWERS, "minkowski") and not options.axis_weights
-        changes = {"metric": "euclidean"} | ({} if alike else {"eps": None})
-        super().__init__(setup if self._measured else setup.varied(changes))
-
     def prepare(self) -> str | None:
-        if self._measured or self.points.coords.shape[1] == 1:
-            return self.text("no_coordinates" if self._measured else "one_column")
+        options = self.run.options
+        if options.metric == "precomputed":
+            return self.text("no_coordinates")
+        # Kilometres on a map, or an angle, would mean something else as the size of a diamond.
+        if options.metric not in (*POWERS, "minkowski") or options.axis_weights:
+            return self.text("other_unit")
+        if self.points.coords.shape[1] == 1:
+            return self.text("one_column")
         same_eps = {"eps": self.space.eps}
         runs = {n: self.run.setup.varied({"metric": n, **same_eps}).history for n in POWERS}
         self.results = {name: run.result for name, run in runs.items()}
         spaces = {name: run.space for name, run in runs.items()}
         self.counts = {name: space.counts for name, space in spaces.items()}
         self.cores = {name: space.cores(self.min_samples) for name, space in spaces.items()}
-        differing = np.flatnonzero(self.counts["manhattan"] < self.counts["chebyshev"])
+        differing = np.flatnonzero(spaces["manhattan"].sizes < spaces["chebyshev"].sizes)
         if not len(differing):
             return self.text("no_difference")
         flipping = differing[
@@ -77,7 +76,7 @@ class Metrics(Explainer):
         return None
 
     def _set_fronts(self) -> Iterator[int]:
-        """Each metric's result over the last one's, in the colours of the Euclidean clusters."""
+        """Each metric's result over the last one's, in the colours of the run's own clusters."""
         ours, own = self.solution.labels, self.run.illustrator().styles
         before = np.full((2, len(ours)), -2)
         for result in self.results.values():
@@ -101,7 +100,8 @@ class Metrics(Explainer):
         return float(self.blur(point) - gains - 2 * flips)
 
     def parameters(self) -> dict[str, str]:
-        return {name: text for name, text in self.run.parameters().items() if name != "metric"}
+        shown = self.run.parameters().items()
+        return {name: text for name, text in shown if self.lack or name != "metric"}
 
     def direct(self, take: Take) -> None:
         point, name = self.point, self.name(self.point)
@@ -115,13 +115,16 @@ class Metrics(Explainer):
             # The point's name would hide the way.
             take.cut(hurried=True)
             take.play(MORPH / 1.5, k=2 * stage + 1, lines=lit(metric))
-            take.say(self.text(f"{metric}_ball", point=name, n=self.counts[metric][point].item()))
-            take.play(MORPH, k=2 * stage + 2)
+            key = f"{metric}_ball" if self.lens.draws_balls else "held"
+            held = self.text(key, point=name, n=self.amount(self.counts[metric][point]))
+            reveal(take, held, partial(take.play, MORPH, k=2 * stage + 2))
         flips = self.cores["chebyshev"][point] > self.cores["manhattan"][point]
         take.say(self.text("back_flips" if flips else "back", point=name))
         take.play(1.5 * MORPH, k=7, lines=lit("manhattan"))
         for metric, result in self.results.items():
-            found = self.text("found", cores=int(self.cores[metric].sum()), n=result.clusters)
+            cores = int(self.cores[metric].sum())
+            key = {0: "found_none", 1: "found_single"}.get(cores, "found")
+            found = self.text(key, cores=cores, n=result.clusters)
             take.say(self.text(f"{metric}_cores", found=found))
             if take.now.k == 7:
                 take.play(SLOW, k=8, marked=())
@@ -137,15 +140,18 @@ class Metrics(Explainer):
             return
         stage, share = math.ceil(at), ease(at - math.ceil(at) + 1)
         (old_size, old_bend, old_way), (size, bend, way) = STAGES[stage - 1 : stage + 1]
+        settled = share == 1 or (size, bend) == (old_size, old_bend)
         size, bend = old_size + (size - old_size) * share, old_bend + (bend - old_bend) * share
         power = 1 / bend if bend > 0.01 else math.inf
         inside = self._lengths(power) <= size * (1 + TIE)
         if size:
-            yield from self._ball(sight, size, power, inside)
+            yield from self._ball(sight, size, power, inside, settled)
         if way and self.lens.draws_balls:
             yield from self._way(sight, way, 1 if way == old_way else share)
 
-    def _ball(self, sight: Sight, size: float, power: float, inside: Bools) -> Iterator[Item]:
+    def _ball(
+        self, sight: Sight, size: float, power: float, inside: Bools, settled: bool
+    ) -> Iterator[Item]:
         pen, viewport = sight.pen, sight.viewport
         at, reach = viewport.places[self.point], abs(viewport.scale[1]) * self.space.eps
         if self.lens.draws_balls:
@@ -159,7 +165,8 @@ class Metrics(Explainer):
             glyphs.of(int(marks.code(marks.RINGED_DOT, 0))), viewport.places[held], viewport.rect
         )
         total = len(held) if self.points.weights is None else self.points.weights[held].sum()
-        count = Count(float(total), self.min_samples, float(total >= self.min_samples * (1 - TIE)))
+        enough = total >= self.min_samples * (1 - TIE)
+        count = Count(float(total), self.min_samples, float(enough), settled)
         widest, plates = self.counts["chebyshev"][self.point], Plates(pen, viewport.rect, ())
         yield from plates.counter(count, widest, at, min(reach, 0.4 * viewport.rect.height), size)
 
@@ -186,5 +193,8 @@ class Metrics(Explainer):
         ink, notes = Ink(pen.theme.pale(pen.theme.hues[0]), pen.theme.ink, 3 * pen.unit), []
         for stage, (metric, power) in enumerate(POWERS.items()):
             icon = polygon(Minkowski(power).outline(np.zeros(2), pen.px(19)))
-            notes.append(self.note(metric, 2 * stage + 1, ((icon, ink),)))
+            note = self.note(metric, 2 * stage + 1, ((icon, ink),))
+            if not self.lens.draws_balls:
+                note = note._replace(text=self.text(f"{metric}_many_note"), glyph=())
+            notes.append(note)
         return [Notes(pen, rect, notes)]

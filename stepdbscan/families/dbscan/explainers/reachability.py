@@ -21,6 +21,8 @@ from stepdbscan.render.panels.names import MOST_NAMED
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.surface import Ink
+from stepdbscan.space.neighbours import TIE
+from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.take import SLOW, Take
 
@@ -42,16 +44,24 @@ class Reachability(Explainer):
             self._origins(), key=lambda core: fork(core).cost + self.blur(core), default=None
         )
         if origin is None or not fork(origin).first:
-            return self.text("no_cores" if origin is None else "no_neighbours")
+            return self.text(self._why_nothing_is_reached())
         self.origin, (_, self.first, self.second) = origin, fork(origin)
         self._stages = {term: self.board.change() for term in TERMS}
         self._set_clusters()
         return None
 
+    def _why_nothing_is_reached(self) -> str:
+        rows, weights = self.points.present, self.points.weights
+        most = len(rows) if weights is None else weights[rows].clip(0).sum()
+        if len(rows) == 1 or most < self.min_samples * (1 - TIE):
+            return "too_few"
+        return "no_neighbours" if self.solution.structure.core.any() else "no_cores"
+
     def _origins(self) -> list[int]:
-        """Cores, and above all those a few hops inside from a border point."""
+        """Cores with a neighbour, above all those a few hops inside from a border point."""
         structure = self.solution.structure
-        cores, rim = np.flatnonzero(structure.core), np.unique(structure.touching[1])
+        cores = np.flatnonzero(structure.core & (self.space.sizes > 1))
+        rim = np.unique(structure.touching[1])
         inside = (
             best_fork(structure, self.lens, core).first[-2:]
             for core in rim[:: 2 * len(rim) // ORIGINS + 1].tolist()
@@ -64,7 +74,8 @@ class Reachability(Explainer):
 
     def _set_clusters(self) -> None:
         """A run that starts from the origin gives its cluster all that it reaches, in order."""
-        history = self.run.setup.varied({"order": [self.origin], "border": "first"}).history
+        changes = {"order": [self.origin], "border": "first", "eps": self.space.eps}
+        history = self.run.setup.varied(changes).history
         takings = (ev.CoreMarked, ev.BorderAssigned, ev.NoiseReclaimed)
         taken = np.array([event.point for event in history.events if isinstance(event, takings)])
         theirs, core = history.result.labels, self.solution.structure.core
@@ -83,15 +94,22 @@ class Reachability(Explainer):
     def direct(self, take: Take) -> None:
         take.say(self.text("opening"))
         flow_to(take, self._shown, FRONT / 2)
+        self.mention_unseen_ball(take)
         self._first_chain(take)
         self._way_back(take)
         self._second_chain(take)
         take.say(self.text("cluster", core=self.name(self.origin), n=len(self.cluster)))
         take.play(SLOW, k=self._stages["cluster"], lines=lit("cluster"), arrows=(), marked=())
         flow_to(take, self._fronts[0], FRONT, "cluster")
+        shared = np.intersect1d(self.cluster, self.solution.structure.contests[0])
+        if len(shared) and not self.drops_borders:
+            take.say(self.text("shared", n=len(shared)))
+            take.ring(tuple(shared.tolist()) if len(shared) <= MOST_RINGED else ())
         if others := self.solution.structure.group_count - 1:
             take.say(self.text("others", core=self.name(self.origin), n=others))
             flow_to(take, self._fronts[1], FRONT, "cluster")
+        if self.drops_borders:
+            take.say(self.text("borders_dropped"))
 
     def _follow(self, take: Take, chain: list[int], arrows_from: int = 0) -> None:
         for source, target in list(pairwise(chain))[arrows_from:]:
@@ -128,10 +146,9 @@ class Reachability(Explainer):
             take.say(self.text("two_ways" if BORDER in self._roles else "no_border"))
             return
         arrows = take.now.arrows
-        take.say(self.text("back", **self.facts(end)))
+        take.say(self.text("ask_back", **self.facts(end)))
         take.hop(end, marked=(self.origin, end))
-        count_ball(take, self.space, end, self.min_samples)
-        take.pause(SLOW)
+        self.count(take, end, self.text("back", **self.facts(end)))
         take.say(self.text("one_way", point=self.name(end), core=self.name(self.origin)))
         take.cut(ball=Ball(end), arrows=arrows[:-1])
         take.chain(Arrow(end, before))

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from stepdbscan.engine.state import BORDER, CORE, NOISE
-from stepdbscan.families.dbscan.counting import count_ball
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import RunPanel
@@ -59,8 +58,11 @@ class Roles(Explainer):
                 self._example(take, name, point)
         for name, points in self.members.items():
             if len(points):
-                take.say(self.text(f"all_{name}", n=len(points)))
+                key = f"all_{name}" if len(self.members["core"]) else "only_noise"
+                take.say(self.text(key, n=len(points)))
                 flow_to(take, self._fronts[name], FRONT, name)
+        if self.drops_borders:
+            take.say(self.text("borders_dropped"))
 
     def _introduce(self, take: Take) -> None:
         shown = [point for point in self.examples.values() if point is not None]
@@ -70,8 +72,8 @@ class Roles(Explainer):
         take.say(self.text("hood", point=self.name(first)))
         take.play(SLOW, k=self._stages["ball"], lines=lit("ball"))
         take.fan_out(ball_of(self.space, first), 2 * SLOW)
-        thinnest = min(shown, key=lambda point: self.space.counts[point])
-        if self.space.counts[thinnest] < self.space.counts[first]:
+        thinnest = min(shown, key=lambda point: self.space.sizes[point])
+        if self.space.sizes[thinnest] < self.space.sizes[first]:
             take.say(self.text("dense"))
             for point in dict.fromkeys([*shown[1:], thinnest]):
                 take.visit(point)
@@ -79,11 +81,14 @@ class Roles(Explainer):
 
     def _example(self, take: Take, name: str, point: int) -> None:
         facts, core = self.facts(point), self.examples["core"]
-        take.say(self.text(f"count_{name}", **facts))
+        take.say(self.text("count_core" if name == "core" else f"ask_{name}", **facts))
         take.visit(point)
         take.fan_in()
-        count_ball(take, self.space, point, self.min_samples)
-        take.say(self.text(f"is_{name}", **facts, core="" if core is None else self.name(core)))
+        self.count(
+            take, point, self.text("is_core" if name == "core" else f"count_{name}", **facts)
+        )
+        if name != "core":
+            take.say(self.text(f"is_{name}", **facts, core="" if core is None else self.name(core)))
         if name == "border" and core is not None:
             take.visit(core)
             take.reach(Arrow(core, point, cluster=HUE), marked=(point,))

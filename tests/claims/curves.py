@@ -1,0 +1,42 @@
+"""The k-distance curve and its knee, by brute force from what docs/eps.md says of them."""
+
+import math
+
+import numpy as np
+
+from claims.truth import TIE
+
+
+def k_distances(truth, needed=None):
+    """For each point, the least radius at which its ball holds enough; infinite if none does."""
+    enough = (needed or truth.min_samples) * (1 - TIE)
+    # Points in one direction have a cosine distance of 0, but for rounding.
+    rows = np.where(truth.distances < 1e-14, 0, truth.distances)
+    radii = (row[(row <= row[:, None] * (1 + TIE)) @ truth.weights >= enough] for row in rows)
+    return np.array([each.min(initial=np.inf) for each in radii])
+
+
+def _upper_half(radii):
+    curve = np.sort(radii)
+    upper = curve[len(curve) // 2 : math.ceil(0.998 * len(curve))]
+    return upper, np.linspace(upper[0], upper[-1], len(upper)) - upper
+
+
+def knee_of(radii):
+    """The heights that lie farthest under the chord. There are several where they tie."""
+    upper, sags = _upper_half(radii)
+    return upper[sags >= sags.max() - TIE * upper[-1]]
+
+
+def has_knee(radii):
+    upper, sags = _upper_half(radii)
+    return bool(sags.max() > 0.02 * upper[-1] and knee_of(radii).min() > 0)
+
+
+def is_at_the_knee(eps, radii, low, high):
+    """Whether eps is between those multiples of it."""
+    return any(low * knee < eps <= high * knee * (1 + TIE) for knee in knee_of(radii))
+
+
+def rounds_up(said, value):
+    return value * (1 - TIE) <= said <= value * 1.0101
