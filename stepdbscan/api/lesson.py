@@ -13,7 +13,7 @@ from stepdbscan.api.chapters import Chapters
 from stepdbscan.api.results import Saveable
 from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
 from stepdbscan.film.film import FULL_HD, Chapter, Film
-from stepdbscan.film.runs import DrawnRun
+from stepdbscan.film.runs import require_drawable
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import Pen, shape_of
 from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
@@ -52,8 +52,7 @@ class Lesson(Saveable):
             if not (setup := self._maker.setup(chapter)):
                 return Facts()
             if chosen:
-                # This refuses too many points to draw, and clusters none.
-                DrawnRun(setup)
+                require_drawable(setup)
             eps = 0.0
             if chapter.kind not in CARDS or chapter.shows_clusters:
                 with unannounced():

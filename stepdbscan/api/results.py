@@ -55,7 +55,10 @@ class Saveable(ABC):
         varied = self._ready(options)
         film, logo = cache(varied._made), theme_of(varied._options.theme).logo
         targets = outputs.checked(paths, [*varied._inputs(), *filter(None, [logo])])
+        outputs.check_options(varied._options, targets)
         outputs.check_voice(varied._options, targets)
+        for target in targets:
+            outputs.check_film(film(not outputs.is_still(target)), target)
         for target in targets:
             outputs.write(film(not outputs.is_still(target)), target)
 

@@ -217,7 +217,10 @@ class Run(Drawable):
         """The picture after `k` events, by default the result, as a matplotlib Figure."""
         if k is None:
             return super().figure(**options)
+        from stepdbscan.film.runs import require_drawable
+
         run = self.rerun(**options)
+        require_drawable(run._setup)
         position = run._history.position(k)
         return run.figure(step="event", steps=position + (position == len(run.events)))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from stepdbscan.cli.parser import SPECS
 from stepdbscan.cli.printing import OUTPUTS, print_report, results, save, say
-from stepdbscan.export.outputs import checked
+from stepdbscan.export.outputs import check_options, checked
 from stepdbscan.export.safely import check_target, draft_of
 from stepdbscan.settings import catalogue
 from stepdbscan.settings.errors import InputError, notice
@@ -60,15 +60,28 @@ def _setup(arguments: Namespace) -> "Setup":
     changes = _changes(arguments)
     from stepdbscan.api.run import open_setup
 
-    return open_setup(arguments.source, changes)
+    setup, outputs = open_setup(arguments.source, changes), getattr(arguments, "output", None)
+    if arguments.command in ("render", "explain", "compare"):
+        outputs = outputs or _usual(setup, "any")
+    if outputs and isinstance(outputs, list):
+        from stepdbscan.film.runs import require_drawable
+
+        require_drawable(setup)
+        check_options(setup.options, map(Path, outputs))
+        _ = setup.words  # A bad theme or language file is refused here.
+    return setup
 
 
 def _run(setup: "Setup") -> "Run":
     from stepdbscan.api.run import Run
 
+    return Run(setup)
+
+
+def _advise(setup: "Setup") -> None:
+    """This clusters, so whatever can be refused sooner comes first."""
     for advice in setup.algorithm.advice(setup.history.result):
         notice(advice)
-    return Run(setup)
 
 
 def _usual(setup: "Setup", name: str) -> list[Path]:
@@ -87,6 +100,7 @@ def render(arguments: Namespace) -> None:
     if arguments.chapter:
         raise InputError("--chapter picks from a lesson, and this is none. Leave it out.")
     setup = _setup(arguments)
+    _advise(setup)
     save(_run(setup), arguments.output or _usual(setup, setup.source.name))
 
 
@@ -95,24 +109,28 @@ def labels(arguments: Namespace) -> None:
     from stepdbscan.export.tables import write_labels, write_table
 
     setup = _setup(arguments)
+    target = _table_target(arguments.output, setup) if arguments.output else None
+    _advise(setup)
     found = (
         _run(setup).labels.tolist(),
         [ROLES[code] for code in setup.history.result.codes.tolist()],
     )
-    if not arguments.output:
+    if not target:
         with results() as file:
             write_labels(file, setup.points, *found)
         return
-    target, table = Path(arguments.output).expanduser(), setup.source.table
-    check_target(target, setup.source.paths)
-    delimiters = {".csv": ";" if table.delimiter == ";" else ",", ".txt": "\t", ".tsv": "\t"}
-    if target.suffix.lower() not in delimiters:
-        raise InputError(
-            f"labels writes a text table. End the name in one of: {' '.join(delimiters)}"
-        )
+    table = setup.source.table
+    comma = ";" if table.delimiter == ";" else ","
     with draft_of(target) as draft:
-        write_table(draft, table, delimiters[target.suffix.lower()], *found)
+        write_table(draft, table, comma if target.suffix.lower() == ".csv" else "\t", *found)
     notice(f"Wrote {target}")
+
+
+def _table_target(name: str, setup: "Setup") -> Path:
+    check_target(target := Path(name).expanduser(), setup.source.paths)
+    if target.suffix.lower() not in (".csv", ".txt", ".tsv"):
+        raise InputError("labels writes a text table. End the name in one of: .csv .txt .tsv")
+    return target
 
 
 def events(arguments: Namespace) -> None:
@@ -125,13 +143,15 @@ def events(arguments: Namespace) -> None:
 
 
 def borders(arguments: Namespace) -> None:
-    report = _run(_setup(arguments)).borders(arguments.shuffles)
+    report = _run(setup := _setup(arguments)).borders(arguments.shuffles)
+    _advise(setup)
     save(report, arguments.output)
     print_report(report, arguments.json)
 
 
 def why(arguments: Namespace) -> None:
-    report = _run(_setup(arguments)).why(arguments.point, arguments.other)
+    report = _run(setup := _setup(arguments)).why(arguments.point, arguments.other)
+    _advise(setup)
     save(report, arguments.output)
     print_report(report, arguments.json)
 
@@ -146,6 +166,7 @@ def check(arguments: Namespace) -> int:
         raise InputError("Give the LABELS to judge, or your generator as --algorithm FILE.py:NAME.")
     checked(arguments.output, [Path(arguments.labels or "")])
     report = _run(setup).check(arguments.labels, arguments.noise_label, arguments.label_column)
+    _advise(setup)
     save(report, arguments.output)
     print_report(report, arguments.json)
     return int(report.verdict == "wrong")
@@ -172,7 +193,9 @@ def explain(arguments: Namespace) -> None:
 def compare(arguments: Namespace) -> None:
     variations, setup = list(map(_variation, arguments.vs)), _setup(arguments)
     default = _usual(setup, f"{setup.source.name}-compare")
-    save(_run(setup).compare(*variations), arguments.output or default)
+    comparison = _run(setup).compare(*variations)
+    _advise(setup)
+    save(comparison, arguments.output or default)
 
 
 def _variation(text: str) -> dict[str, str]:

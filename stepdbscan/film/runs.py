@@ -31,13 +31,17 @@ def _resolved(part: type | str) -> Any:
     return pkgutil.resolve_name(part) if isinstance(part, str) else part
 
 
+def require_drawable(setup: Setup) -> None:
+    remedy = "Draw a sample; labels and borders take more."
+    limits.require(len(setup.points), limits.DRAWN_POINTS, "points to draw", remedy)
+
+
 class DrawnRun:
     """What the pictures of one setup share."""
 
     def __init__(self, setup: Setup, window: tuple[Floats, Floats] | None = None) -> None:
         self.window = window
-        remedy = "Draw a sample; labels and borders take more."
-        limits.require(len(setup.points), limits.DRAWN_POINTS, "points to draw", remedy)
+        require_drawable(setup)
         self.setup, self.options, self.words = setup, setup.options, setup.words
         self.given_title = setup.source.title if self.options.title is None else self.options.title
 
