@@ -33,7 +33,9 @@ if TYPE_CHECKING:
     from stepdbscan.notebook.stepper import Stepper
 
 
-def dbscan(X: Any, eps: float, min_samples: int = 5, **options: Any) -> Iterator[Event]:
+def dbscan(
+    X: Any, eps: float | None = None, min_samples: int | None = None, **options: Any
+) -> Iterator[Event]:
     """A lazy generator of events. The input is checked at once; the work waits to be asked for."""
     return events_of(trace(X, eps, min_samples, **options)._setup)
 

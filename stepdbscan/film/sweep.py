@@ -40,7 +40,7 @@ class SweepLooks(Looks):
 
 def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
     """A form of DBSCAN lends its order and border rule, so that each level has its labels."""
-    if "border" not in setup.options.specs:
+    if "eps" not in setup.options.algorithm.controls:
         return Sweep(setup.space, tuning)
     form = setup.varied({"eps": tuning.eps}).algorithm
     return Sweep(setup.space, tuning, form.order, str(form.setting("border")))

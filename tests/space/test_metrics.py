@@ -171,7 +171,7 @@ def test_a_one_sided_graph_is_refused_and_sparse_points_are_taken():
 @pytest.mark.parametrize("metric", ["seuclidean", "mahalanobis", "cosine", "kmeans"])
 def test_the_size_of_the_unit_changes_nothing(metric, size):
     options = {"algorithm": metric, "k": 3} if metric == "kmeans" else {"metric": metric}
-    eps = 1e-4 if metric == "cosine" else 0.3
+    eps = {"cosine": 1e-4, "kmeans": None}.get(metric, 0.3)
     run = sd.trace(skewed(2) * size, eps, **options)
     assert run.labels.tolist() == sd.trace(skewed(2), eps, **options).labels.tolist()
     assert np.ptp(run.figure().axes[0].get_xlim()) > 0
