@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from stepdbscan.analysis.tune import Tuning
 from stepdbscan.api.languages import check_language
 from stepdbscan.export import outputs
+from stepdbscan.families.dbscan.facts.tune import Tuning
 from stepdbscan.film.report import DrawnReport
 from stepdbscan.film.setup import Setup
 from stepdbscan.render.house_style import theme_of
@@ -134,7 +134,7 @@ class DrawnTuning(Tuning, DrawnReport):
     """A still is the k-distance plot; a film sweeps eps over it."""
 
     def film(self, setup: Setup, moving: bool) -> "Film":
-        from stepdbscan.film.sweep import sweep_film
+        from stepdbscan.families.dbscan.films.sweep import sweep_film
 
         return sweep_film(setup, self)
 

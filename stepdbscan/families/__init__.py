@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from stepdbscan.film.family import Family
 
 ALGORITHMS = {
-    "classic": "dbscan.classic:Classic",
-    "cores-first": "dbscan.cores_first:CoresFirst",
-    "graph": "dbscan.graph:Graph",
+    "classic": "dbscan.algorithms.classic:Classic",
+    "cores-first": "dbscan.algorithms.cores_first:CoresFirst",
+    "graph": "dbscan.algorithms.graph:Graph",
     "kmeans": "kmeans.family:KMeans",
     "optics": "optics.family:Optics",
     "agglomerative": "agglomerative.family:Agglomerative",
@@ -31,7 +31,7 @@ def find(choice: Any) -> "type[Family]":
     if isinstance(choice, type) and issubclass(choice, Family):
         return choice
     if callable(choice) or ".py:" in str(choice) or str(choice).endswith(".py"):
-        from stepdbscan.families.dbscan.own import family_of
+        from stepdbscan.families.dbscan.own.family import family_of
 
         return family_of(choice)
     name = one_of("algorithm", ALGORITHMS)(choice)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.families.dbscan.program import blamed, file_of
+from stepdbscan.families.dbscan.own.program import blamed, file_of
 from stepdbscan.homework.cases import Case
 
 FORMS: tuple[Callable[[Floats], Any], ...] = (

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from stepdbscan.families.dbscan.program import load_function
+from stepdbscan.families.dbscan.own.program import load_function
 from stepdbscan.homework.cases import cases
 from stepdbscan.homework.marking import Marking
 from stepdbscan.settings import limits

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from stepdbscan.analysis.check import explained
 from stepdbscan.analysis.report import Grid
 from stepdbscan.api.results import Answer
+from stepdbscan.families.dbscan.reports.check import explained
 from stepdbscan.film.report import DrawnReport, result_film
 from stepdbscan.film.setup import Setup
 from stepdbscan.homework.cases import PLAIN, Case

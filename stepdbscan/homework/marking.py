@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from stepdbscan import families
-from stepdbscan.analysis.bugs import Suspect, sets_of
-from stepdbscan.analysis.check import JOINT, readings_in_turn
-from stepdbscan.analysis.legal import illegal
-from stepdbscan.analysis.rounding import is_rounding
 from stepdbscan.data.label_files import NOISE_WORDS
 from stepdbscan.data.labels import Labelling
 from stepdbscan.data.matching import canonical
 from stepdbscan.data.source import in_memory
 from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.reports.bugs import Suspect, sets_of
+from stepdbscan.families.dbscan.reports.check import JOINT, readings_in_turn
+from stepdbscan.families.dbscan.reports.legal import illegal
+from stepdbscan.families.dbscan.reports.rounding import is_rounding
 from stepdbscan.film.setup import Setup
 from stepdbscan.homework.calling import FORMS, Reply, call
 from stepdbscan.homework.cases import PLAIN, Case, cases

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import RandomState
 from scipy.spatial.distance import cdist
 
-from stepdbscan.analysis.bugs import Suspect
 from stepdbscan.data.arrays import Floats
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.reports.bugs import Suspect
 from stepdbscan.homework.cases import Case
 from stepdbscan.homework.marking import setup_of
 from stepdbscan.settings.errors import InputError

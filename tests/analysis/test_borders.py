@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import grid_cases, on_a_line, oracle, scatter
 
 import stepdbscan as sd
-from stepdbscan.analysis.outcomes import count_outcomes
+from stepdbscan.families.dbscan.reports.outcomes import count_outcomes
 
 
 def rivals(seed):

@@ -12,8 +12,8 @@ from scipy.spatial.distance import cdist
 from support import ROOT, grid_cases, oracle, texts
 
 import stepdbscan as sd
-from stepdbscan.analysis.bugs import BUGS
-from stepdbscan.analysis.variant import Rules, Variant
+from stepdbscan.families.dbscan.reports.bugs import BUGS
+from stepdbscan.families.dbscan.reports.variant import Rules, Variant
 
 PROGRAMS = {
     program: {name.replace("stolen", "border-stolen") for name in bugs}
@@ -76,7 +76,7 @@ def test_every_wrong_has_a_witness_that_is_true(case, seed, border):
     labels, row = run.labels, rng.integers(len(points))
     labels[labels == labels[row] if seed % 3 == 0 else row] = rng.integers(-1, labels.max() + 2)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("stepdbscan.analysis.bugs.BUGS", {})
+        patch.setattr("stepdbscan.families.dbscan.reports.bugs.BUGS", {})
         found = run.check(labels, noise_label=-1).to_dict()
     text = found["witness"]
     assert (found["verdict"] == "wrong") == bool(text)

@@ -200,7 +200,7 @@ def test_the_verdict_is_the_definitions(case, damages, border, seed):
     expected = "same" if same else "legal" if is_legal(*case, theirs, border) else "wrong"
     with pytest.MonkeyPatch.context() as patch:
         # The search for a cause would take most of the time, and has tests of its own.
-        patch.setattr("stepdbscan.analysis.bugs.BUGS", {})
+        patch.setattr("stepdbscan.families.dbscan.reports.bugs.BUGS", {})
         found = run.check(theirs, noise_label=-1)
     assert (found.verdict, bool(found.points)) == (expected, not same)
 

@@ -111,7 +111,7 @@ def test_a_strict_test_of_exact_distances_stays_wrong(metric, offset, count):
 
 @pytest.mark.parametrize("offset", [0, 5e6, 1.7e9])
 def test_a_wide_margin_does_not_excuse_damage(offset, monkeypatch):
-    monkeypatch.setattr("stepdbscan.analysis.bugs.BUGS", {})
+    monkeypatch.setattr("stepdbscan.families.dbscan.reports.bugs.BUGS", {})
     run = sd.trace(scatter(200) * 30 + offset, 2, 4)
     labels = run.labels
     labels[np.argmax(run.roles == "core")] = -1

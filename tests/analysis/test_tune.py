@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 from support import partition, scatter, texts
 
 import stepdbscan as sd
-from stepdbscan.analysis.sweep import Sweep
+from stepdbscan.families.dbscan.facts.sweep import Sweep
 
 
 def test_the_curve_is_the_sorted_distance_to_the_kth_other_point():

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from claims.claims import checks, claims_nothing
 from claims.curves import has_knee, is_at_the_knee, k_distances, knee_of
-from stepdbscan.analysis.sweep import Sweep
+from stepdbscan.families.dbscan.facts.sweep import Sweep
 
 claims_nothing("sweep_x")
 

@@ -23,7 +23,7 @@ def audit_check(run, labels, notes=False):
     truth.given = np.asarray(labels)
     with recording() as lines, pytest.MonkeyPatch.context() as patch:
         # The search for a cause would take most of the time, and no line of wording names one.
-        patch.setattr("stepdbscan.analysis.bugs.BUGS", {})
+        patch.setattr("stepdbscan.families.dbscan.reports.bugs.BUGS", {})
         found = run.check(labels, noise_label=-1)
         film = found._made(False)
         place = Claim(None, [truth], [still := film.still()])

@@ -9,7 +9,7 @@ import stepdbscan as sd
 from claims.claims import audit, checkers, english
 from claims.tables import examples, tables
 from claims.truth import Truth
-from stepdbscan.families.dbscan.narration import DbscanNarrator
+from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.story.shots import Clock
 
 FORMS = st.fixed_dictionaries(

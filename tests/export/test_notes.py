@@ -12,8 +12,8 @@ from support import ROOT, SMALL, grid_cases, scatter
 import stepdbscan as sd
 from stepdbscan.export.player.guide import guide
 from stepdbscan.export.player.ledger import Ledger
+from stepdbscan.families.dbscan.films.k_distance_panel import level_eps
 from stepdbscan.render.items import Marks
-from stepdbscan.render.panels.k_distance import level_eps
 
 FEW = settings(max_examples=max(settings().max_examples // 12, 1))
 METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "chebyshev"}

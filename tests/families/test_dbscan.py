@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans
 from support import grid_cases, on_a_line, oracle, partition, scatter
 
 import stepdbscan as sd
-from stepdbscan.families.dbscan.grammar import Grammar
+from stepdbscan.families.dbscan.own.grammar import Grammar
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.space import neighbours
 

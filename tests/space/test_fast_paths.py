@@ -10,8 +10,9 @@ from scipy.spatial.distance import cdist
 from support import grid_cases, scatter
 
 import stepdbscan as sd
+from stepdbscan.families.dbscan.algorithms import spanning
 from stepdbscan.render.wedges import outer_wedges
-from stepdbscan.space import index, spanning
+from stepdbscan.space import index
 
 SEEDS = st.integers(0, 10**6)
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, ClassVar
 
 from stepdbscan.analysis.digits import full_text
 from stepdbscan.analysis.report import counted
-from stepdbscan.analysis.solution import Solution
-from stepdbscan.analysis.ties import safer_eps
-from stepdbscan.analysis.tune import Tuning, unlike_columns
 from stepdbscan.data.labels import Labelling
 from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan import events as ev
+from stepdbscan.families.dbscan.algorithms.query import Frontier, Query
+from stepdbscan.families.dbscan.facts.solution import Solution
+from stepdbscan.families.dbscan.facts.ties import safer_eps
+from stepdbscan.families.dbscan.facts.tune import Tuning, unlike_columns
 from stepdbscan.families.dbscan.options import OPTIONS
-from stepdbscan.families.dbscan.query import Frontier, Query
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.film.family import Family
 from stepdbscan.settings.errors import notice
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 class Dbscan(Family):
     options = OPTIONS
-    narrator = "stepdbscan.families.dbscan.narration:DbscanNarrator"
-    illustrator = "stepdbscan.families.dbscan.picture:DbscanIllustrator"
+    narrator = "stepdbscan.families.dbscan.films.narration:DbscanNarrator"
+    illustrator = "stepdbscan.families.dbscan.films.picture:DbscanIllustrator"
     controls = ("eps", "min_samples", "order")
     judges_labels = True
 
@@ -118,19 +118,19 @@ class Dbscan(Family):
         return None
 
     def borders(self) -> "DrawnReport":
-        from stepdbscan.families.dbscan.reports import DrawnBorders
+        from stepdbscan.families.dbscan.films.reports import DrawnBorders
 
         return DrawnBorders(self)
 
     def why(self, point: int, other: int | None) -> "DrawnReport":
-        from stepdbscan.families.dbscan.reports import DrawnRelation, DrawnWhy
+        from stepdbscan.families.dbscan.films.reports import DrawnRelation, DrawnWhy
 
         if other is None:
             return DrawnWhy(self, point)
         return DrawnRelation(self, point, other)
 
     def check(self, readings: Sequence[Labelling]) -> "DrawnReport":
-        from stepdbscan.families.dbscan.verdict import DrawnCheck
+        from stepdbscan.families.dbscan.films.verdict import DrawnCheck
 
         return DrawnCheck(self.solution, readings)
 

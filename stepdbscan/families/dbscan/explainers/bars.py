@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stepdbscan.analysis.tune import Tuning
 from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.families.dbscan.facts.tune import Tuning
+from stepdbscan.families.dbscan.films.k_distance_panel import curve, knee_mark
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.items import Item, Pen, Shape
-from stepdbscan.render.panels.k_distance import curve, knee_mark
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.surface import Ink
 from stepdbscan.space.neighbours import TIE

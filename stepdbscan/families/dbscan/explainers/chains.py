@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stepdbscan.space.structure import Structure
+from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.story.lens import Lens
 
 HOPS, WIDEST, ENDS = 3, 24, 8

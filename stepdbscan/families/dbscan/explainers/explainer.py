@@ -8,8 +8,8 @@ import numpy as np
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.families.dbscan.board import Board
-from stepdbscan.families.dbscan.counting import blur, count_ball
 from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.films.counting import blur, count_ball
 from stepdbscan.film.film import Chapter, Film
 from stepdbscan.film.runs import GAP, DrawnRun
 from stepdbscan.film.setup import Setup

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from stepdbscan.analysis.tune import Tuning, needs_no_neighbour, rounded_up
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import CORE
 from stepdbscan.families.dbscan.explainers.bars import Bars, Radii, Stages
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to
+from stepdbscan.families.dbscan.facts.tune import Tuning, needs_no_neighbour, rounded_up
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import Pen

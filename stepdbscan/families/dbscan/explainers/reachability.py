@@ -9,9 +9,9 @@ import numpy as np
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import BORDER, CORE, NOISE
 from stepdbscan.families.dbscan import events as ev
-from stepdbscan.families.dbscan.counting import count_ball
 from stepdbscan.families.dbscan.explainers.chains import best_fork
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
+from stepdbscan.families.dbscan.films.counting import count_ball
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Sight

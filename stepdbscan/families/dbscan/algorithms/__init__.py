@@ -1,0 +1,1 @@
+"""The three textbook forms as generators, and the neighbour query that keeps them fast."""

@@ -1,0 +1,1 @@
+"""What DBSCAN decides, worked out with arrays and without events: cores, ties and eps."""

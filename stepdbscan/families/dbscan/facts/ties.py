@@ -1,0 +1,159 @@
+"""Pairs at distance eps on paper, which other programs may put on either side of it."""
+
+from decimal import ROUND_FLOOR, Context
+
+import numpy as np
+
+from stepdbscan.data.arrays import Bools, Floats, Ints
+from stepdbscan.families.dbscan.facts.precision import is_plain, margins
+from stepdbscan.families.dbscan.facts.solution import Solution
+from stepdbscan.families.dbscan.facts.structure import Structure
+from stepdbscan.space.index import Pairs, TreeIndex
+from stepdbscan.space.neighbours import TIE, Space
+
+SLICE, PROBED = 1 << 14, 500
+FULLY_SEARCHED = 5_000
+"""On more points than this, a second neighbour search would be felt, so only some are probed."""
+ONE_LEAF = 60
+"""scikit-learn's trees do not divide so few points."""
+
+
+def deciding_ties(solution: Solution, ties: Pairs | None = None) -> list[tuple[int, int]]:
+    """The pairs at eps whose loss would change some cluster."""
+    space, ours = solution.space, solution.structure
+    a, b = ties or ties_of(space)
+    if not len(a):
+        return []
+    without = Structure(space.at(space.eps, -TIE), ours.min_samples)
+    labels = without.labels(solution.order, solution.border)
+    changed = np.append(_changed_clusters(solution.labels, labels), False)
+    demoted = ours.core & ~without.core
+    decides = np.zeros(len(a), dtype=np.bool_)
+    for core, other in (a, b), (b, a):
+        parted = (labels[core] != labels[other]) & (solution.labels[core] == solution.labels[other])
+        decides |= ours.core[core] & (demoted[core] | parted) & changed[solution.labels[core]]
+    return sorted(zip(a[decides].tolist(), b[decides].tolist(), strict=True))
+
+
+def _changed_clusters(before: Ints, after: Ints) -> Bools:
+    inside = before >= 0
+    image = np.full(before.max() + 1, -1)
+    image[before[inside]] = after[inside]
+    sizes_after = np.append(np.bincount(after[after >= 0]), 0)
+    changed: Bools = sizes_after[image] != np.bincount(before[inside])
+    changed[before[inside & (np.append(image, -1)[before] != after)]] = True
+    return changed
+
+
+def ties_of(space: Space, among: Ints | None = None) -> Pairs:
+    """Each pair at eps once. Where the pairs are not held, only those with an end `among` some."""
+    inner = space.eps * (1 - TIE)
+    if space.pairs is not None:
+        a, b = space.pairs
+        # In slices, so that the coordinates of all the pairs are never held at once.
+        cuts = range(0, len(a), SLICE)
+        far = (i + _beyond(space, a[i : i + SLICE], b[i : i + SLICE], inner) for i in cuts)
+        tied = np.concatenate([a[:0], *far])
+        return a[tied], b[tied]
+    rows = space.points.present if among is None else among
+    rows = rows[space.index.count(space.slots[rows], inner) != space.sizes[rows]]
+    found = [np.empty((0, 2), dtype=np.intp)]
+    for row in rows.tolist():
+        near = space.neighbours(row)
+        near = near[space.distances(np.array([row]), near) > inner]
+        found.append(np.column_stack([np.minimum(near, row), np.maximum(near, row)]))
+    a, b = np.unique(np.concatenate(found), axis=0).T
+    return a, b
+
+
+def _beyond(space: Space, a: Ints, b: Ints, reach: float) -> Ints:
+    index = space.index
+    if not isinstance(index, TreeIndex) or index.metric.p != 2 or len(index.coords) < len(space):
+        return np.flatnonzero(space.distances(a, b) > reach)
+    # Every run pays for this, and squares in place take a third of the time of distances.
+    gaps = index.coords.take(a, axis=0)
+    gaps -= index.coords.take(b, axis=0)
+    gaps *= gaps
+    return np.flatnonzero(gaps @ np.ones(gaps.shape[1]) > index.radius(reach) ** 2)
+
+
+def are_exact(solution: Solution, ties: Pairs) -> bool:
+    """Whether floating point finds all these pairs within eps, as it does on whole numbers."""
+    space, (a, b) = solution.space, ties
+    distances, metric = space.distances(a, b), space.index.metric
+    if metric is None:
+        return _are_short(distances) and bool((distances <= space.eps).all())
+    ends = space.points.coords[a], space.points.coords[b]
+    if not is_plain(solution) or not all(map(_are_short, ends)):
+        return False
+    power = metric.p if np.isfinite(metric.p) else 1
+    powers = np.abs(ends[0] - ends[1]) ** power
+    totals = powers.sum(axis=1) if np.isfinite(metric.p) else powers.max(axis=1)
+    radius = metric.to_tree(space.eps)
+    return bool(((totals <= radius**power) & (totals ** (1 / power) <= radius)).all())
+
+
+def _are_short(values: Floats) -> bool:
+    """Whether they have so few binary places that their differences and squares are exact."""
+    return not (values % 2.0**-10).any()
+
+
+def tree_may_lose_ties(space: Space) -> bool:
+    """A ball tree skips a branch by the triangle inequality, measured from a rounded centre.
+
+    That loses even an exact tie where the inequality is tight: along a line, or if balls have
+    flat sides.
+    """
+    index = space.index
+    if not isinstance(index, TreeIndex) or len(index.coords) <= ONE_LEAF:
+        return False
+    return index.metric.p != 2 or np.count_nonzero(np.ptp(index.coords, axis=0)) == 1
+
+
+def safer_eps(solution: Solution) -> str | None:
+    """If a tie that others may miss decides a label: a short eps, just above, with no such tie."""
+    space, rows = solution.space, _probed(solution)
+    ties = ties_of(space, rows)
+    if not len(ties[0]):
+        return None
+    some = ties[0][:SLICE], ties[1][:SLICE]
+    safe = not tree_may_lose_ties(space) and margins(solution).expanded < 1
+    if safe and are_exact(solution, some) and are_exact(solution, ties):
+        return None
+    if not _strands_a_point(solution, ties) and not deciding_ties(solution, ties):
+        return None
+    return _clear_eps(solution, rows)
+
+
+def _probed(solution: Solution) -> Ints:
+    """All the points or, of many, the clustered ones that have the fewest neighbours."""
+    rows = solution.points.present
+    if len(rows) <= FULLY_SEARCHED:
+        return rows
+    rows = np.flatnonzero(solution.labels >= 0)
+    if len(rows) <= PROBED:
+        return rows
+    return rows[np.argpartition(solution.space.sizes[rows], PROBED)[:PROBED]]
+
+
+def _strands_a_point(solution: Solution, ties: Pairs) -> bool:
+    """Whether some border point hangs by ties alone, which spares clustering a second time."""
+    (a, b), core, size = ties, solution.structure.core, len(solution.space)
+    tied = np.bincount(np.r_[a[core[b]], b[core[a]]], minlength=size)
+    held = np.bincount(solution.structure.touching[0], minlength=size)
+    return bool(((tied == held) & ~core & (solution.labels >= 0)).any())
+
+
+def _clear_eps(solution: Solution, rows: Ints) -> str:
+    """The shortest with the same neighbours as now, and no distance within rounding of it."""
+    space = solution.space
+    slots, errors = space.slots[rows], margins(solution)
+    now = space.sizes[rows]
+    shortest = [Context(digits, ROUND_FLOOR) for digits in range(2, 10)]
+    above = [float(each.next_plus(each.create_decimal(space.reach))) for each in shortest]
+    for margin in max(errors.single, errors.expanded), errors.expanded, errors.direct:
+        for eps in above:
+            clear = eps * (1 - margin) > space.reach
+            if clear and (space.index.count(slots, eps * (1 + margin)) == now).all():
+                return f"{eps:.9g}"
+    return f"{above[-2]:.9g}"

@@ -1,0 +1,140 @@
+"""Choosing eps: the knee of the sorted k-distance curve, unless a second opinion does better."""
+
+import math
+from collections.abc import Iterator
+from decimal import ROUND_CEILING, Context
+from typing import Any
+
+import numpy as np
+
+from stepdbscan.analysis.report import Report, counted
+from stepdbscan.data.arrays import Floats
+from stepdbscan.settings.errors import InputError
+from stepdbscan.space.density import core_distances
+from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.neighbours import TIE, Space
+
+NONE_SERVES = (
+    "No single eps finds all the clusters here, since they differ in density. "
+    "Try --algorithm hdbscan."
+)
+UNLIKE = 50
+MARGIN = 1.1
+"""At the knee itself, thin parts of a cluster still break off."""
+SAG = 0.02
+"""How far under its chord a curve must lie to have a knee, as a share of its height."""
+
+
+def knee(curve: Floats) -> int:
+    """Where a rising curve lies furthest under the line between its ends."""
+    return int(np.argmax(_sags(curve)))
+
+
+def _sags(curve: Floats) -> Floats:
+    return np.linspace(curve[0], curve[-1], len(curve)) - curve
+
+
+def needs_no_neighbour(space: Space, min_samples: int) -> bool:
+    """Whether MinPts is 1, and so low that every point is a core at any eps."""
+    weights = space.points.weights
+    return min_samples == 1 and (weights is None or weights[space.points.present].min() >= 1 - TIE)
+
+
+def rounded_up(value: float, digits: int = 3) -> float:
+    """The shortest eps that still reaches `value`, so that what is printed works when typed."""
+    return float(Context(digits, ROUND_CEILING).create_decimal(float(value) * (1 - TIE / 2)))
+
+
+class Tuning(Report):
+    """`distances` is the sorted k-distance curve, and `knee` a position in it."""
+
+    def __init__(self, space: Space, min_samples: int) -> None:
+        # It loads scipy.cluster, which a run that is given its eps should not wait for.
+        from stepdbscan.families.dbscan.facts.second_opinion import SecondOpinion
+
+        rows = space.points.present
+        self.min_samples, self.k = min_samples, max(min_samples - 1, 1)
+        self.needed = min_samples + int(needs_no_neighbour(space, min_samples))
+        """How much a ball holds when its radius is the k-distance."""
+        by_row = core_distances(space, self.needed, rows)
+        distances = np.sort(by_row)
+        self.distances: Floats = distances[np.isfinite(distances)]
+        if not len(self.distances):
+            raise InputError(
+                f"{counted(len(rows), 'point')} cannot suggest an eps for min_samples = "
+                f"{min_samples}. Lower --min-samples, or give --eps."
+            )
+        # The lower half is inside clusters, and the last few can be outliers at any distance.
+        low, high = len(self.distances) // 2, math.ceil(0.998 * len(self.distances))
+        self.knee = low + knee(self.distances[low:high])
+        sag = _sags(self.distances[low:high]).max()
+        self.has_knee = bool(sag > SAG * self.distances[high - 1] and self.distances[self.knee])
+        """Without a bend above 0, `knee` is only where the first guess is taken from."""
+        first = rounded_up(MARGIN * self.distances[self.knee] or _smallest_gap(space) / 2)
+        self._opinion = SecondOpinion(space, self.needed, by_row, first)
+        self.eps = rounded_up(self._opinion.eps)
+        self.at_knee = self.eps == first
+        self.warning = None if self._opinion.serves else NONE_SERVES
+        self._advice = unlike_columns(space)
+        self.dimensions = None if space.index.metric is None else space.points.coords.shape[1]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "eps": self.eps,
+            "knee": float(self.distances[self.knee]),
+            "one_eps_serves": self._opinion.serves,
+            "k": self.k,
+            "min_samples": self.min_samples,
+            "suggested_min_samples": self.dimensions and 2 * self.dimensions,
+            "least_min_samples": self.dimensions and self.dimensions + 1,
+        }
+
+    def _reason(self) -> str:
+        height = self.distances[self.knee]
+        closer = f"the suggestion comes closer to the {self._opinion.clusters} that HDBSCAN finds"
+        if not self.has_knee:
+            return "has no knee to go by, so " + (
+                "the suggestion is only a guess"
+                if self.at_knee
+                else "the suggestion is where the clusters come closest to HDBSCAN's"
+            )
+        found = f"has its knee at {rounded_up(height):g}"
+        if self.at_knee:
+            return f"{found}; the suggestion is just above it"
+        lower = self.eps < MARGIN * height
+        fault = "merge or take in noise" if lower else "break up or lose points"
+        return f"{found}; but there clusters {fault}, and {closer}"
+
+    def blocks(self) -> Iterator[str]:
+        yield f"Suggested eps: {self.eps:g}, for min_samples = {self.min_samples}."
+        yield f"The sorted {self.k}-distance curve {self._reason()}."
+        if self.warning:
+            yield self.warning
+        if self.dimensions:
+            yield (
+                f"Rule of thumb in {counted(self.dimensions, 'dimension')}: min_samples = "
+                f"{2 * self.dimensions} (twice the dimensions), and at least {self.dimensions + 1}."
+            )
+        if self._advice:
+            yield self._advice
+
+
+def _smallest_gap(space: Space) -> float:
+    """Where most points are duplicates, the curve is flat at 0 and each pile is a cluster."""
+    rows = space.points.present
+    probes = rows[:: len(rows) // 50 + 1]
+    gaps = (space.distances(np.array([probe]), rows) for probe in probes)
+    return min((float(each[each > 0].min()) for each in gaps if each.any()), default=2.0)
+
+
+def unlike_columns(space: Space) -> str | None:
+    """Advice where one column's spread drowns another's, as income does age."""
+    points, index = space.points, space.index
+    if len(points.axes) < 2 or not isinstance(index, TreeIndex) or not index.metric.ball_is_rigid:
+        return None
+    spreads = index.coords.std(axis=0)
+    if not spreads.max() > UNLIKE * spreads.min() > 0:
+        return None
+    wide, narrow = points.axes[spreads.argmax()], points.axes[spreads.argmin()]
+    ratio = spreads.max() / spreads.min()
+    return f"{wide} spreads {ratio:,.0f} times as far as {narrow}: try --scale standard."

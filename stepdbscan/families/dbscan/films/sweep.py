@@ -1,0 +1,67 @@
+"""The film of a rising eps: the k-distance curve, and beside it the clusters."""
+
+import numpy as np
+
+from stepdbscan.engine.state import BORDER, CORE, NOISE, SKIPPED, State
+from stepdbscan.families.dbscan.facts.sweep import Sweep
+from stepdbscan.families.dbscan.facts.tune import Tuning
+from stepdbscan.families.dbscan.films.k_distance_panel import KDistance, level_eps
+from stepdbscan.families.dbscan.films.sweep_story import SweepStory
+from stepdbscan.film.film import Chapter, Film
+from stepdbscan.film.runs import DrawnRun
+from stepdbscan.film.setup import Setup
+from stepdbscan.render import marks
+from stepdbscan.render.arrangements import beside_plot
+from stepdbscan.render.canvas import Picture, RunPanel
+from stepdbscan.render.geometry import Rect
+from stepdbscan.render.illustrator import Looks
+from stepdbscan.render.items import Pen
+from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.panels.tally import counts, tally
+from stepdbscan.render.snapshot import Snapshot, codes_of
+from stepdbscan.story.frames import Moment
+
+
+class SweepLooks(Looks):
+    def __init__(self, sweep: Sweep) -> None:
+        super().__init__(sweep.space)
+        self._sweep = sweep
+
+    def state(self, k: int) -> State:
+        level, state = self._sweep.level(k), State.initial(self.space.points)
+        roles = np.where(level.core, CORE, np.where(level.labels >= 0, BORDER, NOISE))
+        state.codes, state.labels = np.where(state.codes == SKIPPED, SKIPPED, roles), level.numbers
+        return state
+
+    def snapshot(self, k: int, final: bool) -> Snapshot:
+        styles = self._sweep.level(k).labels.clip(0) % marks.STYLES
+        return Snapshot.of(codes_of(marks.KIND_OF_ROLE[self.state(k).codes], styles))
+
+
+def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
+    """A form of DBSCAN lends its order and border rule, so that each level has its labels."""
+    if "eps" not in setup.options.algorithm.controls:
+        return Sweep(setup.space, tuning)
+    form = setup.varied({"eps": tuning.eps}).algorithm
+    return Sweep(setup.space, tuning, form.order, str(form.setting("border")))
+
+
+def sweep_film(setup: Setup, tuning: Tuning) -> Film:
+    run, sweep = DrawnRun(setup), _sweep(setup, tuning)
+    run.refuse_steps()
+    words = run.words
+
+    def radius(moment: Moment) -> str:
+        return words("eps", eps=level_eps(sweep, moment))
+
+    looks = SweepLooks(sweep)
+
+    def side(pen: Pen, rect: Rect, plot: Plot) -> list[RunPanel]:
+        line, area = tally(pen, rect, radius, lambda m: counts(words, looks.state(m.counted)))
+        return [line, KDistance(pen, area, sweep, words)]
+
+    def picture(pen: Pen) -> Picture:
+        heading = run.title, words("min_samples", min_samples=tuning.min_samples)
+        return beside_plot(pen, heading, run.subject, looks, side)
+
+    return run.film_of(Chapter(run.title, SweepStory(sweep, words), picture))

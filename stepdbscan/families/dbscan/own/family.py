@@ -1,0 +1,86 @@
+"""A user's own DBSCAN as a family. It is drawn as it behaves, bugs included."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from stepdbscan.engine.state import Result
+from stepdbscan.families.dbscan import events as ev
+from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.own.program import Program, file_of, load_function
+from stepdbscan.families.dbscan.state import DbscanState
+from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.options import Options
+from stepdbscan.space.neighbours import Space
+
+if TYPE_CHECKING:
+    from stepdbscan.film.report import DrawnReport
+
+VERDICTS = (ev.CoreMarked, ev.CoreJoined, ev.BorderAssigned, ev.NoiseReclaimed, ev.NoiseAssigned)
+
+
+@dataclass(eq=False)
+class OwnState(DbscanState):
+    def apply(self, event: ev.Event) -> None:
+        """A verdict takes a point off the queue even if no visit did, and ends an old contest."""
+        super().apply(event)
+        if isinstance(event, VERDICTS):
+            self.waiting.pop(event.point, None)
+            self.rivals[event.point] = -1
+
+
+class Own(Dbscan):
+    function: ClassVar[Callable[..., Any]]
+    file: ClassVar[str]
+    pseudocode, options = {}, {}
+    narrator = "stepdbscan.families.dbscan.own.narration:OwnNarrator"
+    illustrator = "stepdbscan.families.dbscan.own.picture:OwnIllustrator"
+    decides_on_visit = True
+
+    def __init__(self, space: Space, settings: Options) -> None:
+        if space.points.weights is not None:
+            raise InputError("Your generator is given no weights. Leave out --weight.")
+        super().__init__(space, settings.update({"border": None, "frontier": None}))
+        self._recorded: tuple[list[ev.Event], list[str]] | None = None
+
+    def events(self) -> Iterator[ev.Event]:
+        """The first whole run is kept, since the function need not do the same twice."""
+        if self._recorded:
+            yield from self._recorded[0]
+            return
+        program, events = Program(type(self).function, self.space, self.start()), []
+        for event in program.events(self.order.tolist(), self.settings.min_samples):
+            events.append(event)
+            yield event
+        self._recorded = events, [str(line) for _, line in program.places]
+
+    def line_of_each(self, events: Sequence[ev.Event]) -> Iterable[str]:
+        """The numbers of the lines that yielded them."""
+        return self._recorded[1] if self._recorded else ()
+
+    def start(self) -> OwnState:
+        return OwnState.initial(self.points)
+
+    def shortcut(self) -> Result | None:
+        return None
+
+    def summary(self, result: Result) -> str:
+        return super().summary(result).replace("DBSCAN", self.title, 1)
+
+    def borders(self) -> "DrawnReport":
+        raise self._no_report()
+
+    def why(self, point: int, other: int | None) -> "DrawnReport":
+        raise self._no_report()
+
+    def _no_report(self) -> InputError:
+        return InputError(
+            "This explains the built-in DBSCAN. Leave out --algorithm, or use check on your own."
+        )
+
+
+def family_of(choice: Any) -> type[Own]:
+    function = choice if callable(choice) else load_function(str(choice))
+    name = str(getattr(function, "__name__", "your function"))
+    members = {"function": function, "file": file_of(function), "name": name, "title": name}
+    return type("Own", (Own,), members)

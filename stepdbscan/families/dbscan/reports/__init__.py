@@ -1,0 +1,1 @@
+"""Exact answers about a run: `borders`, `why` and `check`. Nothing here draws."""

@@ -1,0 +1,212 @@
+"""What depends on the visiting order: contested points, their odds, and the possible results."""
+
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from stepdbscan.analysis.digits import telling, weight_text
+from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some, some_points
+from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.families.dbscan.facts.solution import Solution
+from stepdbscan.families.dbscan.facts.ties import deciding_ties
+from stepdbscan.families.dbscan.reports.outcomes import EXACT_CLUSTERS, count_outcomes
+from stepdbscan.space.neighbours import TIE
+
+MOST_OUTCOMES = 10**4000
+"""Python will not print or parse a much longer integer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contested:
+    point: int
+    winner: int
+    odds: dict[int, float]
+    """Each candidate cluster's chance under a uniformly random row order."""
+    flip_order: list[int]
+    """An `order` that gives the point to another cluster; empty if none does."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterSize:
+    label: int
+    size: int
+    min_size: int
+    max_size: int
+
+
+class Borders(Report):
+    def __init__(self, solution: Solution, claims: Callable[[], Iterator[tuple[int, int]]]) -> None:
+        """`claims` gives each border point with the core that took it."""
+        self._solution, self._claims = solution, claims
+        self._by_order = solution.border == "first"
+        points, cores = solution.structure.contests
+        self.contested = list(self._contested(points, cores))
+        self.clusters = self._sizes(points, cores)
+        contests = [frozenset(each.odds) for each in self.contested] if self._by_order else []
+        outcomes, exact = count_outcomes(contests)
+        self.outcomes = min(outcomes, MOST_OUTCOMES)
+        self.outcomes_exact = exact and outcomes <= MOST_OUTCOMES
+        self.ties = deciding_ties(solution)
+
+    def _contested(self, points: Ints, cores: Ints) -> Iterator[Contested]:
+        labels = self._solution.labels
+        strength = np.bincount(labels[self._solution.structure.core]).tolist()
+        rows = zip(
+            *(a.tolist() for a in (points, labels[points], labels[cores], cores)), strict=True
+        )
+        for (point, winner), claims in groupby(rows, key=lambda row: row[:2]):
+            core_of = dict(sorted(claim[2:] for claim in claims))
+            if self._by_order:
+                total = sum(strength[label] for label in core_of)
+                odds = {label: strength[label] / total for label in core_of}
+                flip = [core for label, core in core_of.items() if label != winner][:1]
+            else:
+                odds, flip = {label: float(label == winner) for label in core_of}, []
+            yield Contested(point, winner, odds, flip)
+
+    def _sizes(self, points: Ints, cores: Ints) -> list[ClusterSize]:
+        labels, sizes = self._solution.labels, self._solution.sizes
+        least = most = sizes
+        if self._by_order:
+            least = sizes - np.bincount(labels[np.unique(points)], minlength=len(sizes))
+            most = least + np.bincount(labels[cores], minlength=len(sizes))
+        return list(
+            map(ClusterSize, range(len(sizes)), sizes.tolist(), least.tolist(), most.tolist())
+        )
+
+    @cached_property
+    def _weights(self) -> Floats | Ints:
+        """Each cluster's weight, which is its size unless the points have weights."""
+        labels, weights = self._solution.labels, self._solution.points.weights
+        return np.bincount(labels[labels >= 0], None if weights is None else weights[labels >= 0])
+
+    @cached_property
+    def taken(self) -> dict[int, dict[int, list[int]]]:
+        """For each cluster under min_samples: which clusters took which of its points."""
+        solution = self._solution
+        small = (self._weights < solution.min_samples * (1 - TIE)).tolist()
+        taken: dict[int, dict[int, list[int]]] = {}
+        for each in self.contested:
+            for label in each.odds:
+                if small[label] and label != each.winner >= 0:
+                    taken.setdefault(label, {}).setdefault(each.winner, []).append(each.point)
+        return dict(sorted(taken.items()))
+
+    def winning_cores(self, points: Sequence[int]) -> dict[int, int]:
+        """The core through which each point was taken in this order.
+
+        Only where the winner has several cores in reach does this need the order of growth.
+        """
+        solution = self._solution
+        border, cores = solution.structure.touching
+        wins = np.isin(border, points) & (solution.labels[border] == solution.labels[cores])
+        found = dict(zip(border[wins].tolist(), cores[wins].tolist(), strict=True))
+        open_points = set(np.flatnonzero(np.bincount(border[wins]) > 1).tolist())
+        claims = self._claims() if open_points else iter(())
+        while open_points:
+            point, core = next(claims)
+            if point in open_points:
+                open_points.remove(point)
+                found[point] = core
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        cores = self.winning_cores([each.point for each in self.contested])
+        return {
+            "contested": [
+                {
+                    "point": each.point,
+                    "name": self._solution.points.name(each.point),
+                    "winner": each.winner,
+                    "core": cores.get(each.point),
+                    "odds": {str(label): chance for label, chance in each.odds.items()},
+                    "flip_order": each.flip_order,
+                }
+                for each in self.contested
+            ],
+            "outcomes": self.outcomes,
+            "outcomes_exact": self.outcomes_exact,
+            "clusters": [self._cluster_dict(each) for each in self.clusters],
+            "ties": [list(pair) for pair in self.ties],
+        }
+
+    def _cluster_dict(self, cluster: ClusterSize) -> dict[str, Any]:
+        takers = self.taken.get(cluster.label, {})
+        return {**asdict(cluster), "taken_by": {str(by): points for by, points in takers.items()}}
+
+    def blocks(self) -> Iterator[str | Grid]:
+        if not self.contested:
+            yield "No point is contested: every row order gives the same clusters."
+        elif not self._by_order:
+            names = some_points(self._solution.points, [each.point for each in self.contested])
+            rule = self._solution.border
+            yield f"With --border {rule}, every row order gives the same clusters."
+            yield f"Within eps of several clusters, and settled by that rule: {names}."
+        else:
+            yield from self._contest_blocks()
+        yield from self._small_cluster_blocks()
+        if self.ties:
+            name = self._solution.points.name
+            pairs = some([f"({name(a)}, {name(b)})" for a, b in self.ties[:SHOWN]], len(self.ties))
+            yield f"At distance eps to within rounding, where other programs may disagree: {pairs}."
+
+    def _contest_blocks(self) -> Iterator[str | Grid]:
+        count = counted(len(self.contested), "contested point")
+        yield f"{count}; {self._outcome_words()} over all row orders."
+        shown = self.contested[:SHOWN]
+        cores = self.winning_cores([each.point for each in shown])
+        header = ("point", "won by", "through core", "odds in a random order", "to flip it")
+        yield Grid(header, [self._contest_row(each, cores[each.point]) for each in shown])
+        varying = [each for each in self.clusters if each.min_size < each.max_size]
+        yield "Cluster sizes that depend on the order:"
+        rows = [[str(value) for value in asdict(each).values()] for each in varying[:SHOWN]]
+        yield Grid(("cluster", "size", "smallest", "largest"), rows)
+        if max(len(self.contested), len(varying)) > SHOWN:
+            yield f"The tables show the first {SHOWN} rows; --json has all."
+        yield "For the same clusters in every order, use --border nearest or --border none."
+
+    def _contest_row(self, contested: Contested, core: int) -> list[str]:
+        name = self._solution.points.name
+        odds = ", ".join(f"cluster {label}: {_percent(p)}" for label, p in contested.odds.items())
+        flip = order_argument(self._solution, contested.flip_order)
+        return [name(contested.point), f"cluster {contested.winner}", name(core), odds, flip]
+
+    def _outcome_words(self) -> str:
+        huge = self.outcomes > 10**15
+        number = f"10^{len(str(self.outcomes - 1)) - 1}" if huge else f"{self.outcomes:,}"
+        if self.outcomes_exact:
+            return f"{'over ' * huge}{number} different results"
+        return (
+            f"at least {number} different results "
+            f"(a lower bound: knots of over {EXACT_CLUSTERS} rivals are not counted exactly)"
+        )
+
+    def _small_cluster_blocks(self) -> Iterator[str]:
+        points, least = self._solution.points, self._solution.min_samples
+        for label, takers in list(self.taken.items())[:3]:
+            thefts = (
+                f"cluster {by} took {some_points(points, lost)}" for by, lost in takers.items()
+            )
+            size = counted(self.clusters[label].size, "point")
+            if points.weights is not None:
+                size = f"a weight of {weight_text(float(self._weights[label]), least)}"
+            yield f"Cluster {label} has {size}, under min_samples = {least}: {'; '.join(thefts)}."
+        if (more := len(self.taken) - 3) > 0:
+            verb = "is" if more == 1 else "are"
+            yield f"{more:,} more {verb} under min_samples for the same reason."
+
+
+def _percent(chance: float) -> str:
+    """A chance that is neither nil nor sure must not look so."""
+    return telling(100 * chance, lambda shown: 0 < shown < 100, 1, "f") + "%"
+
+
+def order_argument(solution: Solution, rows: Sequence[int]) -> str:
+    """`--order` with these points, as it must be typed."""
+    typed = ",".join(map(solution.points.typed, rows))
+    return f"--order{'=' if typed.startswith('-') else ' '}{shlex.quote(typed)}"

@@ -1,0 +1,191 @@
+"""The usual bugs, and the search for those that give a program's labels."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from stepdbscan.analysis.agreement import match_labels
+from stepdbscan.data.arrays import Ints
+from stepdbscan.data.points import Points
+from stepdbscan.families.dbscan.facts.solution import Solution
+from stepdbscan.families.dbscan.facts.structure import Structure
+from stepdbscan.families.dbscan.reports.variant import Rules, Variant
+from stepdbscan.settings.errors import InputError
+from stepdbscan.space.index import build_index
+from stepdbscan.space.neighbours import TIE, Space
+
+SEARCHED = {2: range(5_001), 3: range(20, 301)}
+"""The numbers of points on which so many bugs at once are tried. On very few, three can explain
+anything. Past the first range, only the given order is tried."""
+
+
+class Bug(NamedTuple):
+    explanation: str
+    forms: Sequence[Mapping[str, Any]]
+    """The changes to the rules by which programs have it."""
+
+
+BUGS = {
+    "strict-eps": Bug(
+        "it tests distance < eps, and the radius is inclusive", [{"slack": -TIE}, {"slack": -3e-16}]
+    ),
+    "noise-not-reclaimed": Bug(
+        "a point once called noise stays noise when a core reaches it", [{"reclaims": False}]
+    ),
+    "borders-dropped": Bug(
+        "only cores are labelled, as with --border none", [{"keeps_borders": False}]
+    ),
+    "self-not-counted": Bug(
+        "a core needs one point too many: count the point itself, and test >= min_samples",
+        [{"more": 1}],
+    ),
+    "squared-distance": Bug(
+        "a squared distance is compared with eps; take its root, or square eps", [{"power": 0.5}]
+    ),
+    "stopped-growing": Bug(
+        "only the seed's neighbours join; each core among them must add its own",
+        [{"grows": "seed"}, {"grows": "seed", "seeds_again": True}, {"grows": "neighbours"}],
+    ),
+    "grew-through-border": Bug(
+        "clusters grow from points that are not cores",
+        [{"grows": "all"}, {"grows": "new"}, {"grows": "border"}],
+    ),
+    "self-counted-twice": Bug(
+        "a core needs one point too few: the point itself counts once", [{"more": -1}]
+    ),
+    "seed-unlabelled": Bug(
+        "the point that starts a cluster does not get its label",
+        [{"labels_seed": "never"}, {"labels_seed": "reached"}],
+    ),
+    "noise-as-clusters": Bug("each noise point is made a cluster of one", [{"noise": "alone"}]),
+    "border-stolen": Bug(
+        "a later cluster overwrites the labels that an earlier one gave", [{"steals": True}]
+    ),
+    "noise-as-first-cluster": Bug(
+        "noise and the first cluster have the same label", [{"noise": "first"}]
+    ),
+    "noise-joins-nearest": Bug(
+        "a point joins its nearest core, however far off that is", [{"noise": "nearest"}]
+    ),
+    "border-reset": Bug(
+        "the scan calls a border point noise after it has joined a cluster",
+        [{"skips_labelled": False}],
+    ),
+    "one-label": Bug("the cluster's number never goes up", [{"advances": False}]),
+    "count-two-short": Bug(
+        "a core needs two points too many: count the point itself, and test >= min_samples",
+        [{"more": 2}],
+    ),
+    "squared-eps": Bug("a plain distance is compared with eps squared", [{"power": 2}]),
+    "manhattan-distance": Bug(
+        "differences are added up, where their squares should be", [{"metric": "manhattan"}]
+    ),
+    "first-column-only": Bug("the distance leaves out all other columns", [{"metric": "first"}]),
+}
+"""The likeliest first."""
+EXPLANATIONS = {
+    **{name: bug.explanation for name, bug in BUGS.items()},
+    "unknown": "no usual bug gives these; check the row order, eps, min_samples and metric",
+}
+
+
+def sets_of(size: int) -> Iterator[tuple[str, ...]]:
+    """Bugs that change different rules."""
+    for names in combinations(BUGS, size):
+        rules = [next(iter(BUGS[name].forms[0])) for name in names]
+        if len(set(rules)) == size:
+            yield names
+
+
+class Suspect:
+    """One run of a program, against which bugs are tried."""
+
+    def __init__(self, theirs: Ints, solution: Solution) -> None:
+        """Their clusters are numbered in the order in which they were opened."""
+        self.theirs, self.solution = theirs, solution
+        self._small = len(theirs) in SEARCHED[2]
+        self._space, self._variant = cache(self._make_space), cache(self._make_variant)
+
+    def causes(self, size: int) -> list[tuple[str, ...]]:
+        """Each set of so many bugs that gives their labels."""
+        searched = size == 1 or len(self.theirs) in SEARCHED[size]
+        return list(filter(self.has, sets_of(size))) if searched else []
+
+    def has(self, names: Sequence[str]) -> bool:
+        for forms in product(*(BUGS[name].forms for name in names)):
+            rules = Rules(**{rule: value for form in forms for rule, value in form.items()})
+            variant = self._variant(rules.power, rules.slack, rules.metric, rules.more)
+            if not variant or not variant.may_leave(self.theirs < 0, rules):
+                continue
+            for order in self._orders(variant, rules):
+                if self._agrees(variant.labels(rules, order), variant, rules):
+                    return True
+        return False
+
+    def _make_space(self, power: float, slack: float, metric: str | None) -> Space | None:
+        space, options = self.solution.space, self.solution.options
+        if (power != 1 or metric) and options.metric != "euclidean":
+            return None
+        if (power, slack, metric) == (1, TIE, None):
+            return space
+        points, index = space.points, space.index
+        if metric == "first":
+            index = build_index(Points(points.coords[points.present, :1]), options)
+        elif metric:
+            index = build_index(points, replace(options, metric=metric))
+        varied = Space(points, index, space.eps**power, slack)
+        return (
+            varied
+            if self._small or (power, metric) == (1, None) or varied.pairs is not None
+            else None
+        )
+
+    def _make_variant(
+        self, power: float, slack: float, metric: str | None, more: int
+    ) -> Variant | None:
+        try:
+            space = self._space(power, slack, metric)
+            least = max(self.solution.min_samples + more, 1)
+            return None if space is None else Variant(Structure(space, least))
+        except (InputError, OverflowError):
+            # Some radii make everyone neighbours, which is refused.
+            return None
+
+    def _orders(self, variant: Variant, rules: Rules) -> Iterator[Ints]:
+        """The given one. If seeds matter, a program that takes them from a set has its own."""
+        yield (order := self.solution.order)
+        if self._small and (rules.grows != "cores" or rules.labels_seed != "always"):
+            yield order[::-1]
+            seeds = np.array(list(self._seeds(variant, rules)), dtype=np.intp)
+            if rules.reclaims and len(seeds):
+                yield np.r_[seeds, order[~np.isin(order, seeds)]]
+
+    def _seeds(self, variant: Variant, rules: Rules) -> Iterator[int]:
+        """For each of their clusters, a core that may have started it."""
+        theirs, cores = self.theirs, np.flatnonzero(variant.core)
+        if rules.labels_seed != "always":
+            yield from cores[theirs[cores] < 0].tolist()
+            return
+        for label in np.unique(theirs[cores][theirs[cores] >= 0]):
+            members = theirs == label
+            own = cores[members[cores]][:50].tolist()
+            yield max(own, key=lambda core: members[variant.space.neighbours(core)].sum())
+
+    def _agrees(self, ours: Ints, variant: Variant, rules: Rules) -> bool:
+        """Up to the numbering and, where clusters grow in full, to who gets a contested point."""
+        theirs = self.theirs
+        if ((theirs < 0) != (ours < 0)).any():
+            return False
+        if (match_labels(theirs, ours, ours >= 0) == ours).all():
+            return True
+        if rules.grows != "cores" or rules.noise not in ("noise", "alone"):
+            return False
+        points, cores = variant.structure.touching
+        points, cores = (side[ours[points] < len(ours)] for side in (points, cores))
+        differs = match_labels(theirs, ours, ~np.isin(np.arange(len(ours)), points)) != ours
+        differs[points[theirs[points] == theirs[cores]]] = False
+        return not differs.any()

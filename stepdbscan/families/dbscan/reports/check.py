@@ -1,0 +1,179 @@
+"""Whether another program's labels are right."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+import numpy as np
+
+from stepdbscan.analysis.agreement import match_labels
+from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some_points
+from stepdbscan.data.arrays import Ints
+from stepdbscan.data.labels import Labelling
+from stepdbscan.data.numerals import is_number
+from stepdbscan.engine.state import ROLES
+from stepdbscan.families.dbscan.facts.solution import Solution
+from stepdbscan.families.dbscan.reports.borders import order_argument
+from stepdbscan.families.dbscan.reports.bugs import EXPLANATIONS, Suspect
+from stepdbscan.families.dbscan.reports.conventions import CONVENTIONS, conventions
+from stepdbscan.families.dbscan.reports.legal import illegal, offending
+from stepdbscan.families.dbscan.reports.rounding import is_rounding
+from stepdbscan.families.dbscan.reports.witness import witness_of
+
+ROUNDING = "rounding"
+JOINT = " + "
+"""Between the bugs of one cause."""
+
+
+def explained(cause: str) -> str:
+    return "; and ".join(EXPLANATIONS[name] for name in cause.split(JOINT))
+
+
+def readings_in_turn(labelling: Labelling) -> Iterator[Ints]:
+    """The labels, numbered as the clusters were opened. Then likewise with each label that may
+    stand for "not yet labelled" as noise."""
+    numbers = [float(name) if is_number(name) else math.nan for name in labelling.names]
+    turns = np.append(np.argsort(np.argsort(numbers, kind="stable")), -1)
+    yield (labels := turns[labelling.labels])
+    for turn in [turns[i] for i, number in enumerate(numbers) if not number > 0][:2]:
+        yield np.where(labels == turn, -1, labels)
+
+
+class Check(Report, ABC):
+    """`verdict` is same, legal or wrong, and `points` are those that differ or offend."""
+
+    def __init__(self, solution: Solution, readings: Sequence[Labelling]) -> None:
+        """It judges the first reading of their labels that is right or, with none, the first."""
+        structure, rule = solution.structure, solution.border
+        right = (each for each in readings if not illegal(each.labels, structure, rule).any())
+        rounded = (each for each in readings if is_rounding(each.labels, solution))
+        accepted = next(right, None) or next(rounded, None)
+        self._solution, self._labelling = solution, accepted or readings[0]
+        self.differences = list(self._labelling.differences)
+        self.matched_by, self.noise_label = self._labelling.matched_by, self._labelling.noise
+        given = self._labelling.labels
+        theirs = match_labels(given, solution.labels, structure.core)
+        # Messages use their names for the clusters.
+        self._their_label = dict(zip(theirs.tolist(), given.tolist(), strict=True))
+        differ = theirs != solution.labels
+        wrong = offending(theirs, solution.labels, structure, rule)
+        self.verdict = "wrong" if not accepted else "legal" if differ.any() else "same"
+        self.points: list[int] = np.flatnonzero(differ if accepted else wrong).tolist()
+        self.causes = [ROUNDING] * bool(wrong.any()) if accepted else self._causes(readings)
+        self.cause = next(iter(self.causes), None if accepted else "unknown")
+        self._witness = witness_of(given, structure, rule) if self.verdict == "wrong" else None
+        by_order = self.verdict == "legal" and not self.cause
+        self.order = self._order_that_gives(theirs) if by_order else None
+
+    def _causes(self, readings: Sequence[Labelling]) -> list[str]:
+        """One bug or a convention if that is enough, and otherwise as few bugs as will do."""
+        solution, structure = self._solution, self._solution.structure
+        turns = (labels for reading in readings for labels in readings_in_turn(reading))
+        suspects = [Suspect(each, solution) for each in turns if illegal(each, structure).any()]
+        for size in 1, 2, 3:
+            found: list[str] = []
+            for suspect in suspects:
+                found += map(JOINT.join, suspect.causes(size))
+                found += conventions(suspect.theirs, solution) if size == 1 else []
+            if found:
+                # Where 0 may be their noise, a bug that explains the 0 away comes last.
+                return sorted(dict.fromkeys(found), key=lambda cause: "first-cluster" in cause)
+        return []
+
+    @property
+    @abstractmethod
+    def witness(self) -> str | None:
+        """The sentence that proves a `wrong`."""
+
+    def _order_that_gives(self, theirs: Ints) -> list[int] | None:
+        """Each winner must start before its rivals, and a cycle of those is no order."""
+        labels = self._solution.labels
+        points, cores = self._solution.structure.contests
+        earlier: TopologicalSorter[int] = TopologicalSorter()
+        for winner, rival in zip(theirs[points].tolist(), labels[cores].tolist(), strict=True):
+            if winner != rival:
+                earlier.add(rival, winner)
+        core_of = dict(zip(labels[cores].tolist(), cores.tolist(), strict=True))
+        try:
+            return [core_of[label] for label in earlier.static_order()][:-1]
+        except CycleError:
+            return None
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("verdict", "cause", "causes", "points", "order", "matched_by", "noise_label")
+        proof = {
+            "witness": self.witness,
+            "witness_points": self._witness and list(self._witness.points),
+        }
+        return {key: getattr(self, key) for key in (*keys, "differences")} | proof
+
+    def blocks(self) -> Iterator[str | Grid]:
+        if self.verdict == "same":
+            yield "same: these are DBSCAN's labels, up to the numbering of the clusters."
+        elif self.cause == ROUNDING:
+            yield from self._rounding_blocks()
+        elif self.verdict == "legal":
+            yield from self._legal_blocks()
+        else:
+            yield from self._wrong_blocks()
+        if self.differences:
+            yield f"Their settings differ from this run's: {'; '.join(self.differences)}."
+        if self.noise_label is not None:
+            yield f"Noise was taken to be {self.noise_label}; --noise-label says otherwise."
+        if self.matched_by != "position" or self.verdict == "wrong":
+            yield f"Rows were matched by {self.matched_by}."
+
+    def _rounding_blocks(self) -> Iterator[str]:
+        names = some_points(self._solution.points, self.points)
+        yield f"legal: the labels differ in {counted(len(self.points), 'point')}: {names}."
+        yield "Cause: rounding (floating point can put a distance on the other side of eps)."
+
+    def _legal_blocks(self) -> Iterator[str]:
+        names = some_points(self._solution.points, self.points)
+        count = counted(len(self.points), "contested point")
+        yield f"legal: the labels differ only in {count}: {names}."
+        if self.order is None:
+            yield "No row order gives them, but each of those is in a cluster that reaches it."
+        elif len(self.order) > SHOWN:
+            yield "Another row order gives exactly these clusters; --json has it."
+        else:
+            rule = "" if self._solution.border == "first" else " --border first"
+            order = order_argument(self._solution, self.order)
+            yield f"Another row order gives exactly these clusters: {order}{rule}"
+
+    def _wrong_blocks(self) -> Iterator[str | Grid]:
+        for name in [name for name in self.causes if name in CONVENTIONS][:1]:
+            yield f"wrong for these options, but right for others: {CONVENTIONS[name]}."
+        if self.cause in CONVENTIONS:
+            yield f"For these options: {self.witness}"
+            return
+        yield f"wrong: {counted(len(self.points), 'point')} cannot have the label given."
+        yield str(self.witness)
+        yield Grid(("point", "given", "should be"), [self._row(p) for p in self.points[:SHOWN]])
+        if len(self.points) > SHOWN:
+            yield f"The table shows the first {SHOWN}; --json has all."
+        yield f"Cause: {self.cause} ({explained(str(self.cause))})."
+        if len(self.causes) > 1:
+            yield f"On this data the same labels also come from: {', '.join(self.causes[1:5])}."
+        if self._labelling.noise_is_open and self._labelling.names == ["0"]:
+            yield "All labels are 0, read as one cluster. If it is noise, pass --noise-label 0."
+        elif self._labelling.noise_is_open and not self.causes:
+            yield "No point is given as noise. If noise has another label, pass --noise-label."
+
+    def _row(self, point: int) -> list[str]:
+        solution = self._solution
+        label, role = solution.labels[point], ROLES[solution.codes[point]]
+        theirs = self._their_label.get(int(label))
+        cluster = (
+            "a cluster that is missing"
+            if theirs is None
+            else f"cluster {self._labelling.name(theirs)}"
+        )
+        right = "noise" if label < 0 else f"{role} of {cluster}"
+        return [
+            solution.points.name(point),
+            self._labelling.name(self._labelling.labels[point]),
+            right,
+        ]

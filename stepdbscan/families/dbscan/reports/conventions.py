@@ -1,0 +1,53 @@
+"""Differences of convention, under which a right program gives other labels than ours."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from stepdbscan.data.arrays import Ints
+from stepdbscan.families.dbscan.facts.solution import Solution
+from stepdbscan.families.dbscan.facts.structure import Structure
+from stepdbscan.families.dbscan.reports.legal import illegal
+from stepdbscan.settings.errors import InputError
+from stepdbscan.space.index import TreeIndex, build_index
+from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
+from stepdbscan.space.neighbours import Space
+
+CONVENTIONS = {
+    "scaled-minmax": "each column was scaled from 0 to 1, as Weka does unasked; add --scale minmax",
+    "scaled-standard": "each column was standardised first; add --scale standard",
+    "not-scaled": "the columns were not scaled; leave out --scale",
+    "eps-in-radians": f"eps was in radians, and here it is in km; multiply it by {EARTH_RADIUS_KM}",
+    "radians": "the coordinates were taken as radians, and here they are degrees; convert them",
+    "longitude-first": "longitude was taken for latitude; scikit-learn wants latitude first",
+}
+
+
+def _spaces(solution: Solution) -> Iterator[tuple[str, Space]]:
+    points, options, space = solution.points, solution.options, solution.space
+    if not isinstance(space.index, TreeIndex):
+        return
+    if options.metric != "haversine":
+        names = {"minmax": "scaled-minmax", "standard": "scaled-standard", "none": "not-scaled"}
+        for scale in names.keys() - {options.scale}:
+            with suppress(InputError):
+                scaled = points.scaled(scale)
+                yield names[scale], Space(scaled, build_index(scaled, options), space.eps)
+        return
+    coords, globe = points.coords[points.present], space.index.metric
+    yield "eps-in-radians", space.at(space.eps * EARTH_RADIUS_KM)
+    for eps in space.eps, space.eps * EARTH_RADIUS_KM:
+        yield "radians", Space(points, TreeIndex(np.degrees(coords), globe), eps)
+    yield "longitude-first", Space(points, TreeIndex(coords[:, ::-1], globe), space.eps)
+
+
+def conventions(theirs: Ints, solution: Solution) -> list[str]:
+    """Those that give these labels. One label for all points is too easily met to count."""
+    found = set()
+    for name, space in _spaces(solution) if np.ptp(theirs[solution.points.present]) else ():
+        # A convention that is far off makes everyone neighbours, which is refused.
+        with suppress(InputError):
+            if not illegal(theirs, Structure(space, solution.min_samples), solution.border).any():
+                found.add(name)
+    return [name for name in CONVENTIONS if name in found]
