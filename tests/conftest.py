@@ -75,9 +75,9 @@ def page(browser):
 
 
 @pytest.fixture
-def pen(lacking):
+def kit(lacking):
     """One that draws Chinese."""
     try:
-        return film_of(sd.load("arch", lang="zh")).canvas((1920, 1080)).pen
+        return film_of(sd.load("arch", lang="zh")).canvas((1920, 1080)).kit
     except sd.InputError:
         return lacking("a Chinese font")

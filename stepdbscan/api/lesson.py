@@ -15,7 +15,7 @@ from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
 from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.film.runs import require_drawable
 from stepdbscan.render.canvas import Picture
-from stepdbscan.render.items import Pen, shape_of
+from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
 from stepdbscan.settings.errors import InputError, located, unannounced, unknown
 from stepdbscan.settings.options import Options, canonical
@@ -105,14 +105,14 @@ class Lesson(Saveable):
                 gc.collect()
             made = self._chapter(self._chosen[position])
 
-            def picture(pen: Pen) -> Picture:
+            def picture(kit: DrawingKit) -> Picture:
                 def earlier() -> list[Dots]:
-                    return before or dots_of(chapter(position - 1).picture(pen))
+                    return before or dots_of(chapter(position - 1).picture(kit))
 
-                plain, before = made.picture(pen), left.get((position - 1, pen))
+                plain, before = made.picture(kit), left.get((position - 1, kit))
                 left.clear()
-                left[position, pen] = own = dots_of(plain)
-                return replace(plain, panels=[*plain.panels, curtain(pen, own, earlier)])
+                left[position, kit] = own = dots_of(plain)
+                return replace(plain, panels=[*plain.panels, curtain(kit, own, earlier)])
 
             return replace(made, picture=picture)
 

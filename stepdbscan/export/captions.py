@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from stepdbscan.export.mp4 import reel_of
+from stepdbscan.export.mp4 import schedule_of
 from stepdbscan.film.film import Film
 from stepdbscan.render.fonts import printable
 
@@ -31,7 +31,7 @@ def _inert(text: str) -> str:
 
 
 def _cues(film: Film) -> Iterator[tuple[str, str]]:
-    for caption, start, end in reel_of(film).cues():
+    for caption, start, end in schedule_of(film).cues():
         yield f"{_stamp(start)} --> {_stamp(end)}", " ".join(printable(caption).split())
 
 

@@ -15,7 +15,7 @@ from stepdbscan.export.progress import playing
 from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.geometry import Rect
 from stepdbscan.settings.errors import InputError
-from stepdbscan.story.shots import Reel
+from stepdbscan.story.shots import Schedule
 
 PATCH_BYTES, MOST_WAITING = 40_000_000, 200
 Patches = Sequence[tuple[Rect, Ints]]
@@ -27,7 +27,7 @@ def encode(
     command: Sequence[str],
     env: Mapping[str, str],
     show: Show,
-    reel: Reel,
+    schedule: Schedule,
     canvas: Canvas,
     path: Path,
 ) -> None:
@@ -35,9 +35,9 @@ def encode(
     # The encoder is ended before the feeder is waited for, which frees a write to its pipe.
     with ThreadPoolExecutor(1) as feeder, _running(command, env, path) as pipe:
         try:
-            for frame, ticks in playing(reel, path):
-                patches = [(rect, canvas.words[rect.area].copy()) for rect in canvas.draw(frame)]
-                size = sum(words.nbytes for _, words in patches) + PATCH_BYTES // MOST_WAITING
+            for frame, ticks in playing(schedule, path):
+                patches = [(rect, canvas.packed[rect.area].copy()) for rect in canvas.draw(frame)]
+                size = sum(packed.nbytes for _, packed in patches) + PATCH_BYTES // MOST_WAITING
                 waiting.append((feeder.submit(show, pipe, patches, ticks), size))
                 held += size
                 while waiting and (waiting[0][0].done() or held > PATCH_BYTES):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from stepdbscan.data.arrays import Pixels
-from stepdbscan.export.mp4 import reel_of
+from stepdbscan.export.mp4 import schedule_of
 from stepdbscan.film.film import FULL_HD, Film
 
 
 def frames(film: Film) -> Iterator[Pixels]:
     """Bad options are refused at once; the drawing waits to be asked for."""
-    reel, canvas = reel_of(film), film.canvas(FULL_HD)
+    schedule, canvas = schedule_of(film), film.canvas(FULL_HD)
 
     def drawn() -> Iterator[Pixels]:
-        for frame, ticks in reel:
+        for frame, ticks in schedule:
             canvas.draw(frame)
             rgb = canvas.rgb()
             yield from (rgb.copy() for _ in range(ticks - 1))

@@ -11,7 +11,7 @@ from stepdbscan.export.palette import theme_colours
 from stepdbscan.film.film import HD, Film, planned_fps
 from stepdbscan.settings.catalogue import PACKAGE
 from stepdbscan.settings.options import Options
-from stepdbscan.story.shots import Reel
+from stepdbscan.story.shots import Schedule
 
 USUAL_DELAYS = 5, 6, 7, 8
 """Centiseconds a frame."""
@@ -25,28 +25,28 @@ def check(options: Options) -> None:
     planned_fps(options, 100 / USUAL_DELAYS[0], MOST_FPS)
 
 
-def reel_of(film: Film) -> Reel:
+def schedule_of(film: Film) -> Schedule:
     """Unless its pace is set, a film that would have too many frames plays a little coarser."""
     free = not (film.options.fps or film.options.duration) and film.options.pace == "lecture"
     for delay in USUAL_DELAYS:
-        reel = film.reel(100 / delay, MOST_FPS)
-        if not free or reel.changes <= MOST_FRAMES or reel.changes > 2 * MOST_FRAMES:
+        schedule = film.schedule(100 / delay, MOST_FPS)
+        if not free or schedule.changes <= MOST_FRAMES or schedule.changes > 2 * MOST_FRAMES:
             break
-    return reel
+    return schedule
 
 
 def write(film: Film, path: Path) -> None:
-    reel, canvas = reel_of(film), film.canvas(HD)
-    colours = theme_colours(canvas.theme, canvas.pen.logo).tobytes().hex()
-    settings = *canvas.size, reel.fps, int(film.options.pace == "flipbook"), colours, path
+    schedule, canvas = schedule_of(film), film.canvas(HD)
+    colours = theme_colours(canvas.theme, canvas.kit.logo).tobytes().hex()
+    settings = *canvas.size, schedule.fps, int(film.options.pace == "flipbook"), colours, path
     # A thread would wait for the interpreter's lock at every step, and slow the drawing too.
     command = [sys.executable, "-PWignore", "-m", gif_encoder.__name__, *map(str, settings)]
     env = os.environ | {
         "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(PACKAGE.parent)])
     }
-    encode(command, env, _show, reel, canvas, path)
+    encode(command, env, _show, schedule, canvas, path)
 
 
 def _show(pipe: IO[bytes], patches: Patches, ticks: int) -> None:
-    parts = (gif_encoder.PATCH.pack(*rect) + words.tobytes() for rect, words in patches)
+    parts = (gif_encoder.PATCH.pack(*rect) + packed.tobytes() for rect, packed in patches)
     pipe.write(b"".join([gif_encoder.FRAME.pack(len(patches), ticks), *parts]))

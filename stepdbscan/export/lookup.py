@@ -12,8 +12,8 @@ class ColourTable:
         """`function` takes rows of RGB. It must never give 0, which marks an empty entry."""
         self._function, self._table = function, np.zeros(1 << 24, dtype=dtype)
 
-    def __call__(self, words: Ints) -> Ints:
-        keys = words & np.uint32(0xFFFFFF)
+    def __call__(self, packed: Ints) -> Ints:
+        keys = packed & np.uint32(0xFFFFFF)
         found: Ints = self._table.take(keys)
         if not found.min():
             missed = found == 0

@@ -21,7 +21,7 @@ from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Size
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
-from stepdbscan.story.shots import Reel
+from stepdbscan.story.shots import Schedule
 
 FPS, MOST_FPS = 30, 120
 LEVEL_BLOCKS, LEVEL_BLOCK_RATE = 36_864, 983_040
@@ -55,10 +55,10 @@ def _size(options: Options) -> Size:
     return width, height
 
 
-def reel_of(film: Film) -> Reel:
+def schedule_of(film: Film) -> Schedule:
     check_timing(film.options)
-    reel = film.reel(FPS, MOST_FPS)
-    return narrated(film, reel) if film.options.voice else reel
+    schedule = film.schedule(FPS, MOST_FPS)
+    return narrated(film, schedule) if film.options.voice else schedule
 
 
 def _require_level(size: Size, fps: float) -> None:
@@ -71,31 +71,36 @@ def _require_level(size: Size, fps: float) -> None:
 
 
 def write(film: Film, path: Path) -> None:
-    size, reel = _size(film.options), reel_of(film)
-    _require_level(size, reel.fps)
+    size, schedule = _size(film.options), schedule_of(film)
+    _require_level(size, schedule.fps)
     canvas = replace(film, options=replace(film.options, size=size)).canvas(FULL_HD)
     with tempfile.TemporaryDirectory() as folder:
-        command = _command(film, reel, path, Path(folder))
+        command = _command(film, schedule, path, Path(folder))
         encode(
-            command, KEEP_MEMORY | os.environ, _Stream(canvas.size, reel).show, reel, canvas, path
+            command,
+            KEEP_MEMORY | os.environ,
+            _Stream(canvas.size, schedule).show,
+            schedule,
+            canvas,
+            path,
         )
 
 
 class _Stream:
     """Raw frames in an IVF container, whose time stamps let ffmpeg repeat a pause by itself."""
 
-    def __init__(self, size: Size, reel: Reel) -> None:
-        self._picture, self._ticks, self._done = YuvFrame(size), reel.ticks, 0
-        rate = _rate(reel).as_integer_ratio()
+    def __init__(self, size: Size, schedule: Schedule) -> None:
+        self._picture, self._ticks, self._done = YuvFrame(size), schedule.ticks, 0
+        rate = _rate(schedule).as_integer_ratio()
         self._header = struct.pack(
-            "<4sHH4sHHIIII", b"DKIF", 0, 32, b"I420", *size, *rate, reel.ticks, 0
+            "<4sHH4sHHIIII", b"DKIF", 0, 32, b"I420", *size, *rate, schedule.ticks, 0
         )
 
     def show(self, pipe: IO[bytes], patches: Patches, ticks: int) -> None:
         if not self._done:
             pipe.write(self._header)
-        for rect, words in patches:
-            self._picture.update(words, rect)
+        for rect, packed in patches:
+            self._picture.update(packed, rect)
         if patches:
             self._write(pipe, self._done)
         self._done += ticks
@@ -108,11 +113,11 @@ class _Stream:
         pipe.write(self._picture.data.data)
 
 
-def _rate(reel: Reel) -> Fraction:
-    return Fraction(reel.fps).limit_denominator(1001)
+def _rate(schedule: Schedule) -> Fraction:
+    return Fraction(schedule.fps).limit_denominator(1001)
 
 
-def _marks(film: Film, reel: Reel) -> str:
+def _marks(film: Film, schedule: Schedule) -> str:
     """The title and the chapters, in ffmpeg's own format."""
 
     def title(text: str) -> str:
@@ -124,28 +129,30 @@ def _marks(film: Film, reel: Reel) -> str:
 
     lines, times = (
         [";FFMETADATA1", title(film.title)],
-        [round(1000 * t / reel.fps) for t in reel.starts],
+        [round(1000 * t / schedule.fps) for t in schedule.starts],
     )
     for name, (start, end) in zip(film.contents, pairwise(times), strict=False):
         lines += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={start}", f"END={end}", title(name)]
     return "\n".join(lines) + "\n"
 
 
-def _other_inputs(film: Film, reel: Reel, folder: Path) -> list[str]:
+def _other_inputs(film: Film, schedule: Schedule, folder: Path) -> list[str]:
     marks, sound = folder / "marks.txt", folder / "sound.wav"
-    marks.write_text(_marks(film, reel), "utf-8")
+    marks.write_text(_marks(film, schedule), "utf-8")
     inputs = ["-f", "ffmetadata", "-i", f"file:{marks}"]
     if film.options.voice:
-        write_soundtrack(film, reel, sound)
+        write_soundtrack(film, schedule, sound)
         inputs += ["-i", f"file:{sound}", *["-c:a", "aac", "-aac_coder", "fast", "-b:a", "64k"]]
     return [*inputs, "-map_metadata", "1"]
 
 
-def _command(film: Film, reel: Reel, path: Path, folder: Path) -> list[str]:
+def _command(film: Film, schedule: Schedule, path: Path, folder: Path) -> list[str]:
     """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
     source = "-v error -probesize 32 -fpsprobesize 0 -threads 1 -filter_threads 1 -f ivf -i -"
     # One core is busy drawing.
     threads = min(max((os.cpu_count() or 1) - 1, 1), 8)
-    encoding = f"-vf fps={_rate(reel)},trim=end_frame={reel.ticks},{ENCODING} -threads {threads}"
-    inputs = [*source.split(), *_other_inputs(film, reel, folder)]
+    encoding = (
+        f"-vf fps={_rate(schedule)},trim=end_frame={schedule.ticks},{ENCODING} -threads {threads}"
+    )
+    inputs = [*source.split(), *_other_inputs(film, schedule, folder)]
     return [imageio_ffmpeg.get_ffmpeg_exe(), *inputs, *encoding.split(), f"file:{path}"]

@@ -16,7 +16,7 @@ from stepdbscan.render.fonts import printable, quietly
 
 def write(film: Film, path: Path) -> None:
     pages, canvas = film.pages(), film.canvas(FULL_HD)
-    fonts, known = canvas.pen.fonts, canvas.pen.fonts.has_postscript
+    fonts, known = canvas.kit.fonts, canvas.kit.fonts.has_postscript
     file = pdf_of(map(canvas.figure, turning(pages, path)), film.title, known)
     if fonts.has_postscript and not known:
         file = pdf_of(map(canvas.figure, turning(pages, path)), film.title, True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from stepdbscan.story.frames import Frame
-from stepdbscan.story.shots import Reel
+from stepdbscan.story.shots import Schedule
 
 T = TypeVar("T")
 
@@ -31,8 +31,8 @@ def _tracked(items: Iterable[tuple[T, int]], total: int, path: Path) -> Iterator
             count(ticks)
 
 
-def playing(reel: Reel, path: Path) -> Iterator[tuple[Frame, int]]:
-    return _tracked(reel, reel.ticks, path)
+def playing(schedule: Schedule, path: Path) -> Iterator[tuple[Frame, int]]:
+    return _tracked(schedule, schedule.ticks, path)
 
 
 def turning(pages: Sequence[Frame], path: Path) -> Iterator[Frame]:

@@ -7,7 +7,7 @@ from stepdbscan.export.progress import counting
 from stepdbscan.export.voice import Voice
 from stepdbscan.film.film import Film
 from stepdbscan.settings.errors import notice
-from stepdbscan.story.shots import Reel
+from stepdbscan.story.shots import Schedule
 
 LEAD, TAIL = 0.15, 0.35
 """Seconds of quiet before a clip, and at least after it."""
@@ -18,7 +18,7 @@ def voice_of(film: Film) -> Voice:
     return Voice(film.options.voice, film.words.language)
 
 
-def narrated(film: Film, silent: Reel) -> Reel:
+def narrated(film: Film, silent: Schedule) -> Schedule:
     voice = voice_of(film)
     with counting("speech", " lines") as count:
 
@@ -27,13 +27,13 @@ def narrated(film: Film, silent: Reel) -> Reel:
             # A caption's ends are rounded to frames.
             return LEAD + voice.seconds(caption) + max(TAIL, 2 / silent.fps)
 
-        reel = film.narrated(silent, spoken)
-    if film.options.duration and (more := (reel.ticks - silent.ticks) / reel.fps) > 0.5:
+        schedule = film.narrated(silent, spoken)
+    if film.options.duration and (more := (schedule.ticks - silent.ticks) / schedule.fps) > 0.5:
         notice(f"The picture waits for the voice, which adds {more:.0f} s to the duration.")
-    return reel
+    return schedule
 
 
-def write_soundtrack(film: Film, reel: Reel, path: Path) -> None:
+def write_soundtrack(film: Film, schedule: Schedule, path: Path) -> None:
     voice = voice_of(film)
     with wave.open(str(path), "wb") as track:
         track.setparams((1, 2, voice.rate, 0, "NONE", ""))
@@ -41,8 +41,8 @@ def write_soundtrack(film: Film, reel: Reel, path: Path) -> None:
         def quiet_until(seconds: float) -> None:
             track.writeframesraw(bytes(2 * max(round(seconds * voice.rate) - track.tell(), 0)))
 
-        for caption, start, _ in reel.cues():
+        for caption, start, _ in schedule.cues():
             quiet_until(start + LEAD)
             with wave.open(str(voice.clip(caption))) as clip:
                 track.writeframesraw(clip.readframes(clip.getnframes()))
-        quiet_until(reel.ticks / reel.fps)
+        quiet_until(schedule.ticks / schedule.fps)

@@ -33,9 +33,9 @@ class YuvFrame:
         self._u, self._v = self.data[width * height :].reshape(2, height // 2, width // 2)
         self._table = ColourTable(_packed_yuv, np.uint32)
 
-    def update(self, words: Ints, rect: Rect) -> None:
-        """`words` fill `rect`, whose corners are even. Storing in bytes drops the high channels."""
-        self._y[rect.area] = packed = self._table(words)
+    def update(self, pixels: Ints, rect: Rect) -> None:
+        """They fill `rect`, whose corners are even. Storing in bytes drops the high channels."""
+        self._y[rect.area] = packed = self._table(pixels)
         pairs = packed[::2] + packed[1::2]
         sums = pairs[:, ::2] + pairs[:, 1::2] + ROUNDING
         half = slice(rect.top // 2, rect.bottom // 2), slice(rect.left // 2, rect.right // 2)

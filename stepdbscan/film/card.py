@@ -9,15 +9,15 @@ from stepdbscan.film.standing import Standing
 from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture, RunPanel, of_run
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.card import Card
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.story.frames import Arrival, Frame, Moment
 from stepdbscan.story.scripted import Scripted
+from stepdbscan.story.shot_builder import SLOW
 from stepdbscan.story.shots import Clock, Shot, lengthened
-from stepdbscan.story.take import SLOW
 
 LINGER = 1.5
 
@@ -50,19 +50,19 @@ def card(
     lines = [title, *text] if is_title else list(text)
     heading = "" if is_title else title, ""
 
-    def side(pen: Pen, rect: Rect, plot: Plot | None = None) -> list[RunPanel]:
-        return [Card(pen, rect, lines, is_title)]
+    def side(kit: DrawingKit, rect: Rect, plot: Plot | None = None) -> list[RunPanel]:
+        return [Card(kit, rect, lines, is_title)]
 
-    def picture(pen: Pen) -> Picture:
-        layout = Layout.of(pen)
+    def picture(kit: DrawingKit) -> Picture:
+        layout = Layout.of(kit)
         if beside:
-            made = beside_plot(pen, heading, beside[0].subject, Standing(*beside), side)
+            made = beside_plot(kit, heading, beside[0].subject, Standing(*beside), side)
             panels = list(made.panels[:-1])
         else:
             made = Picture([], [], heading, [layout.body])
-            panels = [*of_run(0, *side(pen, layout.body)), header(pen, *heading)]
+            panels = [*of_run(0, *side(kit, layout.body)), header(kit, *heading)]
         # Only the lecturer's lines round the card need a caption.
-        below = caption(pen)
+        below = caption(kit)
         panels.append(lambda frame: () if frame.caption in lines else below(frame))
         return replace(made, panels=panels)
 

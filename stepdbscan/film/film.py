@@ -12,7 +12,7 @@ from stepdbscan.film.setup import words_of
 from stepdbscan.render.canvas import Canvas, Picture
 from stepdbscan.render.geometry import Size
 from stepdbscan.render.house_style import theme_of
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
@@ -20,7 +20,7 @@ from stepdbscan.story import shots
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.frames import Frame, Lazy
 from stepdbscan.story.language import language_of
-from stepdbscan.story.shots import Clock, Reel, Shot, waiting
+from stepdbscan.story.shots import Clock, Schedule, Shot, waiting
 from stepdbscan.story.story import Story
 from stepdbscan.story.wording import Words
 
@@ -42,7 +42,7 @@ class Lines(NamedTuple):
 class Chapter:
     title: str
     story: Story
-    picture: Callable[[Pen], Picture]
+    picture: Callable[[DrawingKit], Picture]
     quiz: bool = False
     card: Lines | None = None
 
@@ -66,17 +66,19 @@ class Film:
 
     def canvas(self, default_size: Size, like: Canvas | None = None) -> Canvas:
         """It shares the glyphs that `like` has made, if they look the same."""
-        options, old = self.options, like and like.pen
+        options, old = self.options, like and like.kit
         look = (
             options.size or default_size,
             theme_of(options.theme),
             language_of(options.lang),
             options.captions == "on",
         )
-        pen = (
-            old if old and (old.size, old.theme, old.language, old.captions) == look else Pen(*look)
+        kit = (
+            old
+            if old and (old.size, old.theme, old.language, old.captions) == look
+            else DrawingKit(*look)
         )
-        return Canvas(pen, lambda chapter: self.chapters[chapter].picture(pen))
+        return Canvas(kit, lambda chapter: self.chapters[chapter].picture(kit))
 
     @cached_property
     def words(self) -> Words:
@@ -140,7 +142,7 @@ class Film:
         ]
         return list(zip(self.contents, starmap(range, pairwise(edges)), strict=True))
 
-    def reel(self, usual_fps: float, most_fps: float) -> Reel:
+    def schedule(self, usual_fps: float, most_fps: float) -> Schedule:
         options = self.options
         fps = planned_fps(options, usual_fps, most_fps)
         if options.pace != "flipbook":
@@ -149,12 +151,12 @@ class Film:
             fps = sum(len(each.story.flipbook(fps)) for each in self.chapters) / options.duration
             _require_rate(fps, most_fps, "Raise --duration, or use a coarser --step.")
         shots_of = lru_cache(1)(lambda number: self._shots(self.chapters[number].story, fps))
-        return Reel(Lazy(len(self.chapters), shots_of), fps, options.duration)
+        return Schedule(Lazy(len(self.chapters), shots_of), fps, options.duration)
 
-    def narrated(self, silent: Reel, spoken: Callable[[str], float]) -> Reel:
+    def narrated(self, silent: Schedule, spoken: Callable[[str], float]) -> Schedule:
         """The same, waiting wherever a caption takes longer to say than it is shown."""
         waits = lru_cache(1)(lambda number: waiting(silent.shots_of(number), spoken))
-        return Reel(Lazy(len(self.chapters), waits), silent.fps, None)
+        return Schedule(Lazy(len(self.chapters), waits), silent.fps, None)
 
     def _shots(self, story: Story, fps: float) -> list[Shot]:
         if self.options.pace == "flipbook":

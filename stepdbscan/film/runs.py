@@ -12,14 +12,14 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.render import arrangements
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import Pen, shape_of
+from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.panels.plot import Subject
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import PICTURE, SHARED
 from stepdbscan.space.plane import build_plane
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.comparison import ComparisonStory
-from stepdbscan.story.lens import Lens
 from stepdbscan.story.run import RunStory
 from stepdbscan.story.story import Story
 from stepdbscan.story.wording import code_key
@@ -66,17 +66,17 @@ class DrawnRun:
         return Subject(setup.points, plane, self.words, setup.source.has_units, scaled)
 
     @cached_property
-    def lens(self) -> Lens:
+    def planner(self) -> CameraPlanner:
         width, height = self.options.size or FULL_HD
         wide = shape_of((width, height)) == "wide" and self.options.layout == "lecture"
         aspect = (0.6 if wide else 0.95) * width / (0.75 * height)
-        return Lens(self.subject.plane, self.setup.history.space, max(aspect, 1.3))
+        return CameraPlanner(self.subject.plane, self.setup.history.space, max(aspect, 1.3))
 
     @cached_property
     def story(self) -> RunStory:
-        lens = self.lens
+        planner = self.planner
         narrator = _resolved(self.options.algorithm.narrator)(self.setup.history, self.words)
-        return RunStory(narrator, lens, self.options)
+        return RunStory(narrator, planner, self.options)
 
     def illustrator(self, like: Illustrator | None = None) -> Illustrator:
         kind = _resolved(self.options.algorithm.illustrator)
@@ -114,8 +114,8 @@ class DrawnRun:
         heading = self.title, GAP.join(self.parameters().values())
         lecture = story is None and self.options.layout == "lecture"
 
-        def picture(pen: Pen) -> Picture:
-            return arrangements.one_run(pen, heading, self.subject, self.illustrator(), lecture)
+        def picture(kit: DrawingKit) -> Picture:
+            return arrangements.one_run(kit, heading, self.subject, self.illustrator(), lecture)
 
         return self.film_of(Chapter(self.title, story or self.story, picture))
 
@@ -162,12 +162,12 @@ def side_by_side(
     first, names = runs[0], _run_names(runs)
     first.refuse_steps()
 
-    def picture(pen: Pen) -> Picture:
+    def picture(kit: DrawingKit) -> Picture:
         like = first.illustrator()
         illustrators = [like, *(run.illustrator(like) for run in runs[1:])]
         cells = list(zip(names, (run.subject for run in runs), illustrators, strict=True))
         return arrangements.side_by_side(
-            pen, (first.title, GAP.join(_heading(runs).values())), cells
+            kit, (first.title, GAP.join(_heading(runs).values())), cells
         )
 
     chapter = Chapter(first.title, story([run.story for run in runs], names, lesson), picture)

@@ -4,11 +4,11 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import State
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.render import marks
-from stepdbscan.render.illustrator import Looks
+from stepdbscan.render.illustrator import PlotContent
 from stepdbscan.render.snapshot import Snapshot, codes_of
 
 
-class Standing(Looks):
+class Standing(PlotContent):
     def __init__(self, run: DrawnRun, finished: bool) -> None:
         super().__init__(run.setup.history.space if finished else run.setup.space)
         self._run, self._state = None, State.initial(self.space.points)

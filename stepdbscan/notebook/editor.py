@@ -11,7 +11,7 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.notebook.sketch import Sketch
 from stepdbscan.render.arrangements import framed
 from stepdbscan.render.canvas import Picture
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.settings import limits
@@ -38,10 +38,10 @@ def empty_film(run: DrawnRun) -> Film:
     """The run's axes with nothing on them."""
     film = run.film()
 
-    def picture(pen: Pen) -> Picture:
-        full = film.chapters[0].picture(pen)
+    def picture(kit: DrawingKit) -> Picture:
+        full = film.chapters[0].picture(kit)
         axes = list(full.plots[0].axes.items(full.plots[0].viewport.limits))
-        return framed(pen, full.heading, [lambda _: axes], [], full.regions[:1])
+        return framed(kit, full.heading, [lambda _: axes], [], full.regions[:1])
 
     story = OneFrame(Frame((), run.words("sketch_empty")))
     return run.film_of(Chapter(film.title, story, picture))

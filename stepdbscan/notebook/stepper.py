@@ -9,10 +9,10 @@ from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import State
 from stepdbscan.export.player import guide
 from stepdbscan.film.setup import Setup
-from stepdbscan.notebook.desk import Desk
 from stepdbscan.notebook.display import HIDDEN, static
 from stepdbscan.notebook.editor import Editor
 from stepdbscan.notebook.past import Past
+from stepdbscan.notebook.session import StepperSession
 from stepdbscan.settings.errors import InputError, missing_extra
 
 try:
@@ -37,8 +37,11 @@ class Stepper(anywidget.AnyWidget):
 
     def __init__(self, setup: Setup, as_run: Callable[[Setup], Any]) -> None:
         super().__init__()
-        self._as_run, self._desk = as_run, Desk(setup, lambda *message: self.send(*message))
-        self.words = guide.controls(self._desk.feed.film)
+        self._as_run, self._session = (
+            as_run,
+            StepperSession(setup, lambda *message: self.send(*message)),
+        )
+        self.words = guide.controls(self._session.feed.film)
         # A kernel may answer the browser on one thread while a cell runs on another.
         self._lock = RLock()
         self._stills: list[Any] = []
@@ -50,13 +53,13 @@ class Stepper(anywidget.AnyWidget):
     @property
     def run(self) -> Any:
         """The run on show, after any control or edit."""
-        if self._desk.is_empty:
+        if self._session.is_empty:
             raise InputError("The plot is empty. Add some points first.")
-        return self._as_run(self._desk.setup)
+        return self._as_run(self._session.setup)
 
     @property
     def step(self) -> int:
-        return self._desk.step
+        return self._session.step
 
     @step.setter
     def step(self, number: int) -> None:
@@ -64,26 +67,26 @@ class Stepper(anywidget.AnyWidget):
 
     def _go(self, number: int, event: int | None = None) -> None:
         with self._lock:
-            self._desk.go(number, event)
-            self._desk.show(guided=self._unheard)
+            self._session.go(number, event)
+            self._session.show(guided=self._unheard)
 
     @property
     def last_step(self) -> int:
-        return self._desk.numbers[-1]
+        return self._session.numbers[-1]
 
     @property
     def state(self) -> State:
         """What the picture shows."""
-        state: State = self.run.state(self._desk.k)
+        state: State = self.run.state(self._session.k)
         return state
 
     @property
     def event(self) -> Event | None:
         """The event that the caption is about."""
-        desk, narrator = self._desk, self._desk.story.narrator
-        start, stop = desk.story.events_before(desk.step), desk.k
-        if desk.event is not None or (
-            desk.aside is not None and desk.feed.asides[desk.aside].frame
+        session, narrator = self._session, self._session.story.narrator
+        start, stop = session.story.events_before(session.step), session.k
+        if session.event is not None or (
+            session.aside is not None and session.feed.asides[session.aside].frame
         ):
             start = max(stop - 1, 0)
         return narrator.events[narrator.telling(start, stop)] if start < stop else None
@@ -100,8 +103,8 @@ class Stepper(anywidget.AnyWidget):
 
         If there is none, go to the end and return None.
         """
-        matches, events, story = self._predicate(breakpoint), self.run.events, self._desk.story
-        ahead = range(self._desk.k, story.events_before(self.last_step + 1))
+        matches, events, story = self._predicate(breakpoint), self.run.events, self._session.story
+        ahead = range(self._session.k, story.events_before(self.last_step + 1))
         index = next((i for i in ahead if matches(events[i])), None)
         self._go(self.last_step if index is None else story.step_of(index), index)
         return None if index is None else self.event
@@ -111,22 +114,22 @@ class Stepper(anywidget.AnyWidget):
             return lambda event: isinstance(event, breakpoint)
         if callable(breakpoint):
             return breakpoint
-        point = self._desk.setup.points.find(breakpoint)
+        point = self._session.setup.points.find(breakpoint)
         return lambda event: getattr(event, "point", None) == point
 
     def rerun(self, **options: Any) -> None:
         """Change options in place. It starts over, unless at the result or only `step` changes."""
         with self._lock:
-            self._desk.rerun(options)
-            self._desk.show(guided=True)
+            self._session.rerun(options)
+            self._session.show(guided=True)
 
     def clear(self) -> None:
         """Take all the points away, to draw others."""
         with self._lock:
-            self._desk.edit(Editor.clear)
+            self._session.edit(Editor.clear)
             # Undo must not bring back points that nobody has seen.
             if not self._seen:
-                self._desk.past = Past()
+                self._session.past = Past()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         """Each request gets one reply, and a view waits for it before it asks again."""
@@ -140,41 +143,41 @@ class Stepper(anywidget.AnyWidget):
                 self.send(reply)
 
     def _answer(self, message: dict[str, Any]) -> dict[str, Any] | None:
-        desk = self._desk
+        session = self._session
         match message["kind"]:
-            case "go" if message["edition"] == desk.feed.edition:
-                desk.go(desk.numbers[0] + message["position"], aside=message.get("aside"))
-                desk.show(share=message.get("share", 1))
+            case "go" if message["edition"] == session.feed.edition:
+                session.go(session.numbers[0] + message["position"], aside=message.get("aside"))
+                session.show(share=message.get("share", 1))
             case "rerun":
                 # The page may change only what its controls offer, and so can never name code.
                 self.rerun(**{k: v for k, v in message["options"].items() if k in CONTROLS})
             case "cut":
-                desk.drag_cut(message["y"], message.get("name"))
+                session.drag_cut(message["y"], message.get("name"))
             case "fate":
-                return desk.fate(message["point"])
+                return session.fate(message["point"])
             case "stroke":
-                desk.stroke(message["name"], message["tool"], message["path"], message["reach"])
+                session.stroke(message["name"], message["tool"], message["path"], message["reach"])
             case "edit" if message["action"] == "undo":
-                desk.undo()
+                session.undo()
             case "edit" if message["action"] == "clear":
-                desk.edit(Editor.clear)
+                session.edit(Editor.clear)
             case "edit":
-                desk.pick_tool()
+                session.pick_tool()
             case "refresh":
                 self._seen, self._unheard = True, False
-                desk.show(whole=True, guided=message["edition"] != desk.feed.edition)
+                session.show(whole=True, guided=message["edition"] != session.feed.edition)
             case "rest":
                 for still in self._stills:
                     still.update(self._still(), raw=True)
         return None
 
     def _still(self) -> dict[str, Any]:
-        return {"image/png": self._desk.feed.picture(), "text/plain": repr(self)}
+        return {"image/png": self._session.feed.picture(), "text/plain": repr(self)}
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         with self._lock:
             self._seen = self._unheard = True
-            self._desk.show()
+            self._session.show()
             data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
             return data | self._still(), metadata
 

@@ -13,8 +13,8 @@ from stepdbscan.data.arrays import Pixels
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.damage import merged
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Item, Pen
-from stepdbscan.render.surface import Surface, word
+from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.raster_target import RasterTarget, packed_colour
 from stepdbscan.story.frames import Frame, Moment
 
 if TYPE_CHECKING:
@@ -50,18 +50,18 @@ class Picture:
 
 
 class Canvas:
-    def __init__(self, pen: Pen, picture_of: Callable[[int], Picture]) -> None:
-        self.pen, self.size, self.theme = pen, pen.size, pen.theme
+    def __init__(self, kit: DrawingKit, picture_of: Callable[[int], Picture]) -> None:
+        self.kit, self.size, self.theme = kit, kit.size, kit.theme
         self.picture = lru_cache(1)(picture_of)
         """By chapter. Only one is kept, so that more chapters take no more memory."""
         self._shown: set[Item] = set()
         self.pixels: Pixels = np.empty((self.size[1], self.size[0], 4), dtype=np.uint8)
         """The last frame drawn, as RGBA."""
-        self.words = self.pixels.view(np.uint32)[..., 0]
+        self.packed = self.pixels.view(np.uint32)[..., 0]
 
     @cached_property
-    def _scratch(self) -> Surface:
-        return Surface(self.size)
+    def _scratch(self) -> RasterTarget:
+        return RasterTarget(self.size)
 
     def items(self, frame: Frame) -> list[Item]:
         return [item for panel in self.picture(frame.chapter).panels for item in panel(frame)]
@@ -86,18 +86,18 @@ class Canvas:
 
     def _repaint(self, rects: list[Rect], items: list[Item]) -> None:
         # Items are painted whole on a scratch canvas, since clipping shifts Agg's antialiasing.
-        scratch, paper = self._scratch, word(self.theme.paper)
+        scratch, paper = self._scratch, packed_colour(self.theme.paper)
         for rect in rects:
-            scratch.words[rect.area] = paper
+            scratch.packed[rect.area] = paper
         for item in items:
             if item.rect.meets(rects):
                 item.paint(scratch, rects)
         for rect in rects:
-            self.words[rect.area] = scratch.words[rect.area]
+            self.packed[rect.area] = scratch.packed[rect.area]
 
     def rgb(self) -> Pixels:
         """A copy of the last frame. Pillow drops the fourth channel faster than numpy does."""
-        return np.array(Image.frombytes("RGB", self.size, self.words.data, "raw", "RGBX"))
+        return np.array(Image.frombytes("RGB", self.size, self.packed.data, "raw", "RGBX"))
 
     def png(self, frame: Frame) -> bytes:
         self.draw(frame)
@@ -106,14 +106,14 @@ class Canvas:
     def patch(self, rect: Rect, effort: int) -> bytes:
         """A part of the last frame as a PNG, at zlib's level `effort`."""
         file = io.BytesIO()
-        size, data = (rect.width, rect.height), self.words[rect.area].tobytes()
+        size, data = (rect.width, rect.height), self.packed[rect.area].tobytes()
         Image.frombytes("RGB", size, data, "raw", "RGBX").save(file, "PNG", compress_level=effort)
         return file.getvalue()
 
     def figure(self, frame: Frame) -> "Figure":
-        from stepdbscan.render.sheet import Sheet
+        from stepdbscan.render.vector_target import VectorTarget
 
-        sheet = Sheet(self.size, self.theme.paper)
+        target = VectorTarget(self.size, self.theme.paper)
         for item in self.items(frame):
-            item.add_to(sheet)
-        return sheet.figure
+            item.add_to(target)
+        return target.figure

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render.geometry import Rect, polygon, polyline
-from stepdbscan.render.items import Item, Pen, Shape
+from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.panels.axes import Axes
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.theme import Colour
 from stepdbscan.story.frames import Moment
 
@@ -20,15 +20,15 @@ class Chart:
 
     def __init__(
         self,
-        pen: Pen,
+        kit: DrawingKit,
         area: Rect,
         right: float,
         top: float,
         names: Sequence[str],
         x_ticks: bool = True,
     ) -> None:
-        self._pen, self.right, self.top = pen, right, top
-        axes = Axes(pen, area, lambda rect: (0, right, 0, top), names, (x_ticks, True))
+        self._kit, self.right, self.top = kit, right, top
+        axes = Axes(kit, area, lambda rect: (0, right, 0, top), names, (x_ticks, True))
         self.rect, self.frame = axes.rect, axes.items()
 
     def to_pixels(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
@@ -43,7 +43,7 @@ class Chart:
 
     def curve(self, xs: ArrayLike, ys: ArrayLike, colour: Colour) -> Item:
         return Shape(
-            polyline(self.to_pixels(xs, ys)), Ink(None, colour, 5 * self._pen.unit), self.rect
+            polyline(self.to_pixels(xs, ys)), Ink(None, colour, 5 * self._kit.unit), self.rect
         )
 
     def level(self, value: float, text: str) -> tuple[Item, list[Item]]:
@@ -51,23 +51,23 @@ class Chart:
 
         A level over the top has no place for a line, so an arrowhead points up to it.
         """
-        pen, rect = self._pen, self.rect
+        kit, rect = self._kit, self.rect
         y = rect.bottom - round(min(value / self.top, 1) * rect.height)
-        font, over = pen.font(32, bold=True), value > self.top
-        label = pen.text(
-            rect.left + pen.px(56 if over else 16),
-            y + pen.px(44) if y < rect.top + pen.px(56) else y - pen.px(16),
+        font, over = kit.font(32, bold=True), value > self.top
+        label = kit.text(
+            rect.left + kit.px(56 if over else 16),
+            y + kit.px(44) if y < rect.top + kit.px(56) else y - kit.px(16),
             text,
             font,
-            pen.theme.ink,
+            kit.theme.ink,
             rect.width,
         )
-        plate = pen.box(Rect.around(*label.rect, pen.px(5)), Ink(pen.theme.paper))
+        plate = kit.box(Rect.around(*label.rect, kit.px(5)), Ink(kit.theme.paper))
         if over:
-            tips = np.array([[30, 14], [14, 46], [46, 46]]) * pen.unit + (rect.left, y)
-            return Shape(polygon(tips), Ink(pen.theme.accent), rect), [plate, label]
-        line = Rect(rect.left, y - pen.px(2), rect.right, y + pen.px(2))
-        return pen.box(line, Ink(pen.theme.accent)), [plate, label]
+            tips = np.array([[30, 14], [14, 46], [46, 46]]) * kit.unit + (rect.left, y)
+            return Shape(polygon(tips), Ink(kit.theme.accent), rect), [plate, label]
+        line = Rect(rect.left, y - kit.px(2), rect.right, y + kit.px(2))
+        return kit.box(line, Ink(kit.theme.accent)), [plate, label]
 
     def falling_level(self, value: float, text: str, fallen: float) -> list[Item]:
         """A level that comes down from the top. It gets its label once it is where that says."""

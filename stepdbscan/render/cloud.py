@@ -16,14 +16,14 @@ from stepdbscan.render.damage import TILE, Damage, tile_boxes
 from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.items import Item
 from stepdbscan.render.marks import Glyphs
+from stepdbscan.render.raster_target import Ink, RasterTarget
 from stepdbscan.render.snapshot import Snapshot
-from stepdbscan.render.surface import Ink, Surface
 from stepdbscan.render.territory import FULL, Territory, as_tiles
 from stepdbscan.render.theme import Theme, mix
 from stepdbscan.render.viewport import Viewport
 
 if TYPE_CHECKING:
-    from stepdbscan.render.sheet import Sheet
+    from stepdbscan.render.vector_target import VectorTarget
 
 MOST_VECTOR_POINTS = 20_000
 """Past this, a vector file holds the cloud as an image: viewers crawl through so many marks."""
@@ -38,7 +38,7 @@ class Drawing:
 
     def draw(
         self,
-        target: "Surface | Sheet",
+        target: "RasterTarget | VectorTarget",
         snapshot: Snapshot,
         origin: Ints,
         clip: Rect | None,
@@ -76,11 +76,11 @@ class CloudPainter:
         self._painted: Snapshot | None = None
 
     @cached_property
-    def _scratch(self) -> Surface:
-        return Surface(self._padded)
+    def _scratch(self) -> RasterTarget:
+        return RasterTarget(self._padded)
 
     @cached_property
-    def _words(self) -> Ints:
+    def _packed(self) -> Ints:
         return np.empty(self._padded[::-1], dtype=np.uint32)
 
     @cached_property
@@ -110,7 +110,7 @@ class CloudPainter:
         rows, columns = damage.tiles()
         if not len(rows):
             return []
-        scratch = as_tiles(self._scratch.words)
+        scratch = as_tiles(self._scratch.packed)
         scratch[rows, columns] = self._territory.ground(rows, columns)
         self._drawing.draw(
             self._scratch,
@@ -122,7 +122,7 @@ class CloudPainter:
             else snapshot.links,
             damage.touching(self._mark_boxes),
         )
-        as_tiles(self._words)[rows, columns] = scratch[rows, columns]
+        as_tiles(self._packed)[rows, columns] = scratch[rows, columns]
         return [rect.moved(*self.rect[:2]) for rect in damage.rects()]
 
     def _changes(self, old: Snapshot | None, new: Snapshot) -> Ints:
@@ -138,28 +138,30 @@ class CloudPainter:
             boxes.append(self._link_slots[relinked[new.links[relinked, 2] >= 0]])
         return np.concatenate(boxes)
 
-    def copy_to(self, surface: Surface, area: Rect) -> None:
+    def copy_to(self, target: RasterTarget, area: Rect) -> None:
         part = area.cut(self.rect)
         if not part.empty:
-            surface.words[part.area] = self._words[part.moved(-self.rect.left, -self.rect.top).area]
+            target.packed[part.area] = self._packed[
+                part.moved(-self.rect.left, -self.rect.top).area
+            ]
 
-    def add_to(self, sheet: "Sheet", snapshot: Snapshot) -> None:
+    def add_to(self, target: "VectorTarget", snapshot: Snapshot) -> None:
         self.refresh(snapshot)
         if len(self._places) > MOST_VECTOR_POINTS:
             width, height = self._size
-            sheet.image(self._words[:height, :width], self.rect)
+            target.image(self._packed[:height, :width], self.rect)
         else:
             for colour, outline in self._territory.outlines():
-                sheet.path(outline, Ink(colour, alpha=self._theme.tint), self.rect)
+                target.path(outline, Ink(colour, alpha=self._theme.tint), self.rect)
             self._drawing.draw(
-                sheet,
+                target,
                 snapshot,
                 0 * self._corner,
                 self.rect,
                 snapshot.links,
                 np.arange(len(self._places)),
             )
-        sheet.axes(self.rect, self.viewport.limits)
+        target.axes(self.rect, self.viewport.limits)
 
 
 class Cloud(Item):
@@ -174,9 +176,9 @@ class Cloud(Item):
     def parts(self) -> Iterable[tuple[Rect, Hashable]]:
         return [(self.rect, self._painter)]
 
-    def paint(self, surface: Surface, needed: list[Rect]) -> None:
+    def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
         for area in needed:
-            self._painter.copy_to(surface, area)
+            self._painter.copy_to(target, area)
 
-    def add_to(self, sheet: "Sheet") -> None:
-        self._painter.add_to(sheet, self._snapshot)
+    def add_to(self, target: "VectorTarget") -> None:
+        self._painter.add_to(target, self._snapshot)

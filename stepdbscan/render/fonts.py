@@ -21,7 +21,7 @@ from matplotlib.textpath import TextToPath
 
 from stepdbscan.data.arrays import Pixels
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.surface import coverage
+from stepdbscan.render.raster_target import coverage
 from stepdbscan.render.theme import Colour
 from stepdbscan.render.typefaces import Typeface, Typefaces
 from stepdbscan.settings.errors import InputError, notice

@@ -16,10 +16,10 @@ from stepdbscan.engine.state import State
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.layout import Room
+from stepdbscan.render.raster_target import Glyph
 from stepdbscan.render.snapshot import NO_LINKS, Snapshot, codes_of
-from stepdbscan.render.surface import Glyph
 from stepdbscan.render.territory import FULL
 from stepdbscan.render.theme import Colour, Theme
 from stepdbscan.render.viewport import Viewport
@@ -34,10 +34,10 @@ MOST_LINKED = 2500
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class OverlayContext:
     """What a plot shows in one frame, for whatever is drawn over it."""
 
-    pen: Pen
+    kit: DrawingKit
     viewport: Viewport
     radius: float
     """Of a core's mark, in pixels."""
@@ -59,11 +59,11 @@ class Entry(NamedTuple):
     """A line of the legend."""
 
     key: str
-    mark: int | Callable[[Pen], Glyph]
+    mark: int | Callable[[DrawingKit], Glyph]
     amount: int
 
 
-class Looks(ABC):
+class PlotContent(ABC):
     """All that a plot needs."""
 
     def __init__(self, space: Space) -> None:
@@ -97,14 +97,14 @@ class Looks(ABC):
         """For the timeline: the style of the cluster that the event at `k` is about."""
         return None
 
-    def overlay(self, sight: Sight) -> Iterable[Item]:
+    def overlay(self, context: OverlayContext) -> Iterable[Item]:
         return ()
 
 
-SidePanel = tuple[Room, Callable[[Pen, Rect, "Illustrator"], RunPanel]]
+SidePanel = tuple[Room, Callable[[DrawingKit, Rect, "Illustrator"], RunPanel]]
 
 
-class Illustrator(Looks):
+class Illustrator(PlotContent):
     legend_keys: Sequence[Sequence[str]] = (("member",), ("noise", "unvisited"))
     """For each column of the legend, the entries that decide its width."""
 

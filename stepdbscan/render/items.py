@@ -1,7 +1,7 @@
 """The things that a frame is made of. Each can paint itself or add itself to a Figure.
 
-Items never change, and whatever is in two frames running needs no painting. `Pen` hands out the
-same item for the same request, which is the quickest way to tell.
+Items never change, and whatever is in two frames running needs no painting. `DrawingKit` hands out
+the same item for the same request, which is the quickest way to tell.
 """
 
 from abc import ABC, abstractmethod
@@ -17,13 +17,13 @@ from stepdbscan.data.arrays import Floats
 from stepdbscan.render.fonts import Font, Fonts, Sprite
 from stepdbscan.render.geometry import Rect, Size, bounds, rounded
 from stepdbscan.render.logo import load_logo
-from stepdbscan.render.surface import Glyph, Ink, Surface
+from stepdbscan.render.raster_target import Glyph, Ink, RasterTarget
 from stepdbscan.render.theme import Colour, Theme, mix
 from stepdbscan.settings.errors import notice
 from stepdbscan.story.language import Language
 
 if TYPE_CHECKING:
-    from stepdbscan.render.sheet import Sheet
+    from stepdbscan.render.vector_target import VectorTarget
 
 SMALLEST_TEXT = 30
 """At 1080p; still legible from the back row."""
@@ -43,11 +43,11 @@ class Item(ABC):
         return [(self.rect, self)]
 
     @abstractmethod
-    def paint(self, surface: Surface, needed: list[Rect]) -> None:
+    def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
         """It may paint outside `needed`, and must not clip to it."""
 
     @abstractmethod
-    def add_to(self, sheet: "Sheet") -> None: ...
+    def add_to(self, target: "VectorTarget") -> None: ...
 
 
 def _extent(vertices: Floats, pad: float, clip: Rect | None) -> Rect:
@@ -63,11 +63,11 @@ class Shape(Item):
     def parts(self) -> Iterable[tuple[Rect, Hashable]]:
         return [(self.rect, (np.asarray(self.path.vertices).tobytes(), self.ink))]
 
-    def paint(self, surface: Surface, needed: list[Rect]) -> None:
-        surface.path(self.path, self.ink, self.clip)
+    def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
+        target.path(self.path, self.ink, self.clip)
 
-    def add_to(self, sheet: "Sheet") -> None:
-        sheet.path(self.path, self.ink, self.clip)
+    def add_to(self, target: "VectorTarget") -> None:
+        target.path(self.path, self.ink, self.clip)
 
 
 def glyph_reach(glyph: Glyph) -> float:
@@ -83,11 +83,11 @@ class Marks(Item):
         shapes = tuple((np.asarray(path.vertices).tobytes(), ink) for path, ink in self.glyph)
         return [(self.rect, (self.places.tobytes(), shapes))]
 
-    def paint(self, surface: Surface, needed: list[Rect]) -> None:
-        surface.marks(self.glyph, self.places, self.clip)
+    def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
+        target.marks(self.glyph, self.places, self.clip)
 
-    def add_to(self, sheet: "Sheet") -> None:
-        sheet.marks(self.glyph, self.places, self.clip)
+    def add_to(self, target: "VectorTarget") -> None:
+        target.marks(self.glyph, self.places, self.clip)
 
 
 class Label(Item):
@@ -106,27 +106,27 @@ class Label(Item):
     ) -> None:
         self._fonts, self._origin, self._upright = fonts, (x, y), upright
         self.text, self.font, self.colour = text, font, colour
-        self._words: list[tuple[Rect, Sprite]] = []
+        self._sprites: list[tuple[Rect, Sprite]] = []
         parts, starts = fonts.placed(text, font.bold, font.mono)
         for token, start in zip(parts, starts, strict=False):
             ink = digits if digits and token.isdecimal() else colour
             if token != " " and (sprite := fonts.sprite(token, font, ink, upright)):
                 along = round(start * font.size)
                 dx, dy = (along, 0) if upright else (0, -along)
-                self._words.append((sprite.rect.moved(x + dx, y + dy), sprite))
-        self.rect = bounds([rect for rect, _ in self._words] or [Rect(x, y, x, y)])
+                self._sprites.append((sprite.rect.moved(x + dx, y + dy), sprite))
+        self.rect = bounds([rect for rect, _ in self._sprites] or [Rect(x, y, x, y)])
 
     def parts(self) -> Iterable[tuple[Rect, Hashable]]:
-        return self._words
+        return self._sprites
 
-    def paint(self, surface: Surface, needed: list[Rect]) -> None:
-        for rect, sprite in self._words:
+    def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
+        for rect, sprite in self._sprites:
             if rect.meets(needed):
-                surface.image(sprite.image, rect)
+                target.image(sprite.image, rect)
 
-    def add_to(self, sheet: "Sheet") -> None:
+    def add_to(self, target: "VectorTarget") -> None:
         font = self._fonts.properties(self.text, self.font)
-        sheet.text(*self._origin, self.text, font, self.colour, self._upright)
+        target.text(*self._origin, self.text, font, self.colour, self._upright)
 
 
 class Bitmap(Item):
@@ -135,11 +135,11 @@ class Bitmap(Item):
         fitted = self._image.resize((rect.width, rect.height), Image.Resampling.LANCZOS)
         self._pixels = np.asarray(fitted)[::-1].copy()
 
-    def paint(self, surface: Surface, needed: list[Rect]) -> None:
-        surface.image(self._pixels, self.rect)
+    def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
+        target.image(self._pixels, self.rect)
 
-    def add_to(self, sheet: "Sheet") -> None:
-        sheet.image(np.array(self._image).view(np.uint32)[..., 0], self.rect, smooth=True)
+    def add_to(self, target: "VectorTarget") -> None:
+        target.image(np.array(self._image).view(np.uint32)[..., 0], self.rect, smooth=True)
 
 
 def shape_of(size: Size) -> str:
@@ -147,7 +147,7 @@ def shape_of(size: Size) -> str:
     return "wide" if aspect > 1.15 else "square" if aspect > 0.85 else "tall"
 
 
-class Pen:
+class DrawingKit:
     """Makes items for one picture. `unit` is what one pixel of its shape's design measures here."""
 
     def __init__(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 
 MARGIN, GUTTER, SIDE = 48, 36, 640
 BODY_TOP, FOOTER = 116, 22
@@ -19,17 +19,17 @@ class Layout:
     footer: Rect
 
     @classmethod
-    def of(cls, pen: Pen) -> "Layout":
-        (width, height), px = pen.size, pen.px
+    def of(cls, kit: DrawingKit) -> "Layout":
+        (width, height), px = kit.size, kit.px
         left, right = px(MARGIN), width - px(MARGIN)
         # A tall picture has its parameters under its title, and more rows of caption.
-        above, below = (px(50), px(100)) if pen.shape == "tall" else (0, 0)
-        floor = height - px(FOOTER) * bool(pen.theme.footer)
-        top = floor - px(148) - below if pen.captions else floor - px(66)
+        above, below = (px(50), px(100)) if kit.shape == "tall" else (0, 0)
+        floor = height - px(FOOTER) * bool(kit.theme.footer)
+        top = floor - px(148) - below if kit.captions else floor - px(66)
         return cls(
             Rect(left, px(24), right, px(84) + above),
             Rect(left, px(BODY_TOP) + above, right, top - (px(156) - px(148))),
-            Rect(left, top, right, floor - px(54) if pen.captions else top),
+            Rect(left, top, right, floor - px(54) if kit.captions else top),
             Rect(left, floor - px(48), right, floor - px(34)),
             Rect(left, height - px(42), right, height - px(16)),
         )
@@ -43,22 +43,22 @@ class Room:
     width: int = SIDE
 
 
-def side_room(pen: Pen) -> Room:
+def side_room(kit: DrawingKit) -> Room:
     """The whole side column or, under the plot, about half of the picture."""
     return Room(
-        {"wide": Layout.of(pen).body.height / pen.unit, "square": 490, "tall": 600}[pen.shape]
+        {"wide": Layout.of(kit).body.height / kit.unit, "square": 490, "tall": 600}[kit.shape]
     )
 
 
-def share_out(pen: Pen, body: Rect, rooms: Sequence[Room]) -> tuple[Rect, list[Rect]]:
+def share_out(kit: DrawingKit, body: Rect, rooms: Sequence[Room]) -> tuple[Rect, list[Rect]]:
     """The plot's rectangle, and each panel's: beside the plot, or under it in columns."""
-    heights, gutter = [pen.px(room.height) for room in rooms], pen.px(GUTTER)
+    heights, gutter = [kit.px(room.height) for room in rooms], kit.px(GUTTER)
     if not rooms:
         return body, []
-    if pen.shape == "wide":
-        column = body._replace(left=body.right - pen.px(max(room.width for room in rooms)))
+    if kit.shape == "wide":
+        column = body._replace(left=body.right - kit.px(max(room.width for room in rooms)))
         return body._replace(right=column.left - gutter), _stacked(column, heights)
-    if pen.shape == "tall" or len(rooms) == 1:
+    if kit.shape == "tall" or len(rooms) == 1:
         column = body._replace(top=body.bottom - sum(heights))
         return body._replace(bottom=column.top - gutter // 2), _stacked(column, heights)
     top, middle = body.bottom - max(heights[0], sum(heights[1:])), (body.left + body.right) // 2
@@ -73,10 +73,10 @@ def _stacked(column: Rect, heights: Sequence[int]) -> list[Rect]:
     return [column._replace(top=top, bottom=top + h) for top, h in zip(tops, heights, strict=True)]
 
 
-def cells(pen: Pen, body: Rect, count: int) -> list[Rect]:
+def cells(kit: DrawingKit, body: Rect, count: int) -> list[Rect]:
     """Two or three in a row, or if the picture is tall in a column; four in a square."""
-    columns, rows = (2, 2) if count == 4 else (count, 1) if pen.shape == "wide" else (1, count)
-    gap_x, gap_y = pen.px(GUTTER), pen.px(10)
+    columns, rows = (2, 2) if count == 4 else (count, 1) if kit.shape == "wide" else (1, count)
+    gap_x, gap_y = kit.px(GUTTER), kit.px(10)
     width, height = (body.width + gap_x) // columns, (body.height + gap_y) // rows
     first = Rect(body.left, body.top, body.left + width - gap_x, body.top + height - gap_y)
     return [first.moved(i % columns * width, i // columns * height) for i in range(count)]

@@ -9,7 +9,7 @@ from matplotlib.path import Path
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import ROLES
 from stepdbscan.render.geometry import polygon, polyline, segments
-from stepdbscan.render.surface import Glyph, Ink
+from stepdbscan.render.raster_target import Glyph, Ink
 from stepdbscan.render.theme import HUES, Colour, Theme, mix
 
 # In the order of painting.

@@ -13,7 +13,7 @@ from PIL import Image
 from stepdbscan.data.arrays import Bools, Floats, Ints, Pixels
 from stepdbscan.render.damage import TILE
 from stepdbscan.render.geometry import Rect, Size, polygon
-from stepdbscan.render.surface import coverage
+from stepdbscan.render.raster_target import coverage
 from stepdbscan.render.theme import HUES, Colour, Theme
 from stepdbscan.render.viewport import Viewport
 
@@ -131,7 +131,7 @@ class Territory:
         return np.flatnonzero(stale), [area]
 
     def ground(self, rows: Ints, columns: Ints) -> Ints:
-        """The given tiles of paper with every tint laid on, as `Surface.words`."""
+        """The given tiles of paper with every tint laid on, as `RasterTarget.packed`."""
         size = (TILE * TILE, len(rows))
         image = Image.new("RGBA", size, self._theme.paper)
         for plane, colour in zip(self._planes, self._theme.hues, strict=True):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from stepdbscan.render.fonts import Font, printable
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 
 _WIDE, _OPENS, _CLOSES = "\\u2e80-\\u9fff", "（“‘《「『【", "，。、；：？！）”’》」』】…"
 _BREAKS = re.compile(f"[{_OPENS}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENS}{_CLOSES}]+)[{_CLOSES}]* *|.")
@@ -12,28 +12,28 @@ _BREAKS = re.compile(f"[{_OPENS}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENS}{_CLOSES}]+)[{_
 PITCH = 1.2
 
 
-def wrapped(pen: Pen, text: str, font: Font, room: float) -> list[str]:
+def wrapped(kit: DrawingKit, text: str, font: Font, room: float) -> list[str]:
     """It breaks at spaces, and between the characters of scripts that have none."""
     text, rows = printable(text[:600]), [""]
-    if pen.fonts.width(text, font) <= room:
+    if kit.fonts.width(text, font) <= room:
         return [text]
     for word in _BREAKS.findall(text):
-        if rows[-1] and pen.fonts.width(rows[-1] + word.rstrip(), font) > room:
+        if rows[-1] and kit.fonts.width(rows[-1] + word.rstrip(), font) > room:
             rows.append("")
         rows[-1] += word
     return [row.rstrip() for row in rows]
 
 
 def fitted(
-    pen: Pen, text: str, sizes: Sequence[int], width: float, height: float
+    kit: DrawingKit, text: str, sizes: Sequence[int], width: float, height: float
 ) -> tuple[Font, list[str]]:
     """In the largest size that fits. What is still too much is left in the last row."""
     for size in sizes:
-        font = pen.font(size)
+        font = kit.font(size)
         most = max(int(height / (PITCH * font.size)), 1)
-        if size != sizes[-1] and most == 1 and pen.fonts.width(printable(text[:600]), font) > width:
+        if size != sizes[-1] and most == 1 and kit.fonts.width(printable(text[:600]), font) > width:
             continue
-        rows = wrapped(pen, text, font, width)
+        rows = wrapped(kit, text, font, width)
         if len(rows) <= most:
             return font, rows
     return font, [*rows[: most - 1], " ".join(rows[most - 1 :])]

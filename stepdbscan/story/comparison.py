@@ -11,9 +11,9 @@ from stepdbscan.analysis.change import Change
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.run import RunStory
+from stepdbscan.story.shot_builder import FADE, ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length
 from stepdbscan.story.story import Story
-from stepdbscan.story.take import FADE, Take
 from stepdbscan.story.verdicts import what_differs, why_it_differs
 
 RUN_SECONDS, SLOWEST_STEP, MOST_RINGED, SLIDES = 16, 0.7, 60, 8
@@ -23,7 +23,7 @@ RUN_SECONDS, SLOWEST_STEP, MOST_RINGED, SLIDES = 16, 0.7, 60, 8
 class Pause:
     progress: float
     """How far through the runs it comes."""
-    act: Callable[[Take], None]
+    act: Callable[[ShotBuilder], None]
 
 
 class ComparisonStory(Story):
@@ -144,42 +144,44 @@ class ComparisonStory(Story):
         return self._shots(clock, max(usual + duration - length(shots), 1)) if duration else shots
 
     def _shots(self, clock: Clock, seconds: float) -> list[Shot]:
-        take, done = Take(clock, self.runs[0].lens, self.frame(0)), 0.0
+        builder, done = ShotBuilder(clock, self.runs[0].planner, self.frame(0)), 0.0
         running = self.running()
         stops = [Pause((i + 1) / len(running), lambda _: None) for i in range(len(running))]
         for pause in sorted([*self.pauses(), *stops], key=lambda each: each.progress):
             if pause.progress > done:
                 caption = running[int(done * len(running) + 1e-9)]
-                self._flow(take, done, pause.progress, caption, seconds)
-            pause.act(take)
+                self._flow(builder, done, pause.progress, caption, seconds)
+            pause.act(builder)
             done = pause.progress
         for ending in self._endings():
-            take.say(ending.caption)
-            take.conclude(ending.changed(marked=()))
-            take.ring(ending.moments[0].marked)
-        take.pause(RESULT_HOLD)
-        return take.shots
+            builder.say(ending.caption)
+            builder.conclude(ending.changed(marked=()))
+            builder.ring(ending.moments[0].marked)
+        builder.pause(RESULT_HOLD)
+        return builder.shots
 
-    def _flow(self, take: Take, begin: float, end: float, caption: str, whole: float) -> None:
+    def _flow(
+        self, builder: ShotBuilder, begin: float, end: float, caption: str, whole: float
+    ) -> None:
         seconds = (end - begin) * whole + FADE
         # A short way between two pauses needs no caption of its own.
-        if any(shot.frames[-1].caption == caption for shot in take.shots):
+        if any(shot.frames[-1].caption == caption for shot in builder.shots):
             caption = self.resumed(caption)
-        if seconds > take.clock.reading_time(caption) / 2 or not begin:
-            take.say(caption)
-            seconds = max(seconds, take.clock.reading_time(caption))
+        if seconds > builder.clock.reading_time(caption) / 2 or not begin:
+            builder.say(caption)
+            seconds = max(seconds, builder.clock.reading_time(caption))
         else:
-            take.pause()
+            builder.pause()
 
         def k(run: RunStory, share: float) -> int:
             return int(run.cuts[_step(run, begin + (end - begin) * share)])
 
-        if take.clock.moving:
-            take.flow(seconds, *(partial(k, run) for run in self.runs))
+        if builder.clock.moving:
+            builder.flow(seconds, *(partial(k, run) for run in self.runs))
             return
         count, frame = (
-            max(min(round((end - begin) * self._steps), round(seconds * take.clock.fps)), 1),
-            take.frame,
+            max(min(round((end - begin) * self._steps), round(seconds * builder.clock.fps)), 1),
+            builder.frame,
         )
         frames = Lazy(
             count,
@@ -187,7 +189,7 @@ class ComparisonStory(Story):
                 frame, moments=tuple(Moment(k(run, (i + 1) / count)) for run in self.runs)
             ),
         )
-        take.add(Shot(frames, seconds, key=False))
+        builder.add(Shot(frames, seconds, key=False))
 
 
 def _step(run: RunStory, progress: float) -> int:

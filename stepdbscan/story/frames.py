@@ -71,7 +71,7 @@ class Tag(NamedTuple):
     opacity: float = 1.0
 
 
-class Slide(NamedTuple):
+class LightMove(NamedTuple):
     """The light is `progress` of the way from the lines `before`."""
 
     before: frozenset[str]
@@ -88,7 +88,7 @@ class Moment:
     """Oldest first. Each reaches to the next one's `since`, and the last to `k`."""
     camera: Camera | None = None
     lines: frozenset[str] = frozenset()
-    slide: Slide | None = None
+    slide: LightMove | None = None
     marked: tuple[int, ...] = ()
     arrows: tuple[Arrow, ...] = ()
     tags: tuple[Tag, ...] = ()

@@ -11,10 +11,10 @@ from stepdbscan.engine import events as ev
 from stepdbscan.engine.history import History
 from stepdbscan.space.neighbours import Space
 from stepdbscan.story.asides import Question
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment
-from stepdbscan.story.lens import Lens
+from stepdbscan.story.shot_builder import SLOW, USUAL, ShotBuilder
 from stepdbscan.story.steps import EventIndex, after, first_of_each_run
-from stepdbscan.story.take import SLOW, USUAL, Take
 from stepdbscan.story.wording import Words
 
 MOST_SPOKES = 60
@@ -69,43 +69,43 @@ class Narrator(ABC):
         moment = Moment(stop, lines=self.index.lines_between(start, stop))
         return Frame((moment,), self.sentence(start, stop))
 
-    def introduce(self, take: Take) -> None:
+    def introduce(self, builder: ShotBuilder) -> None:
         """What happens under the opening caption."""
         return
 
-    def act(self, take: Take, start: int, stop: int, first: bool) -> None:
+    def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         """A step that the film dwells on. `first` says that its idea is new."""
         frame = self.frame(start, stop)
         moment = frame.moments[0]
-        take.say(frame.caption)
+        builder.say(frame.caption)
         if moment.ball:
-            take.visit(moment.ball.point)
+            builder.visit(moment.ball.point)
         else:
-            take.tag()
-            take.let_go()
-            take.cut(ball=None, arrows=())
-            take.look(None)
-        take.play(SLOW, k=stop, ball=moment.ball, lines=moment.lines, marked=moment.marked)
+            builder.tag()
+            builder.let_go()
+            builder.cut(ball=None, arrows=())
+            builder.look(None)
+        builder.play(SLOW, k=stop, ball=moment.ball, lines=moment.lines, marked=moment.marked)
 
-    def rush(self, take: Take, start: int, stop: int, seconds: float) -> None:
+    def rush(self, builder: ShotBuilder, start: int, stop: int, seconds: float) -> None:
         """A routine step that there is just time to follow."""
         ball, travel = self.frame(start, stop).moments[0].ball, min(seconds / 3, USUAL - 0.01)
         if not ball:
-            take.let_go(travel)
-            take.play(SLOW, k=stop)
+            builder.let_go(travel)
+            builder.play(SLOW, k=stop)
             return
-        take.visit(ball.point, travel)
-        take.fan_in()
+        builder.visit(ball.point, travel)
+        builder.fan_in()
         if seconds > 2 * USUAL:
-            take.fan_out(ball, travel)
+            builder.fan_out(ball, travel)
             seconds -= travel
-        take.play(seconds - travel, k=stop, ball=ball)
+        builder.play(seconds - travel, k=stop, ball=ball)
 
-    def round_off(self, take: Take, stop: int) -> None:
+    def round_off(self, builder: ShotBuilder, stop: int) -> None:
         """What happens as a stretch of routine work ends on the event before `stop`."""
         return
 
-    def obscurity(self, start: int, stop: int, lens: Lens) -> float:
+    def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
         """How poor an example of its idea a step is. A difference of 1 is worth a long wait."""
         return 0
 
@@ -133,7 +133,7 @@ class Narrator(ABC):
         """The events that a player can jump to: clusters, contested or reclaimed."""
         return {}
 
-    def questions(self, lens: Lens) -> Sequence[Question]:
+    def questions(self, planner: CameraPlanner) -> Sequence[Question]:
         """What a quiz asks, in any order."""
         return ()
 

@@ -15,8 +15,8 @@ import numpy as np
 from stepdbscan.data.arrays import Ints
 from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.narrator import Narrator
+from stepdbscan.story.shot_builder import QUICK, USUAL, ShotBuilder
 from stepdbscan.story.shots import Shot, length
-from stepdbscan.story.take import QUICK, USUAL, Take
 
 LEAST_FLOW = 0.42
 """The share of the film that features may not take from the stretches."""
@@ -45,14 +45,14 @@ class Pacing:
         self,
         narrator: Narrator,
         cuts: Ints,
-        take: Take,
+        builder: ShotBuilder,
         every_step: bool,
         only: Sequence[type] | None = None,
     ) -> None:
         """`only` are the kinds of event to feature, in place of the narrator's choice."""
         self._free = only is None
         self._narrator, self._cuts, self._every_step = narrator, cuts, every_step
-        self._take, self._clock, self._count = take, take.clock, len(cuts) - 1
+        self._builder, self._clock, self._count = builder, builder.clock, len(cuts) - 1
         self._kinds = np.maximum.reduceat(narrator.index.kinds[: cuts[-1]], cuts[:-1])
         self._ideas = narrator.ideas or dict.fromkeys(narrator.index.ranking[::-1], 2)
         if only is not None:
@@ -79,7 +79,7 @@ class Pacing:
         pace = self._slowest_pace(parts, pace, seconds)
         for part, new in parts:
             if isinstance(part, int):
-                self._feature(self._take, part, new)
+                self._feature(self._builder, part, new)
             else:
                 self._stretch(part, self._seconds(part, new, pace), new)
 
@@ -114,7 +114,9 @@ class Pacing:
 
         def cost(step: int) -> float:
             lateness = 2 * (step / self._count) ** 0.5 - 0.5 * (step == 0)
-            return float(self._narrator.obscurity(*self._span(step), self._take.lens) + lateness)
+            return float(
+                self._narrator.obscurity(*self._span(step), self._builder.planner) + lateness
+            )
 
         return sorted(steps, key=cost)
 
@@ -173,52 +175,54 @@ class Pacing:
 
     def _rehearse(self, step: int, new: bool) -> float:
         """Its seconds if the camera and the ball have to come from afar."""
-        take = Take(self._clock, self._take.lens, Frame((Moment(self._span(step)[0]),), ""))
-        self._feature(take, step, new)
-        take.pause()
-        return length(take.shots)
+        builder = ShotBuilder(
+            self._clock, self._builder.planner, Frame((Moment(self._span(step)[0]),), "")
+        )
+        self._feature(builder, step, new)
+        builder.pause()
+        return length(builder.shots)
 
-    def _feature(self, take: Take, step: int, new: bool) -> None:
-        self._narrator.act(take, *self._span(step), new)
+    def _feature(self, builder: ShotBuilder, step: int, new: bool) -> None:
+        self._narrator.act(builder, *self._span(step), new)
 
     def _stretch(self, part: range, seconds: float, captioned: bool) -> None:
-        take, cuts = self._take, self._cuts
+        builder, cuts = self._builder, self._cuts
         start, stop = int(cuts[part.start]), int(cuts[part.stop])
         if not captioned:
-            take.pause()
-            take.tag()
-            take.let_go(QUICK)
-            take.play(QUICK, k=stop)
+            builder.pause()
+            builder.tag()
+            builder.let_go(QUICK)
+            builder.play(QUICK, k=stop)
             return
-        take.say(self._caption(part))
+        builder.say(self._caption(part))
         lines, work = (
             self._narrator.index.lines_between(start, stop, RARE_LINE),
             seconds - ROUNDING_OFF,
         )
         calm = work / len(part) >= FOLLOWABLE
         if not self._clock.moving or (self._every_step and not calm):
-            take.add(self._cuts_of(part, seconds, lines))
+            builder.add(self._cuts_of(part, seconds, lines))
             return
-        if calm and not take.now.camera:
-            take.cut(hurried=True)
-            take.tag()
-            take.play(QUICK, lines=lines, marked=(), arrows=())
+        if calm and not builder.now.camera:
+            builder.cut(hurried=True)
+            builder.tag()
+            builder.play(QUICK, lines=lines, marked=(), arrows=())
             for step in part:
                 self._narrator.rush(
-                    take, *self._span(step), min((work - 2 * QUICK) / len(part), 3 * USUAL)
+                    builder, *self._span(step), min((work - 2 * QUICK) / len(part), 3 * USUAL)
                 )
-            take.cut(hurried=False)
+            builder.cut(hurried=False)
         else:
-            take.flow(
+            builder.flow(
                 work, lambda share: int(cuts[part.start + round(share * len(part))]), lines=lines
             )
-        self._narrator.round_off(take, stop)
-        take.pause(ROUNDING_OFF - USUAL if take.now.tags else 0)
+        self._narrator.round_off(builder, stop)
+        builder.pause(ROUNDING_OFF - USUAL if builder.now.tags else 0)
 
     def _cuts_of(self, part: range, seconds: float, lines: frozenset[str]) -> Shot:
         count, caption = (
             min(len(part), max(1, round(seconds * self._clock.fps))),
-            self._take.frame.caption,
+            self._builder.frame.caption,
         )
         calm = seconds / len(part) >= 1 / 3
 

@@ -12,8 +12,8 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.engine import events as ev
 from stepdbscan.story.frames import Ball, Frame, Moment
 from stepdbscan.story.narrator import Narrator, ball_of
+from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 from stepdbscan.story.steps import after, first_of_each_run
-from stepdbscan.story.take import SLOW, Take
 
 ACTED, WAVES = 1.8, 40
 
@@ -74,16 +74,18 @@ class PhasedNarrator(Narrator):
         caption, moment = self.tell(self.events[at], at)
         return Frame((replace(moment, k=stop, lines=lines),), caption)
 
-    def act(self, take: Take, start: int, stop: int, first: bool) -> None:
+    def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         frame = self.frame(start, stop)
         (moment,) = frame.moments
-        take.say(frame.caption)
+        builder.say(frame.caption)
         close = moment.ball and 0.3 < moment.ball.size < 1.9
-        take.look(moment.ball.point if moment.ball and close else None)
-        take.become(moment, ACTED if moment.ball else SLOW)
+        builder.look(moment.ball.point if moment.ball and close else None)
+        builder.become(moment, ACTED if moment.ball else SLOW)
 
-    def rush(self, take: Take, start: int, stop: int, seconds: float) -> None:
-        take.become(replace(self.frame(start, stop).moments[0], hurried=True, marked=()), seconds)
+    def rush(self, builder: ShotBuilder, start: int, stop: int, seconds: float) -> None:
+        builder.become(
+            replace(self.frame(start, stop).moments[0], hurried=True, marked=()), seconds
+        )
 
     def core_ball(self, point: int, distance: float) -> Ball:
         """Grown to its core distance, with spokes to the points that it then holds."""

@@ -11,13 +11,13 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import Options
 from stepdbscan.story.asides import Aside
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Frame, Lazy, Moment
-from stepdbscan.story.lens import Lens
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.pacing import FEW_STEPS, Pacing
+from stepdbscan.story.shot_builder import CAMERA, ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, lengthened
 from stepdbscan.story.story import Story
-from stepdbscan.story.take import CAMERA, Take
 
 FILM_SECONDS, RICH_FILM_SECONDS, SMALL_FILM_SECONDS, SLIDE_SECONDS = 60, 82, 90, 150
 ENDS = 0.25
@@ -29,8 +29,8 @@ class RunStory(Story):
 
     ranged = True
 
-    def __init__(self, narrator: Narrator, lens: Lens, options: Options) -> None:
-        self.narrator, self.lens, self._options = narrator, lens, options
+    def __init__(self, narrator: Narrator, planner: CameraPlanner, options: Options) -> None:
+        self.narrator, self.planner, self._options = narrator, planner, options
         self._chosen = options.step != "auto" or options.steps is not None
         self.unit = options.step if options.step != "auto" else narrator.unit
         self.duration = options.duration
@@ -87,7 +87,7 @@ class RunStory(Story):
         ]
 
     def questions(self) -> Sequence[Aside]:
-        asked = sorted(self.narrator.questions(self.lens), key=lambda each: each.event)
+        asked = sorted(self.narrator.questions(self.planner), key=lambda each: each.event)
         return [
             Aside("question", self.step_of(q.event), partial(replace, q.frame), q) for q in asked
         ]
@@ -111,26 +111,26 @@ class RunStory(Story):
     def _lecture(self, clock: Clock, seconds: float) -> list[Shot]:
         numbers, work, result = self.numbers, self._work, self.frame(len(self.cuts))
         cuts = self.cuts[work.start - 1 : work.stop] if self._chosen else self.narrator.cuts("beat")
-        take = Take(clock, self.lens, self.bare())
+        builder = ShotBuilder(clock, self.planner, self.bare())
         ends = [self.frame(number).caption for number in (0, len(self.cuts)) if number in numbers]
         reading = sum(max(clock.reading_time(caption), RESULT_HOLD) for caption in ends) + CAMERA
         # In a short film the work, not the two ends, should get most of the time.
         brevity = min(1, (ENDS if self._only is None else 2 * ENDS) * seconds / reading)
         if 0 in numbers:
-            take.say(self.narrator.opening())
+            builder.say(self.narrator.opening())
             if brevity == 1:
-                self.narrator.introduce(take)
-            take.finish(brevity)
+                self.narrator.introduce(builder)
+            builder.finish(brevity)
         if len(cuts) > 1:
-            Pacing(self.narrator, cuts, take, self._chosen, self._only).direct(
+            Pacing(self.narrator, cuts, builder, self._chosen, self._only).direct(
                 seconds - brevity * reading, bool(self.duration) or not clock.moving
             )
         if len(self.cuts) in numbers:
-            take.say(result.caption)
-            take.conclude(result)
-            take.finish(brevity, RESULT_HOLD)
-        take.pause()
-        return take.shots
+            builder.say(result.caption)
+            builder.conclude(result)
+            builder.finish(brevity, RESULT_HOLD)
+        builder.pause()
+        return builder.shots
 
     def flipbook(self, fps: float) -> Sequence[Frame]:
         work, whole, window = self._work, not self._options.steps, math.ceil(fps)

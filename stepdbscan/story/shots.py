@@ -92,7 +92,7 @@ def require_frames(seconds: float, fps: float) -> None:
     limits.require(round(seconds * fps), limits.FRAMES, "frames", remedy)
 
 
-class Reel:
+class Schedule:
     """Shots at a frame rate: each frame with the number of ticks that it stays."""
 
     def __init__(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stepdbscan.story.frames import Arrival, Ball, Frame, Moment, Slide
+from stepdbscan.story.frames import Arrival, Ball, Frame, LightMove, Moment
 from stepdbscan.story.shots import briskly, ease
 
 TRAVEL, SPOKES = 0.35, 0.6
@@ -19,7 +19,7 @@ def between(before: Frame, after: Frame, share: float) -> Frame:
 def _moment(old: Moment, new: Moment, share: float) -> Moment:
     moves = new.ball is not None and new.ball != old.ball
     change = _part(share, (TRAVEL + SPOKES) / 2 if moves else 0, 1)
-    slide = Slide(old.lines, briskly(change)) if old.lines != new.lines else None
+    slide = LightMove(old.lines, briskly(change)) if old.lines != new.lines else None
     ball = _ball(old.ball, new.ball, share)
     if not change:
         return replace(old, ball=ball, marked=(), hurried=old.hurried or new.hurried)

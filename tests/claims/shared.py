@@ -83,7 +83,7 @@ def _(claim):
 def _(claim):
     """In a sweep it is the tally of the eps on show, which the sweep's own test holds."""
     if not claim.picture.run_names:
-        looks = claim.picture.canvas.picture(0).plots[0].looks
+        looks = claim.picture.canvas.picture(0).plots[0].content
         shown = [looks.state(claim.moment.counted)]
     else:
         shown = states(claim)

@@ -20,7 +20,9 @@ def test_a_gif_is_the_renderers_frames_without_shimmer(theme):
     run.save("a.gif")
     film = film_of(run)
     canvas, before = film.canvas(SMALL), None
-    for (frame, _), (decoded, seconds) in zip(film.reel(20, 50), gif_frames("a.gif"), strict=True):
+    for (frame, _), (decoded, seconds) in zip(
+        film.schedule(20, 50), gif_frames("a.gif"), strict=True
+    ):
         canvas.draw(frame)
         true = canvas.pixels[..., :3].copy()
         assert seconds == 0.1

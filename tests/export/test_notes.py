@@ -34,8 +34,8 @@ def notes_of(film):
     canvas, positions = film.canvas(SMALL), np.arange(len(film.steps))
     info, ledger, known = guide(film, canvas, positions, []), Ledger(film, canvas), {}
 
-    def decoded(standings):
-        labels, roles = np.divmod(standings, len(info["roles"]))
+    def decoded(statuses):
+        labels, roles = np.divmod(statuses, len(info["roles"]))
         return np.array(info["roles"])[roles], labels - 1
 
     for frame in film.steps:
@@ -144,7 +144,7 @@ def test_numbers_match_across_panels_as_colours_do():
     *_, (frame, (first, second)) = notes_of(race)
     assert first.labels[22] != second.labels[22]
     hues = [
-        plot.looks.styles[plot.looks.history.result.labels]
+        plot.content.styles[plot.content.history.result.labels]
         for plot in race.canvas(SMALL).picture(frame.chapter).plots
     ]
     assert ((first.labels == second.labels) == (hues[0] == hues[1])).all()

@@ -321,7 +321,7 @@ def test_a_lesson_has_contents_and_its_quizzes(visit, page):
     at(player, film.starts[1])
 
 
-def test_the_controls_follow_the_language_and_the_theme(visit, page, pen):
+def test_the_controls_follow_the_language_and_the_theme(visit, page, kit):
     data = ROOT / "tests/data"
     run = sd.load("no-bridge", lang="zh", theme=data / "format-1-theme.toml", motion="none")
     player = visit(run, "#step=99", quiz=True, captions="off")

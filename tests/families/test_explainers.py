@@ -25,7 +25,7 @@ def table(points, header):
 def test_roles_ends_on_the_roles_of_the_run(eps):
     run = sd.trace(scatter(60), eps, 4)
     film = film_of(run.explain("roles"))
-    shown = film.canvas(SMALL).picture(0).plots[0].looks.state(film.still().moments[0].k)
+    shown = film.canvas(SMALL).picture(0).plots[0].content.state(film.still().moments[0].k)
     assert (shown.roles == run.roles).all()
 
 
@@ -105,7 +105,7 @@ def test_any_data_can_be_explained(topic):
     for name, make in awkward().items():
         film = film_of(make().explain(topic), size=(320, 180), fps=1.5)
         canvas = film.canvas(SMALL)
-        for frame, _ in film.reel(30, 30):
+        for frame, _ in film.schedule(30, 30):
             canvas.draw(frame)
             assert frame.caption and "{" not in frame.caption, name
         assert not difference(canvas.pixels[..., :3], drawn(film, frame)).any(), name
@@ -115,7 +115,7 @@ def test_any_data_can_be_explained(topic):
 def test_an_explainer_moves_and_playing_equals_seeking(topic, cli):
     film = film_of(sd.load("arch" if topic[0] == "r" else "moons").explain(topic), fps=6)
     canvas, before, moving = film.canvas(SMALL), 0, []
-    for number, (frame, ticks) in enumerate(film.reel(30, 30)):
+    for number, (frame, ticks) in enumerate(film.schedule(30, 30)):
         canvas.draw(frame)
         now = canvas.pixels[:300, :, :3].copy()
         moving += [(difference(now, before + 0 * now) > 8).any()] + [False] * (ticks - 1)

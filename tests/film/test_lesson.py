@@ -28,9 +28,9 @@ def film_of(source, **options):
 
 def script(film):
     """Each caption with its chapter and its seconds."""
-    reel = film.reel(10, 30)
-    runs = groupby(reel, lambda shown: (shown[0].chapter, shown[0].caption))
-    timed = ((*key, sum(ticks for _, ticks in run) / reel.fps) for key, run in runs)
+    schedule = film.schedule(10, 30)
+    runs = groupby(schedule, lambda shown: (shown[0].chapter, shown[0].caption))
+    timed = ((*key, sum(ticks for _, ticks in run) / schedule.fps) for key, run in runs)
     return [each for each in timed if each[1]]
 
 
@@ -85,7 +85,7 @@ def test_shared_points_stay_in_place_or_glide():
     canvas = film.canvas(SMALL)
     places = [canvas.picture(number).plots[0].viewport.places for number in range(6)]
     assert all((each == places[0]).all() for each in places[1:5])
-    covered = [f for f, _ in film.reel(30, 30) if f.curtain and f.curtain.opacity == 1]
+    covered = [f for f, _ in film.schedule(30, 30) if f.curtain and f.curtain.opacity == 1]
     assert {f.chapter for f in covered if 0 < (f.curtain.travel or 0) < 1} == {5}
     for chapter, spots in (3, places[0]), (5, places[5]):
         frame = next(f for f in covered if f.chapter == chapter and f.curtain.travel == 1)
@@ -157,7 +157,7 @@ def test_large_chapters_are_not_kept_in_memory():
     scene = '[scenes.big]\neps = 0.02\nshapes = [{ kind = "disc", n = 10500 }]\n'
     Path("l.toml").write_text('source = "big"\ndwell = "none"\n' + "[[chapter]]\n" * 3 + scene)
     film, stories = film_of("l.toml", fps=0.2), []
-    for frame, _ in film.reel(30, 30):
+    for frame, _ in film.schedule(30, 30):
         stories.append(weakref.ref(film.chapters[frame.chapter].story))
     gc.collect()
     assert len({story() for story in stories} - {None}) == 1
@@ -167,7 +167,7 @@ def test_the_full_lesson_is_a_ten_minute_script(cli):
     cli("scenes", "full-lesson", "-o", "mine.toml")
     film = film_of("mine.toml")
     lines = script(film)
-    assert len(film.contents) >= 8 and 540 < film.reel(30, 30).ticks / 30 < 660
+    assert len(film.contents) >= 8 and 540 < film.schedule(30, 30).ticks / 30 < 660
     assert len({caption for _, caption, _ in lines}) == len(lines)
     assert all(seconds > 0.9 * reading_time(caption) for _, caption, seconds in lines)
     for chapter in range(1, len(film.contents) - 4):
@@ -196,7 +196,7 @@ def test_what_the_full_lesson_says_of_its_data_is_so():
     for number, title in enumerate(film.contents):
         if title in ("Varying density", "OPTICS", "HDBSCAN"):
             for i, plot in enumerate(canvas.picture(number).plots):
-                groups = plot.looks.history.result.labels.reshape(3, 65)
+                groups = plot.content.history.result.labels.reshape(3, 65)
                 found[title, i] = [int(np.median(group)) for group in groups]
     assert found["Varying density", 0] == [0, 1, -1] and found["Varying density", 1] == [0, 0, 1]
     assert sorted(found["OPTICS", 0]) == sorted(found["HDBSCAN", 0]) == [0, 1, 2]

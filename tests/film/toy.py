@@ -44,19 +44,19 @@ class LeaderNarrator(Narrator):
 
 
 class LeaderIllustrator(Illustrator):
-    def overlay(self, sight):
-        if leaders := self.state(sight.moment.k).leaders:
-            crown = marks.ring(2 * sight.radius, sight.pen.theme.ink, 2)
-            yield Marks(crown, sight.viewport.places[leaders], sight.viewport.rect)
+    def overlay(self, context):
+        if leaders := self.state(context.moment.k).leaders:
+            crown = marks.ring(2 * context.radius, context.kit.theme.ink, 2)
+            yield Marks(crown, context.viewport.places[leaders], context.viewport.rect)
 
     def side_panels(self):
         return [*super().side_panels()[:1], (Room(60), tally)]
 
 
-def tally(pen, rect, run):
+def tally(kit, rect, run):
     def items(moment):
         text = f"leaders: {len(run.state(moment.k).leaders)}"
-        return [pen.text(rect.left, rect.bottom, text, pen.font(), pen.theme.ink)]
+        return [kit.text(rect.left, rect.bottom, text, kit.font(), kit.theme.ink)]
 
     return items
 

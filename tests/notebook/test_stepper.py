@@ -134,8 +134,8 @@ class Hand(Browser):
         self.ask(kind="edit", action="begin")
 
     def stroke(self, tool, *places):
-        desk, name = self.stepper._desk, len(self.messages)
-        view = desk._run.film().canvas((1280, 720)).picture(0).plots[0].viewport
+        session, name = self.stepper._session, len(self.messages)
+        view = session._run.film().canvas((1280, 720)).picture(0).plots[0].viewport
         for pixel in view.to_pixels(np.array(places, dtype=float)).tolist():
             reply = self.ask(kind="stroke", name=name, tool=tool, path=[pixel], reach=8)
             assert "error" not in reply
@@ -210,7 +210,7 @@ def on_show(stepper):
 
 
 def cut(browser, share, name=None):
-    _, top, _, bottom = browser.stepper._desk.feed.canvas.picture(0).chart.rect
+    _, top, _, bottom = browser.stepper._session.feed.canvas.picture(0).chart.rect
     browser.ask(kind="cut", name=name, y=bottom + share * (top - bottom))
 
 
@@ -306,7 +306,7 @@ def test_an_order_chosen_on_an_emptied_plot_is_kept():
 
 def test_a_first_stroke_lands_where_it_was_aimed():
     browser = Browser(sd.load("first-steps", size=SMALL).stepper())
-    place = browser.stepper._desk._plot.viewport.places[13].tolist()
+    place = browser.stepper._session._plot.viewport.places[13].tolist()
     browser.ask(kind="stroke", name=1, tool="erase", path=[place], reach=2)
     assert browser.stepper.run.names == sd.load("first-steps").names[:13]
 
@@ -334,7 +334,7 @@ def test_the_caveat_follows_each_control_and_edit(monkeypatch):
 
 def test_a_refused_edit_leaves_no_trace():
     hand = Hand(sd.trace([[0, 0], [4, 1], [9, 5]], algorithm="kmeans", k=3).stepper())
-    place = hand.stepper._desk._plot.viewport.places[0].tolist()
+    place = hand.stepper._session._plot.viewport.places[0].tolist()
     assert "error" in hand.ask(kind="stroke", name=1, tool="erase", path=[place], reach=8)
     hand.stroke("add", (5, 4))
     assert len(hand.stepper.run.labels) == 4

@@ -123,7 +123,7 @@ def test_a_clusters_style_follows_its_cores():
     points, order = scatter(1500), np.random.default_rng(1).permutation(1500)
     run, shuffled = sd.trace(points, 0.028), sd.trace(points[order], 0.028)
     styles, others = (
-        film_of(each).canvas(SMALL).picture(0).plots[0].looks.styles[each.labels]
+        film_of(each).canvas(SMALL).picture(0).plots[0].content.styles[each.labels]
         for each in (run, shuffled)
     )
     core = shuffled.roles == "core"

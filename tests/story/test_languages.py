@@ -42,7 +42,7 @@ def test_the_textbook_terms_are_used():
     assert all(term in said for term in terms)
 
 
-def test_no_english_is_left_and_nothing_is_cut(pen, caplog):
+def test_no_english_is_left_and_nothing_is_cut(kit, caplog):
     films = [sd.load("full-lesson", lang="zh")._made(True)]
     films += [film_of(sd.load(name), lang="zh", quiz=True) for name in SCENES[::3]]
     films += [film_of(sd.load(name).compare(), lang="zh") for name in ("smiley", "chaining")]
@@ -57,19 +57,19 @@ def test_no_english_is_left_and_nothing_is_cut(pen, caplog):
     assert "too long" not in caplog.text
 
 
-def test_reading_time_and_line_breaks_follow_the_script(pen):
+def test_reading_time_and_line_breaks_follow_the_script(kit):
     assert reading_time("密" * 20) == 4 == reading_time("x" * 52)
     text = "核心对象（含自身）的邻域，至少有 MinPts 个点。" * 3
     for room in range(200, 600, 17):
-        rows = wrapped(pen, text, pen.font(), room)
+        rows = wrapped(kit, text, kit.font(), room)
         assert "".join(rows).replace(" ", "") == text.replace(" ", "")
         assert not any(row[0] in "，。）" or row[-1] == "（" for row in rows)
-        assert all(pen.fonts.width(row, pen.font()) <= room for row in rows)
+        assert all(kit.fonts.width(row, kit.font()) <= room for row in rows)
         assert sum("MinPts" in row for row in rows) == 3
 
 
 @pytest.mark.parametrize("options", [{"lang": "zh"}, {"title": "密度聚类的核心对象"}])
-def test_ghostscript_and_poppler_both_draw_chinese(options, pen, program):
+def test_ghostscript_and_poppler_both_draw_chinese(options, kit, program):
     run = sd.load("no-bridge", steps=0, size=SMALL, **options)
     run.save("a.pdf")
     gs = "-q -sDEVICE=png16m -dTextAlphaBits=4 -dGraphicsAlphaBits=4 -r48 -o gs.png a.pdf"
@@ -84,8 +84,8 @@ def test_ghostscript_and_poppler_both_draw_chinese(options, pen, program):
     assert "lang" not in options or b"CJKjp" not in Path("a.pdf").read_bytes()
 
 
-def test_the_simplified_face_of_a_collection_is_taken(pen, lacking):
-    family = pen.fonts.properties("直", pen.font()).get_family()[-1]
+def test_the_simplified_face_of_a_collection_is_taken(kit, lacking):
+    family = kit.fonts.properties("直", kit.font()).get_family()[-1]
     if "Noto" not in family:
         lacking("Noto Sans CJK")
     assert family == "Noto Sans CJK SC"

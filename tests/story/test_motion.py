@@ -31,7 +31,7 @@ FILMS = {
 
 
 def frames_of(film):
-    return [frame for frame, _ in film.reel(20, 50)]
+    return [frame for frame, _ in film.schedule(20, 50)]
 
 
 @pytest.mark.parametrize("name", FILMS)
@@ -60,7 +60,7 @@ def test_a_count_is_made_in_a_large_ball_and_ends_on_the_true_number(name):
         assert np.ptp(ball[:, 1]) >= view.rect.height / 4
         assert view.rect.top <= ball[:, 1].min() < ball[:, 1].max() <= view.rect.bottom
         counts = {moment.ball.count.so_far for moment in run}
-        assert (min(counts), max(counts)) == (1, plot.looks.space.counts[point])
+        assert (min(counts), max(counts)) == (1, plot.content.space.counts[point])
     glides = [
         moving for moving, _ in groupby(moments, lambda m: bool(m.camera and m.camera.gliding))
     ]
@@ -87,7 +87,7 @@ def test_cuts_flipbooks_and_slides_show_whole_states(options):
 
 @pytest.mark.parametrize("name", SCENES)
 def test_a_default_gif_has_at_most_1000_frames(name):
-    assert len(list(gif.reel_of(film_of(sd.load(name))))) <= 1000
+    assert len(list(gif.schedule_of(film_of(sd.load(name))))) <= 1000
 
 
 def test_frames_are_the_mp4s():
@@ -102,8 +102,8 @@ def test_frames_are_the_mp4s():
 
 @pytest.mark.parametrize("duration", [8, 15, 30])
 def test_a_short_film_keeps_its_growth(duration):
-    reel = film_of(sd.load("smiley"), duration=duration).reel(20, 50)
-    assert sum(ticks for frame, ticks in reel if frame.moments[0].flowing) / 20 > 0.4 * duration
+    schedule = film_of(sd.load("smiley"), duration=duration).schedule(20, 50)
+    assert sum(ticks for frame, ticks in schedule if frame.moments[0].flowing) / 20 > 0.4 * duration
 
 
 @pytest.mark.parametrize(

@@ -23,9 +23,9 @@ RUNS = {
 
 
 def captions(run, **options):
-    reel = film_of(run, **options).reel(20, 50)
-    runs = groupby(reel, key=lambda shown: shown[0].caption)
-    return [(caption, sum(ticks for _, ticks in shown) / reel.fps) for caption, shown in runs]
+    schedule = film_of(run, **options).schedule(20, 50)
+    runs = groupby(schedule, key=lambda shown: shown[0].caption)
+    return [(caption, sum(ticks for _, ticks in shown) / schedule.fps) for caption, shown in runs]
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -37,7 +37,7 @@ def test_the_default_film_is_short_readable_and_complete(name):
     for caption, seconds in shown:
         assert seconds >= reading_time(caption) - 0.06, caption
         assert len(caption) <= 100
-    moments = [frame.moments[0] for frame, _ in film_of(run).reel(20, 50)]
+    moments = [frame.moments[0] for frame, _ in film_of(run).schedule(20, 50)]
     ks = [moment.k for moment in moments]
     assert ks == sorted(ks)
     assert (ks[0], ks[-1], moments[-1].final) == (0, len(run.events), True)
@@ -69,9 +69,9 @@ def test_each_new_idea_gets_its_own_caption_with_the_real_numbers():
 @pytest.mark.parametrize("name", ["ring-and-arcs", "tiny clusters", "graph"])
 @pytest.mark.parametrize("options", [{}, {"pace": "flipbook", "fps": 30}, {"step": "point"}])
 def test_the_pseudocode_does_not_flash(name, options):
-    reel = film_of(RUNS[name](), **options).reel(20, 50)
-    runs = groupby(reel, key=lambda shown: shown[0].moments[0].lines)
-    changes = np.cumsum([sum(ticks for _, ticks in shown) / reel.fps for _, shown in runs])
+    schedule = film_of(RUNS[name](), **options).schedule(20, 50)
+    runs = groupby(schedule, key=lambda shown: shown[0].moments[0].lines)
+    changes = np.cumsum([sum(ticks for _, ticks in shown) / schedule.fps for _, shown in runs])
     assert (changes[4:-1] - changes[:-5] >= 0.99).all()
 
 
@@ -84,7 +84,9 @@ def test_every_step_has_a_caption_and_a_chosen_step_is_never_skipped(name, step)
     for number in {*range(min(300, len(script.cuts))), *range(len(script.cuts), 0, -97)}:
         assert script.frame(number).caption.endswith((".", "?"))
     if len(script.cuts) < 3000:
-        assert set(script.cuts.tolist()) <= {frame.moments[0].k for frame, _ in film.reel(20, 50)}
+        assert set(script.cuts.tolist()) <= {
+            frame.moments[0].k for frame, _ in film.schedule(20, 50)
+        }
 
 
 def test_a_wave_is_one_layer_of_a_breadth_first_search():

@@ -14,7 +14,7 @@ from pptx.oxml.ns import nsdecls, qn
 
 from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.theme import css
 
 PIXEL = 6350
@@ -43,23 +43,23 @@ def place(shape: Any, rect: Rect) -> None:
     shape.left, shape.top, shape.width, shape.height = (PIXEL * side for side in sides)
 
 
-def new_deck(pen: Pen) -> Any:
+def new_deck(kit: DrawingKit) -> Any:
     deck: Any = Presentation()
     deck.slide_width, deck.slide_height = 1920 * PIXEL, 1080 * PIXEL
     deck.element.find(qn("p:sldSz")).attrib.pop("type", None)
     for layout in [each for each in deck.slide_layouts if each.name not in LAYOUTS]:
         deck.slide_layouts.remove(layout)
-    logo = _add_logo(deck, pen)
-    _arrange(deck.slide_master, (TITLE, BODY), logo, pen)
+    logo = _add_logo(deck, kit)
+    _arrange(deck.slide_master, (TITLE, BODY), logo, kit)
     for layout in deck.slide_layouts:
-        _arrange(layout, LAYOUTS[layout.name], logo, pen)
+        _arrange(layout, LAYOUTS[layout.name], logo, kit)
     _add_parameters(deck.slide_layouts.get_by_name("Picture with Caption"), logo)
-    _recolour(deck.slide_master, pen)
+    _recolour(deck.slide_master, kit)
     _list_notes_master(deck)
     return deck
 
 
-def _arrange(sheet: Any, places: tuple[Rect, ...], logo: int, pen: Pen) -> None:
+def _arrange(sheet: Any, places: tuple[Rect, ...], logo: int, kit: DrawingKit) -> None:
     """`logo` is the width that the title must leave."""
     own = list(places)
     for shape in list(sheet.placeholders):
@@ -72,7 +72,7 @@ def _arrange(sheet: Any, places: tuple[Rect, ...], logo: int, pen: Pen) -> None:
         sizes = {TITLE: 25, COVER: 48, SUBTITLE: 26, BODY: 24, CAPTION: 20, PICTURE: 20}
         _style(shape, sizes.get(rect, 13), rect, muted=rect in (SUBTITLE, FOOTER, NUMBER))
         if rect == FOOTER:
-            shape.text = printable(pen.theme.footer)
+            shape.text = printable(kit.theme.footer)
 
 
 def _style(shape: Any, points: int, rect: Rect, muted: bool = False) -> None:
@@ -104,12 +104,12 @@ def _add_parameters(layout: Any, logo: int) -> None:
     place(title, TITLE._replace(right=PARAMETERS.left - logo - 12))
 
 
-def _add_logo(deck: Any, pen: Pen) -> int:
+def _add_logo(deck: Any, kit: DrawingKit) -> int:
     """On the master, where python-pptx has no call for a picture. Returns the room it takes."""
-    if not pen.logo:
+    if not kit.logo:
         return 0
-    pen.logo.save(file := io.BytesIO(), "PNG")
-    master, (width, height) = deck.slide_master, (side // 4 for side in pen.logo.size)
+    kit.logo.save(file := io.BytesIO(), "PNG")
+    master, (width, height) = deck.slide_master, (side // 4 for side in kit.logo.size)
     _, relation = master.part.get_or_add_image_part(file)
     corner = TITLE.right - width, (TITLE.top + TITLE.bottom - height) // 2
     sides = (PIXEL * side for side in (*corner, width, height))
@@ -117,8 +117,8 @@ def _add_logo(deck: Any, pen: Pen) -> int:
     return width + 36
 
 
-def _recolour(master: Any, pen: Pen) -> None:
-    theme, part = pen.theme, master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
+def _recolour(master: Any, kit: DrawingKit) -> None:
+    theme, part = kit.theme, master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     scheme, dark = etree.fromstring(part.blob), sum(theme.paper) < sum(theme.ink)
     text, ground = ("lt", "dk") if dark else ("dk", "lt")
     roles = {"tx1": f"{text}1", "tx2": f"{text}2", "bg1": f"{ground}1", "bg2": f"{ground}2"}
@@ -130,7 +130,7 @@ def _recolour(master: Any, pen: Pen) -> None:
     for name, colour in colours.items():
         slot = scheme.find(f".//{qn('a:clrScheme')}/{qn(f'a:{name}')}")
         slot[:] = [etree.Element(qn("a:srgbClr"), val=css(colour)[1:].upper())]
-    chosen = pen.fonts.chosen and pen.fonts.chosen.family
+    chosen = kit.fonts.chosen and kit.fonts.chosen.family
     for latin in scheme.iterfind(f".//{qn('a:fontScheme')}/*/{qn('a:latin')}"):
         latin.set("typeface", chosen or USUAL_FONT)
     for chinese in scheme.iterfind(f".//{qn('a:font')}[@script='Hans']"):

@@ -62,7 +62,7 @@ def _fitted(size: tuple[int, int], room: Rect) -> Rect:
 class Slides:
     def __init__(self, film: Film) -> None:
         self._film, self._canvas = film, film.canvas(FULL_HD)
-        self.deck = master.new_deck(self._canvas.pen)
+        self.deck = master.new_deck(self._canvas.kit)
         facts = self.deck.core_properties
         facts.title, facts.language = printable(film.title)[:255], film.words.language.code
         facts.author = facts.last_modified_by = facts.comments = ""
@@ -108,19 +108,19 @@ class Slides:
         if chapter.card:
             self._add_card(frame, chapter)
             return
-        layout, captioned = Layout.of(canvas.pen), canvas.pen.captions
+        layout, captioned = Layout.of(canvas.kit), canvas.kit.captions
         title, parameters = canvas.picture(frame.chapter).heading
         slide = self._slide("Picture with Caption", title, frame.caption)
         self._write(slide.placeholders[2], [frame.caption * captioned])
         self._write(slide.placeholders[13], [parameters])
-        body = Rect(0, layout.body.top - canvas.pen.px(8), canvas.size[0], layout.caption.top)
+        body = Rect(0, layout.body.top - canvas.kit.px(8), canvas.size[0], layout.caption.top)
         picture = slide.placeholders[1].insert_picture(self._part(body))
         picture.crop_left = picture.crop_right = picture.crop_top = picture.crop_bottom = 0
         room = master.PICTURE if captioned else STAGE
         master.place(picture, _fitted((body.width, body.height), room))
         self._describe(picture, frame, "Plot")
         if self._film.options.layout == "plot":
-            self._add_key(slide, frame, Rect.around(*layout.timeline, canvas.pen.px(14)))
+            self._add_key(slide, frame, Rect.around(*layout.timeline, canvas.kit.px(14)))
 
     def _add_key(self, slide: Any, frame: Frame, strip: Rect) -> None:
         """With no side column, the row under the caption says which cluster is which."""
@@ -138,7 +138,7 @@ class Slides:
         )
         words = slide.placeholders[1]
         for plot in self._canvas.picture(frame.chapter).plots:
-            area = Rect.around(*plot.area, self._canvas.pen.px(6))
+            area = Rect.around(*plot.area, self._canvas.kit.px(6))
             picture = slide.shapes.add_picture(self._part(area), 0, 0)
             master.place(picture, _fitted((area.width, area.height), PLOT_BESIDE))
             self._describe(picture, frame, "Plot")

@@ -50,11 +50,11 @@ LETTER, PADDING = 0.014, 0.02
 
 
 def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
-    pen, parts, plots = paper_pen(options), [], 0
+    kit, parts, plots = paper_pen(options), [], 0
     for block in blocks:
         if isinstance(block, Plot):
-            image, figure = plot_path(path, plots := plots + 1, ".pdf"), plot_figure(pen, block)
-            image.write_bytes(pdf_of([figure], "", pen.fonts.has_postscript).getbuffer())
+            image, figure = plot_path(path, plots := plots + 1, ".pdf"), plot_figure(kit, block)
+            image.write_bytes(pdf_of([figure], "", kit.fonts.has_postscript).getbuffer())
             parts.append(rf"\centerline{{\includegraphics[width=0.9\linewidth]{{{image.name}}}}}")
         else:
             parts.append("\n".join(_lines(block)))

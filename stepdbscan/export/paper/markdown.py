@@ -11,12 +11,12 @@ from stepdbscan.settings.options import Options
 
 
 def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
-    pen, parts, plots = paper_pen(options), [], 0
+    kit, parts, plots = paper_pen(options), [], 0
     for block in blocks:
         if isinstance(block, Plot):
             image = plot_path(path, plots := plots + 1, ".png")
             with quietly():
-                plot_figure(pen, block).savefig(image, dpi=130)
+                plot_figure(kit, block).savefig(image, dpi=130)
             parts.append(f"![]({image.name})")
         else:
             parts.append("\n".join(_lines(block)))

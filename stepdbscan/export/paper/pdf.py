@@ -10,8 +10,8 @@ from stepdbscan.export.paper.plots import PLOT, figure_of, paper_pen, plot_items
 from stepdbscan.export.pdf import pdf_of
 from stepdbscan.render.fonts import Font, printable
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Item, Pen
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.wrapping import wrapped
 from stepdbscan.settings.options import Options
 
@@ -20,12 +20,12 @@ BODY, CELL, LEADING, PAD = Font(30), Font(27), 1.45, 13
 
 
 def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
-    pen = paper_pen(options)
+    kit = paper_pen(options)
     for text in (text for block in blocks for text in _texts(block)):
-        pen.fonts.properties(printable(text), BODY)
-    figures = (figure_of(pen, items, PAGE) for items in Pages(pen).of(blocks))
+        kit.fonts.properties(printable(text), BODY)
+    figures = (figure_of(kit, items, PAGE) for items in Pages(kit).of(blocks))
     title = next(_texts(blocks[0]))
-    path.write_bytes(pdf_of(figures, title, pen.fonts.has_postscript).getbuffer())
+    path.write_bytes(pdf_of(figures, title, kit.fonts.has_postscript).getbuffer())
 
 
 def _texts(block: Block) -> Iterator[str]:
@@ -39,8 +39,8 @@ def _texts(block: Block) -> Iterator[str]:
 
 
 class Pages:
-    def __init__(self, pen: Pen) -> None:
-        self._pen, self._y = pen, float(TEXT.top)
+    def __init__(self, kit: DrawingKit) -> None:
+        self._kit, self._y = kit, float(TEXT.top)
         self._pages: list[list[Item]] = []
 
     def of(self, blocks: Sequence[Block]) -> Iterator[list[Item]]:
@@ -66,7 +66,7 @@ class Pages:
         elif isinstance(block, Plot):
             self._room(PLOT[1])
             area = Rect(TEXT.left, round(self._y), TEXT.right, round(self._y) + PLOT[1])
-            self._pages[-1] += plot_items(self._pen, block, area)
+            self._pages[-1] += plot_items(self._kit, block, area)
             self._y += PLOT[1] + 30
         else:
             self._paragraph(block, BODY)
@@ -75,20 +75,20 @@ class Pages:
         """Whether a new page had to be begun."""
         if self._pages and self._y + height <= TEXT.bottom:
             return False
-        pen, theme = self._pen, self._pen.theme
+        kit, theme = self._kit, self._kit.theme
         self._pages.append(
-            [pen.text(TEXT.left, PAGE[1] - 70, theme.footer, CELL, theme.muted, TEXT.width)]
+            [kit.text(TEXT.left, PAGE[1] - 70, theme.footer, CELL, theme.muted, TEXT.width)]
         )
         self._y = TEXT.top
         return True
 
     def _write(self, x: float, line: int, text: str, font: Font, room: float = 1e9) -> None:
         y = self._y + (line * LEADING + 1.08) * font.size
-        self._pages[-1].append(self._pen.text(x, y, text, font, self._pen.theme.ink, room))
+        self._pages[-1].append(self._kit.text(x, y, text, font, self._kit.theme.ink, room))
 
     def _paragraph(self, text: str, font: Font, number: str = "") -> None:
         left = TEXT.left + 56 * bool(number)
-        rows = wrapped(self._pen, text, font, TEXT.right - left)
+        rows = wrapped(self._kit, text, font, TEXT.right - left)
         self._room(height := len(rows) * LEADING * font.size)
         self._write(TEXT.left, 0, number, font)
         for line, row in enumerate(rows):
@@ -102,7 +102,7 @@ class Pages:
         self._row(table.header, widths, every, heavy=True)
         for i, row in enumerate(table.rows):
             lines = max(
-                len(wrapped(self._pen, c, CELL, w - PAD)) for c, w in zip(row, widths, strict=True)
+                len(wrapped(self._kit, c, CELL, w - PAD)) for c, w in zip(row, widths, strict=True)
             )
             if self._room(lines * LEADING * CELL.size):
                 self._row(table.header, widths, every, heavy=True)
@@ -111,7 +111,7 @@ class Pages:
 
     def _widths(self, table: Table) -> list[float]:
         """What each column needs; the widest give way until all fit."""
-        bold, width = CELL._replace(bold=True), self._pen.fonts.width
+        bold, width = CELL._replace(bold=True), self._kit.fonts.width
         columns = zip(table.header, *table.rows, strict=True)
         needs = np.array(
             [max(width(printable(c), bold) for c in column) + 2 * PAD for column in columns]
@@ -123,12 +123,12 @@ class Pages:
     def _row(
         self, cells: Sequence[str], widths: list[float], bold: set[int], heavy: bool = False
     ) -> None:
-        pen, x, lines = self._pen, float(TEXT.left), 1
+        kit, x, lines = self._kit, float(TEXT.left), 1
         for j, (cell, width) in enumerate(zip(cells, widths, strict=True)):
             font = CELL._replace(bold=j in bold)
-            for line, text in enumerate(rows := wrapped(pen, cell, font, width - PAD)):
+            for line, text in enumerate(rows := wrapped(kit, cell, font, width - PAD)):
                 self._write(x + PAD / 2, line, text, font, width - PAD / 2)
             x, lines = x + width, max(lines, len(rows))
         self._y += lines * LEADING * CELL.size
         rule = Rect(TEXT.left, round(self._y), round(x), round(self._y) + 1 + heavy)
-        self._pages[-1].append(pen.box(rule, Ink(pen.theme.ink if heavy else pen.theme.rule)))
+        self._pages[-1].append(kit.box(rule, Ink(kit.theme.ink if heavy else kit.theme.rule)))

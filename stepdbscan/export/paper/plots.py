@@ -12,10 +12,10 @@ from stepdbscan.export.paper.blocks import Plot
 from stepdbscan.film.standing import Standing
 from stepdbscan.render.geometry import Rect, Size
 from stepdbscan.render.house_style import theme_of
-from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.panels import plot
-from stepdbscan.render.sheet import Sheet
 from stepdbscan.render.theme import THEMES
+from stepdbscan.render.vector_target import VectorTarget
 from stepdbscan.settings.options import Options
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.language import language_of
@@ -24,26 +24,26 @@ PLOT, DPI = (1380, 860), 203.2
 """At this resolution A4 is 1680 by 2376, and a film's smallest text is 10.6 points."""
 
 
-def paper_pen(options: Options) -> Pen:
+def paper_pen(options: Options) -> DrawingKit:
     own, light = theme_of(options.theme), THEMES["light"]
     theme = replace(light, faint=light.muted, font=own.font, footer=own.footer)
-    return Pen((1920, 1080), theme, language_of(options.lang))
+    return DrawingKit((1920, 1080), theme, language_of(options.lang))
 
 
-def plot_items(pen: Pen, block: Plot, area: Rect) -> list[Item]:
+def plot_items(kit: DrawingKit, block: Plot, area: Rect) -> list[Item]:
     subject = replace(block.run.subject, ticks=True)
-    return plot.Plot(pen, area, subject, Standing(block.run, block.solved))(Moment(0))
+    return plot.Plot(kit, area, subject, Standing(block.run, block.solved))(Moment(0))
 
 
-def figure_of(pen: Pen, items: Iterable[Item], size: Size) -> Figure:
-    sheet = Sheet(size, pen.theme.paper, size[1] / DPI)
+def figure_of(kit: DrawingKit, items: Iterable[Item], size: Size) -> Figure:
+    target = VectorTarget(size, kit.theme.paper, size[1] / DPI)
     for item in items:
-        item.add_to(sheet)
-    return sheet.figure
+        item.add_to(target)
+    return target.figure
 
 
-def plot_figure(pen: Pen, block: Plot) -> Figure:
-    return figure_of(pen, plot_items(pen, block, Rect.around(0, 0, *PLOT, -10)), PLOT)
+def plot_figure(kit: DrawingKit, block: Plot) -> Figure:
+    return figure_of(kit, plot_items(kit, block, Rect.around(0, 0, *PLOT, -10)), PLOT)
 
 
 def plot_path(document: Path, number: int, suffix: str) -> Path:

@@ -8,7 +8,7 @@ import numpy as np
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import ROLES
-from stepdbscan.export.player.ledger import standings
+from stepdbscan.export.player.ledger import statuses
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas, Picture
 from stepdbscan.render.illustrator import Illustrator
@@ -43,7 +43,7 @@ def guide(film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]) 
         "width": canvas.size[0],
         "height": canvas.size[1],
         # The player shows the caption as text and has its own bar, so it hides the drawn ones.
-        "shown": Layout.of(canvas.pen).caption.top,
+        "shown": Layout.of(canvas.kit).caption.top,
         "theme": {n: css(getattr(canvas.theme, n)) for n in ("paper", "ink", "muted", "rule")},
         "numbers": (positions + film.chapters[0].story.numbers[0]).tolist(),
         "contents": list(
@@ -52,7 +52,7 @@ def guide(film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]) 
         "roles": ROLES,
         "words": controls(film),
         "lang": film.words.language.code,
-        "captions": canvas.pen.captions,
+        "captions": canvas.kit.captions,
         "footer": canvas.theme.footer,
         "bands": _bands(film, canvas, positions),
         "chapters": [_chapter(canvas.picture(number)) for number in range(len(film.chapters))],
@@ -71,7 +71,7 @@ def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
     for position in np.unique(samples).tolist():
         frame = film.step(position)
         plots = canvas.picture(frame.chapter).plots
-        own = plots and colour_at(plots[0].looks, canvas.theme, frame.moments[0].k)
+        own = plots and colour_at(plots[0].content, canvas.theme, frame.moments[0].k)
         colours[position] = css(own or canvas.theme.faint)
     return [colours[position] for position in samples.tolist()]
 
@@ -83,14 +83,14 @@ def _chapter(picture: Picture) -> dict[str, Any]:
 
 
 def _points(plot: Plot) -> dict[str, Any]:
-    space = plot.looks.space
+    space = plot.content.space
     skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
     x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
-    counts = space.counts.round(6).tolist() if plot.looks.eps else None
+    counts = space.counts.round(6).tolist() if plot.content.eps else None
     # Only a run has an end. A sweep, an explainer and a card show just what is on them.
-    run = plot.looks if isinstance(plot.looks, Illustrator) else None
-    ends = standings(run.history.result, run).tolist() if run else None
-    theme, most = plot.pen.theme, max(len(x), int(run.shown_labels.max()) + 1 if run else 0)
+    run = plot.content if isinstance(plot.content, Illustrator) else None
+    ends = statuses(run.history.result, run).tolist() if run else None
+    theme, most = plot.kit.theme, max(len(x), int(run.shown_labels.max()) + 1 if run else 0)
     clusters = list(map(theme.cluster, range(min(most, MOST_NAMES)))) if theme.cluster_names else []
     facts = {"names": space.points.names, "counts": counts, "ends": ends, "clusters": clusters}
     # The line depends on the points, which may have weights. The player fills in the count.

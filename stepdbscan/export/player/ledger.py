@@ -9,24 +9,26 @@ from stepdbscan.engine.state import ROLES, SKIPPED, Result
 from stepdbscan.export.player.tiles import differences
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas
-from stepdbscan.render.illustrator import Illustrator, Looks
+from stepdbscan.render.illustrator import Illustrator, PlotContent
 from stepdbscan.render.marks import PALE_CROSS
 from stepdbscan.render.panels.loupe import Glass
 from stepdbscan.story.frames import Frame, Moment
 
 
-def standings(state: Result, looks: Looks) -> Ints:
+def statuses(state: Result, content: PlotContent) -> Ints:
     """Each point's label and role as one number, which is 0 before it is visited.
 
     In a comparison a cluster has the same number in every panel, as it has the same colour.
     """
-    labels = looks.shown_labels[state.labels] if isinstance(looks, Illustrator) else state.labels
+    labels = (
+        content.shown_labels[state.labels] if isinstance(content, Illustrator) else state.labels
+    )
     return (labels.astype(np.int64) + 1) * len(ROLES) + state.codes
 
 
-def _is_provisional(looks: Looks, moment: Moment) -> bool:
+def _is_provisional(content: PlotContent, moment: Moment) -> bool:
     """Whether the picture shows its noise as only noise so far."""
-    return isinstance(looks, Illustrator) and PALE_CROSS in looks.kinds(moment.k, moment.final)
+    return isinstance(content, Illustrator) and PALE_CROSS in content.kinds(moment.k, moment.final)
 
 
 def _glass(glass: Glass) -> dict[str, Any]:
@@ -44,8 +46,8 @@ class Ledger:
         """All that a player is told of a frame. For each plot: which points changed, and how."""
         plots, in_place = [], not any(moment.camera for moment in frame.moments)
         for number, plot in enumerate(self._canvas.picture(frame.chapter).plots):
-            moment, looks = frame.moments[number], plot.looks
-            now = standings(looks.state(moment.k), looks)
+            moment, content = frame.moments[number], plot.content
+            now = statuses(content.state(moment.k), content)
             in_place &= bool((now != SKIPPED).any())
             changed = np.flatnonzero(now != self._known.get((frame.chapter, number), 0))
             self._known[frame.chapter, number] = now
@@ -53,7 +55,7 @@ class Ledger:
             plots.append(
                 {
                     "changes": [differences(changed), now[changed].tolist()],
-                    "provisional": _is_provisional(looks, moment),
+                    "provisional": _is_provisional(content, moment),
                     "glass": glass and _glass(glass),
                 }
             )

@@ -30,7 +30,7 @@ class TileRecorder:
     def record(self, frame: Frame) -> None:
         dirty = np.zeros(np.array(self._screen.shape) // SIDE, dtype=np.bool_)
         for rect in self._canvas.draw(frame):
-            new, old = self._canvas.words[rect.area], self._screen[rect.area]
+            new, old = self._canvas.packed[rect.area], self._screen[rect.area]
             ys, xs = np.divmod(np.flatnonzero(new != old), rect.width)
             dirty[(ys + rect.top) // SIDE, (xs + rect.left) // SIDE] = True
             old[...] = new

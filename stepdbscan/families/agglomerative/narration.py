@@ -11,10 +11,10 @@ from stepdbscan.engine import events as ev
 from stepdbscan.families.agglomerative.events import GroupsJoined, TreeCut
 from stepdbscan.families.agglomerative.family import Agglomerative
 from stepdbscan.space.neighbours import TIE
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.causes import set_alike, steering
 from stepdbscan.story.digits import shortest
 from stepdbscan.story.frames import Moment
-from stepdbscan.story.lens import Lens
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.phased import PhasedNarrator, short
 
@@ -69,11 +69,13 @@ class JoiningNarrator(PhasedNarrator):
         smaller = [min(tree.sizes[a], tree.sizes[b]) for a, b in tree.children[: self.form.joins]]
         return int(np.argmax(smaller)) if smaller else None
 
-    def obscurity(self, start: int, stop: int, lens: Lens) -> float:
+    def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
         """The first joins are often of points so close that they look like one."""
         if not isinstance(event := self.events[start], GroupsJoined):
             return 0
-        return 3 * float(np.hypot(*lens.offsets(event.point, [event.other])[0]) < lens.height / 30)
+        return 3 * float(
+            np.hypot(*planner.offsets(event.point, [event.other])[0]) < planner.height / 30
+        )
 
     def oddities(self) -> Sequence[int]:
         return [] if self._weightiest is None else [self._weightiest]

@@ -12,11 +12,11 @@ from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart, ChartPanel
 from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.illustrator import Illustrator, SidePanel, coloured
-from stepdbscan.render.items import Item, Pen, Shape
+from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.layout import Room
 from stepdbscan.render.panels.pseudocode import pseudocode
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot, codes_of
-from stepdbscan.render.surface import Ink
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
@@ -65,11 +65,11 @@ class JoiningIllustrator(Illustrator):
 class TreePanel(ChartPanel):
     """In a large tree the lowest joins are too close to tell apart, and only some are drawn."""
 
-    def __init__(self, pen: Pen, rect: Rect, run: Illustrator) -> None:
+    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
         assert isinstance(run, JoiningIllustrator)
-        self._pen, self._run, self._form, tree = pen, run, run.form, run.form.tree
+        self._kit, self._run, self._form, tree = kit, run, run.form, run.form.tree
         top = 1.15 * tree.heights.max(initial=0) or 1
-        self.chart = Chart(pen, rect, tree.size, top, ("", run.words("joining_axis")), False)
+        self.chart = Chart(kit, rect, tree.size, top, ("", run.words("joining_axis")), False)
         xs = [start + 0.5 for start in tree.starts[: tree.size]]
         for left, right in tree.children:
             xs.append((xs[left] + xs[right]) / 2)
@@ -94,7 +94,7 @@ class TreePanel(ChartPanel):
 
     def _brackets(self, first: int, reached: float, cut: bool) -> Iterator[Item]:
         """Each rises from its two parts, and then closes."""
-        pen, form, tree = self._pen, self._form, self._form.tree
+        kit, form, tree = self._kit, self._form, self._form.tree
         joins = self._drawn[first : first + BLOCK]
         joins = joins[joins < reached]
         shares = (reached - joins).clip(0, 1)[:, None]
@@ -108,7 +108,7 @@ class TreePanel(ChartPanel):
         lines = np.stack([np.stack([feet, knees], axis=2), np.stack([knees, tips], axis=2)], axis=1)
         clusters = form.labels[tree.order[[tree.starts[tree.size + join] for join in joins]]]
         styles = self._run.styles[np.where(cut & (joins < form.joins), clusters, -1)]
-        width = pen.unit * (3.5 if tree.size <= 60 else 2)
+        width = kit.unit * (3.5 if tree.size <= 60 else 2)
         for style in np.unique(styles).tolist():
-            ink = Ink(None, marks.hue(style, pen.theme), width)
+            ink = Ink(None, marks.hue(style, kit.theme), width)
             yield Shape(segments(lines[styles == style].reshape(-1, 2, 2)), ink, self.chart.rect)

@@ -14,11 +14,11 @@ from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart, ChartPanel
 from stepdbscan.render.geometry import Rect, polygon
 from stepdbscan.render.illustrator import Illustrator, SidePanel, coloured
-from stepdbscan.render.items import Item, Pen, Shape
+from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.layout import Room
 from stepdbscan.render.panels.pseudocode import pseudocode
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot, codes_of
-from stepdbscan.render.surface import Ink
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.phased import short
 
@@ -87,14 +87,14 @@ class HdbscanIllustrator(Illustrator):
 class CondensedPanel(ChartPanel):
     """Each branch is as wide as the points that it still holds."""
 
-    def __init__(self, pen: Pen, rect: Rect, run: Illustrator) -> None:
+    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
         assert isinstance(run, HdbscanIllustrator)
-        self._pen, self._run, condensed = pen, run, run.form.condensed
+        self._kit, self._run, condensed = kit, run, run.form.condensed
         self._tree, self._branches = condensed.tree, condensed.branches
         root = self._branches[0]
         # The chart ends just over the first split or, if there is none, over the first cut.
         top = 1.3 * (root.losses[-1 if root.children else 0][0] if root.losses else 0) or 1
-        self.chart = Chart(pen, rect, self._tree.size, top, ("", run.words("hdbscan_axis")), False)
+        self.chart = Chart(kit, rect, self._tree.size, top, ("", run.words("hdbscan_axis")), False)
         largest = sorted(self._branches, key=lambda branch: -self._tree.sizes[branch.node])
         self._drawn = [branch for branch in largest[:MOST_BRANCHES] if branch.losses]
         self._outline = lru_cache(None)(self._profile)
@@ -141,15 +141,15 @@ class CondensedPanel(ChartPanel):
         return np.repeat(levels[some], 2)[1:-1], np.repeat(sizes[branch.node] - lost[some], 2)[:-2]
 
     def _make_shape(self, branch: Branch, level: float, look: str) -> Item:
-        pen, (levels, widths) = self._pen, self._outline(branch)
+        kit, (levels, widths) = self._kit, self._outline(branch)
         shown = min(int((levels > level).sum()) + 1, len(levels))
         levels, widths = np.maximum(levels[:shown], level), 0.47 * widths[:shown]
         middle = self._tree.starts[branch.node] + self._tree.sizes[branch.node] / 2
         xs, ys = np.r_[middle - widths, middle + widths[::-1]], np.r_[levels, levels[::-1]]
-        colour = marks.hue(int(self._run.branch_styles[branch.number]), pen.theme)
+        colour = marks.hue(int(self._run.branch_styles[branch.number]), kit.theme)
         inks = {
-            "open": Ink(pen.theme.pale(colour), colour, 2 * pen.unit),
-            "kept": Ink(colour, colour, 2 * pen.unit),
-            "lost": Ink(pen.theme.rule, pen.theme.faint, 2 * pen.unit),
+            "open": Ink(kit.theme.pale(colour), colour, 2 * kit.unit),
+            "kept": Ink(colour, colour, 2 * kit.unit),
+            "lost": Ink(kit.theme.rule, kit.theme.faint, 2 * kit.unit),
         }
         return Shape(polygon(self.chart.to_pixels(xs, ys)), inks[look], self.chart.rect)

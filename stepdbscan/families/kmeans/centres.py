@@ -11,20 +11,20 @@ from stepdbscan.data.arrays import Floats
 from stepdbscan.families.kmeans import events as ev
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import polyline, segments
-from stepdbscan.render.illustrator import Entry, Illustrator, Sight
-from stepdbscan.render.items import CENTRE, Item, Marks, Pen, Shape
-from stepdbscan.render.surface import Glyph, Ink
+from stepdbscan.render.illustrator import Entry, Illustrator, OverlayContext
+from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks, Shape
+from stepdbscan.render.raster_target import Glyph, Ink
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
 MOST_TETHERS = 25
 
 
-def centre_glyph(style: int, pen: Pen, size: float = 1) -> Glyph:
-    radius, colour = 26 * pen.unit * size, marks.hue(style, pen.theme)
+def centre_glyph(style: int, kit: DrawingKit, size: float = 1) -> Glyph:
+    radius, colour = 26 * kit.unit * size, marks.hue(style, kit.theme)
     return (
-        (marks.scaled(marks.CIRCLE, radius), Ink(colour, pen.theme.ink, 0.1 * radius)),
-        (marks.scaled(marks.CIRCLE, 0.72 * radius), Ink(pen.theme.paper)),
+        (marks.scaled(marks.CIRCLE, radius), Ink(colour, kit.theme.ink, 0.1 * radius)),
+        (marks.scaled(marks.CIRCLE, 0.72 * radius), Ink(kit.theme.paper)),
     )
 
 
@@ -85,50 +85,52 @@ class MeansIllustrator(Illustrator):
         steps = np.diff(places[: len(done)], axis=0) * np.array(done[1:])[:, None]
         return np.vstack([places[:1], places[0] + np.cumsum(steps, axis=0)]), done[0] if done else 0
 
-    def overlay(self, sight: Sight) -> Iterator[Item]:
-        pen, rect, theme = sight.pen, sight.viewport.rect, sight.pen.theme
-        trails = {cluster: self._path(cluster, sight.moment) for cluster in self._moves}
-        paths = {c: sight.viewport.to_pixels(path) for c, (path, shown) in trails.items() if shown}
+    def overlay(self, context: OverlayContext) -> Iterator[Item]:
+        kit, rect, theme = context.kit, context.viewport.rect, context.kit.theme
+        trails = {cluster: self._path(cluster, context.moment) for cluster in self._moves}
+        paths = {
+            c: context.viewport.to_pixels(path) for c, (path, shown) in trails.items() if shown
+        }
         ends = np.array([path[-1] for path in paths.values()])
         # In a projection the true boundaries are not lines of the picture.
         if self.plane.kind in ("flat", "line") and len(paths) == len(trails) > 1:
             faint = min(shown for _, shown in trails.values())
             for wall in cell_walls(ends, 2 * (rect.width + rect.height)):
-                yield Shape(polyline(wall), Ink(None, theme.muted, 2.5 * pen.unit, faint), rect)
-        yield from self._tethers(sight, ends)
+                yield Shape(polyline(wall), Ink(None, theme.muted, 2.5 * kit.unit, faint), rect)
+        yield from self._tethers(context, ends)
         for path in paths.values():
-            yield Shape(polyline(path), Ink(None, theme.ink, 3.5 * pen.unit), rect)
-            yield Marks(((marks.scaled(marks.CIRCLE, 5.5 * pen.unit), Ink(theme.ink)),), path, rect)
+            yield Shape(polyline(path), Ink(None, theme.ink, 3.5 * kit.unit), rect)
+            yield Marks(((marks.scaled(marks.CIRCLE, 5.5 * kit.unit), Ink(theme.ink)),), path, rect)
         for cluster, path in paths.items():
-            size, (x, y), font = trails[cluster][1], path[-1], pen.font(bold=True)
+            size, (x, y), font = trails[cluster][1], path[-1], kit.font(bold=True)
             name = self.words.cluster(cluster)
-            wide = min(max(pen.fonts.width(name, font) / pen.px(30), 1), 2.2)
-            yield Marks(centre_glyph(int(self.styles[cluster]), pen, size * wide), path[-1:], rect)
-            label = pen.text(
+            wide = min(max(kit.fonts.width(name, font) / kit.px(30), 1), 2.2)
+            yield Marks(centre_glyph(int(self.styles[cluster]), kit, size * wide), path[-1:], rect)
+            label = kit.text(
                 x,
                 y + 0.37 * font.size,
                 name,
                 font,
-                pen.faded(theme.ink, size),
-                pen.px(74),
+                kit.faded(theme.ink, size),
+                kit.px(74),
                 CENTRE,
             )
             if label.rect.cut(rect) == label.rect:
                 yield label
 
-    def _tethers(self, sight: Sight, centres: Floats) -> Iterator[Item]:
+    def _tethers(self, context: OverlayContext, centres: Floats) -> Iterator[Item]:
         """A line joins each point that is changing colour to its new centre, and fades."""
-        labels, pen = self.state(sight.moment.k).labels, sight.pen
-        for points, progress in sight.arriving:
+        labels, kit = self.state(context.moment.k).labels, context.kit
+        for points, progress in context.arriving:
             points = points[:: len(points) // MOST_TETHERS + 1]
             for cluster in np.unique(labels[points]).tolist():
-                tips = sight.viewport.places[points[labels[points] == cluster]]
+                tips = context.viewport.places[points[labels[points] == cluster]]
                 tips = centres[cluster] + (tips - centres[cluster]) * min(2.5 * progress, 1)
                 lines = np.stack([np.broadcast_to(centres[cluster], tips.shape), tips], axis=1)
                 opacity = round(min(2 * (1 - progress), 0.8) * 8) / 8
-                ink = Ink(None, self.colour(cluster, pen.theme), 2.5 * pen.unit, opacity)
-                yield Shape(segments(lines), ink, sight.viewport.rect)
+                ink = Ink(None, self.colour(cluster, kit.theme), 2.5 * kit.unit, opacity)
+                yield Shape(segments(lines), ink, context.viewport.rect)
 
 
-def _legend_glyph(pen: Pen) -> Glyph:
-    return centre_glyph(marks.NEUTRAL, pen, 0.5)
+def _legend_glyph(kit: DrawingKit) -> Glyph:
+    return centre_glyph(marks.NEUTRAL, kit, 0.5)

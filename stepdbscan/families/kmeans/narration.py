@@ -14,8 +14,8 @@ from stepdbscan.families.kmeans.family import KMeans
 from stepdbscan.families.kmeans.lloyd import squared_distances
 from stepdbscan.story.causes import is_dbscan, same_input, set_alike
 from stepdbscan.story.narrator import Narrator
+from stepdbscan.story.shot_builder import QUICK, SLOW, USUAL, ShotBuilder
 from stepdbscan.story.steps import after, first_of_each_run
-from stepdbscan.story.take import QUICK, SLOW, USUAL, Take
 from stepdbscan.story.wording import Words
 
 FEW_CENTRES = 8
@@ -126,16 +126,16 @@ class MeansNarrator(Narrator):
                     return self.words("means_weightless", cluster=each.cluster)
         return self.words("means_move", n=self.form.k)
 
-    def act(self, take: Take, start: int, stop: int, first: bool) -> None:
+    def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         """Many points take a while, in a front; centres move together."""
         tally, lines = self.index.tally(start, stop), self.index.lines_between(start, stop)
-        take.say(self.sentence(start, stop))
-        take.play(QUICK, lines=lines)
-        if tally[ev.PointAssigned] > 3 and take.clock.moving:
+        builder.say(self.sentence(start, stop))
+        builder.play(QUICK, lines=lines)
+        if tally[ev.PointAssigned] > 3 and builder.clock.moving:
             seconds = min(0.8 + tally[ev.PointAssigned] / 25, 3.5)
-            take.flow(seconds, lambda share: start + round(share * (stop - start)), lines=lines)
+            builder.flow(seconds, lambda share: start + round(share * (stop - start)), lines=lines)
         elif tally[ev.CentrePlaced] and stop - start <= FEW_CENTRES:
             for at in range(start, stop):
-                take.play(USUAL, k=at + 1)
+                builder.play(USUAL, k=at + 1)
         else:
-            take.play(2 * SLOW, k=stop)
+            builder.play(2 * SLOW, k=stop)

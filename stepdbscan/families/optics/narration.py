@@ -17,7 +17,7 @@ from stepdbscan.story.digits import shortest
 from stepdbscan.story.frames import Arrow, Ball, Moment
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.phased import ACTED, PhasedNarrator
-from stepdbscan.story.take import Take
+from stepdbscan.story.shot_builder import ShotBuilder
 
 LEAP = 2
 
@@ -125,7 +125,7 @@ class OpticsNarrator(PhasedNarrator):
             return words("optics_no_core", point=point), Moment(0, ball)
         return self.measured(event.point, self._shown(distance)), Moment(0, ball)
 
-    def act(self, take: Take, start: int, stop: int, first: bool) -> None:
+    def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         """The first point is taken apart: its core distance, and then its offers."""
         if (
             first
@@ -133,11 +133,11 @@ class OpticsNarrator(PhasedNarrator):
             and isinstance(self.events[start], ev.PointVisited)
         ):
             for at in start + 2, start + 3:
-                super().act(take, at, at + 1, first)
+                super().act(builder, at, at + 1, first)
         elif start + 1 in self._leaps:
             frame = self.frame(start, stop)
-            take.say(frame.caption)
-            take.look(None)
-            take.become(frame.moments[0], ACTED)
+            builder.say(frame.caption)
+            builder.look(None)
+            builder.become(frame.moments[0], ACTED)
         else:
-            super().act(take, start, stop, first)
+            super().act(builder, start, stop, first)

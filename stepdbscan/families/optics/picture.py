@@ -13,12 +13,12 @@ from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart, ChartPanel
 from stepdbscan.render.geometry import Rect, polygons
 from stepdbscan.render.illustrator import Illustrator, SidePanel, Waiting
-from stepdbscan.render.items import Item, Pen, Shape
+from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.layout import Room
 from stepdbscan.render.panels.pseudocode import pseudocode
 from stepdbscan.render.panels.queue import Queue
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot
-from stepdbscan.render.surface import Ink
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
@@ -58,10 +58,10 @@ class OpticsIllustrator(Illustrator):
 class ReachabilityPlot(ChartPanel):
     """Where points outnumber bars, each bar is the tallest of those that it stands for."""
 
-    def __init__(self, pen: Pen, rect: Rect, run: Illustrator) -> None:
+    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
         form = run.history.algorithm
         assert isinstance(form, Optics)
-        self._pen, self._run, self._eps = pen, run, form.eps
+        self._kit, self._run, self._eps = kit, run, form.eps
         self._label = run.words("eps", eps=form.shown_eps) if form.eps else ""
         bars, self._count = form.reachability[form.ordering], len(form.ordering)
         self._edges = np.linspace(0, len(bars), min(len(bars), MOST_BARS) + 1).astype(int)
@@ -70,8 +70,8 @@ class ReachabilityPlot(ChartPanel):
         finite = np.append(bars[np.isfinite(bars)], 0)
         # A few far points must not flatten the valleys.
         top = 1.1 * min(finite.max(), 3 * np.quantile(finite, 0.9)) or 1
-        area = rect._replace(top=rect.top + pen.px(16))
-        self.chart = Chart(pen, area, len(bars), top, ("", run.words("optics_axis")), False)
+        area = rect._replace(top=rect.top + kit.px(16))
+        self.chart = Chart(kit, area, len(bars), top, ("", run.words("optics_axis")), False)
         self._heights: Floats = np.minimum(form.reachability[self._points], top)
         self._block = lru_cache(2 * MOST_BARS // BLOCK)(lambda *key: list(self._bars(*key)))
 
@@ -97,10 +97,10 @@ class ReachabilityPlot(ChartPanel):
         self, first: int, shares: tuple[float, ...], styles: tuple[int, ...]
     ) -> Iterator[Item]:
         """Each drops in from above."""
-        chart, theme, bars = self.chart, self._pen.theme, np.arange(first, first + len(shares))
+        chart, theme, bars = self.chart, self._kit.theme, np.arange(first, first + len(shares))
         done = np.array(shares, dtype=np.float64)
         lift = (1 - done**2) * chart.top
-        gap = self._pen.px(2) * (self._count <= 80)
+        gap = self._kit.px(2) * (self._count <= 80)
         low = chart.to_pixels(self._edges[bars], lift).round() + np.array([gap, 0])
         high = chart.to_pixels(self._edges[bars + 1], lift + self._heights[bars]).round()
         across = np.column_stack([low[:, 0], high[:, 1]]), np.column_stack([high[:, 0], low[:, 1]])

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import CENTRE, RIGHT, Item, Pen
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.items import CENTRE, RIGHT, DrawingKit, Item
+from stepdbscan.render.raster_target import Ink
 
 Limits = tuple[float, float, float, float]
 TICK, ROW = 9, 40
@@ -35,9 +35,9 @@ def tick_labels(
     return {tick: text(tick) for tick in ticks}
 
 
-def outline(pen: Pen, rect: Rect) -> list[Item]:
+def outline(kit: DrawingKit, rect: Rect) -> list[Item]:
     """Four separate sides, so that painting inside the plot does not touch them."""
-    width, ink = pen.px(2), Ink(pen.theme.rule)
+    width, ink = kit.px(2), Ink(kit.theme.rule)
     left, top, right, bottom = Rect.around(*rect, width)
     sides = [
         Rect(left, top, right, rect.top),
@@ -45,7 +45,7 @@ def outline(pen: Pen, rect: Rect) -> list[Item]:
         Rect(left, top, rect.left, bottom),
         Rect(rect.right, top, right, bottom),
     ]
-    return [pen.box(side, ink) for side in sides]
+    return [kit.box(side, ink) for side in sides]
 
 
 class Axes:
@@ -53,7 +53,7 @@ class Axes:
 
     def __init__(
         self,
-        pen: Pen,
+        kit: DrawingKit,
         area: Rect,
         limits_in: Callable[[Rect], Limits],
         names: Sequence[str],
@@ -62,79 +62,79 @@ class Axes:
         whole: bool = False,
     ) -> None:
         self._whole = whole
-        self._pen, self._area, self._names, self._ticks, self._period = (
-            pen,
+        self._kit, self._area, self._names, self._ticks, self._period = (
+            kit,
             area,
             names,
             ticks,
             period,
         )
-        below = pen.px(ROW) * (ticks[0] + bool(names[0])) + pen.px(4) * ticks[0]
+        below = kit.px(ROW) * (ticks[0] + bool(names[0])) + kit.px(4) * ticks[0]
         self.rect = area._replace(
-            bottom=area.bottom - below, left=area.left + pen.px(ROW + 4) * bool(names[1])
+            bottom=area.bottom - below, left=area.left + kit.px(ROW + 4) * bool(names[1])
         )
         left = self._left = self.rect.left
         # The labels' width decides the limits and the limits the labels, so go round twice.
         for _ in range(2 * ticks[1]):
             labels = self._y_labels(limits_in(self.rect)).values()
-            widest = max((pen.fonts.width(label, pen.font()) for label in labels), default=0)
+            widest = max((kit.fonts.width(label, kit.font()) for label in labels), default=0)
             self.rect = self.rect._replace(
-                left=max(self.rect.left, left + round(widest) + pen.px(TICK + 9))
+                left=max(self.rect.left, left + round(widest) + kit.px(TICK + 9))
             )
         self._limits = limits_in(self.rect)
 
     def _y_labels(self, limits: Limits) -> dict[float, str]:
         return tick_labels(
             *limits[2:],
-            self.rect.height // self._pen.px(60 if self._whole else 110),
+            self.rect.height // self._kit.px(60 if self._whole else 110),
             whole=self._whole,
         )
 
     def items(self, limits: Limits | None = None) -> list[Item]:
         """With other `limits` than its own, the ticks move and the plot stays."""
         limits = limits or self._limits
-        pen, rect, (x_name, y_name) = self._pen, self.rect, self._names
-        font, colour = pen.font(), pen.theme.muted
-        items = [*outline(pen, rect), *self._x_ticks(limits), *self._y_ticks(limits)]
+        kit, rect, (x_name, y_name) = self._kit, self.rect, self._names
+        font, colour = kit.font(), kit.theme.muted
+        items = [*outline(kit, rect), *self._x_ticks(limits), *self._y_ticks(limits)]
         if x_name:
             middle = (rect.left + rect.right) / 2
             items.append(
-                pen.text(
-                    middle, self._area.bottom - pen.px(4), x_name, font, colour, rect.width, CENTRE
+                kit.text(
+                    middle, self._area.bottom - kit.px(4), x_name, font, colour, rect.width, CENTRE
                 )
             )
         if y_name:
-            x, middle = self._area.left + pen.px(24), (rect.top + rect.bottom) / 2
-            items.append(pen.text(x, middle, y_name, font, colour, rect.height, CENTRE, False))
+            x, middle = self._area.left + kit.px(24), (rect.top + rect.bottom) / 2
+            items.append(kit.text(x, middle, y_name, font, colour, rect.height, CENTRE, False))
         return items
 
     def _x_ticks(self, limits: Limits) -> Iterator[Item]:
-        pen, rect, (low, high, _, _) = self._pen, self.rect, limits
+        kit, rect, (low, high, _, _) = self._kit, self.rect, limits
         if not self._ticks[0]:
             return
-        rough = tick_labels(low, high, rect.width // pen.px(130), self._period).values()
-        widest = max((pen.fonts.width(label, pen.font()) for label in rough), default=0)
-        most = int(rect.width // max(pen.px(60 if self._whole else 130), widest + pen.px(40)))
+        rough = tick_labels(low, high, rect.width // kit.px(130), self._period).values()
+        widest = max((kit.fonts.width(label, kit.font()) for label in rough), default=0)
+        most = int(rect.width // max(kit.px(60 if self._whole else 130), widest + kit.px(40)))
         for tick, label in tick_labels(low, high, most, self._period, self._whole).items():
             x = rect.left + round((tick - low) / (high - low) * rect.width)
-            text = pen.text(
-                x, rect.bottom + pen.px(ROW), label, pen.font(), pen.theme.muted, align=CENTRE
+            text = kit.text(
+                x, rect.bottom + kit.px(ROW), label, kit.font(), kit.theme.muted, align=CENTRE
             )
             if self._area.left <= text.rect.left and text.rect.right <= self._area.right:
                 yield text
-                yield pen.box(
-                    Rect(x, rect.bottom, x + pen.px(2), rect.bottom + pen.px(TICK)),
-                    Ink(pen.theme.faint),
+                yield kit.box(
+                    Rect(x, rect.bottom, x + kit.px(2), rect.bottom + kit.px(TICK)),
+                    Ink(kit.theme.faint),
                 )
 
     def _y_ticks(self, limits: Limits) -> Iterator[Item]:
-        pen, rect, (_, _, low, high) = self._pen, self.rect, limits
+        kit, rect, (_, _, low, high) = self._kit, self.rect, limits
         for tick, label in self._y_labels(limits).items() if self._ticks[1] else ():
             y = rect.bottom - round((tick - low) / (high - low) * rect.height)
-            yield pen.box(
-                Rect(rect.left - pen.px(TICK), y, rect.left, y + pen.px(2)), Ink(pen.theme.faint)
+            yield kit.box(
+                Rect(rect.left - kit.px(TICK), y, rect.left, y + kit.px(2)), Ink(kit.theme.faint)
             )
-            x = rect.left - pen.px(TICK + 7)
-            text = pen.text(x, y + pen.px(11), label, pen.font(), pen.theme.muted, align=RIGHT)
+            x = rect.left - kit.px(TICK + 7)
+            text = kit.text(x, y + kit.px(11), label, kit.font(), kit.theme.muted, align=RIGHT)
             if text.rect.left >= self._left:
                 yield text

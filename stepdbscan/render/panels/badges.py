@@ -9,8 +9,8 @@ import numpy as np
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import CENTRE, Item, Marks, Pen
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Count
 from stepdbscan.story.wording import Words
@@ -23,8 +23,8 @@ _CORNERS = [(x * 0.71, y * 0.71) for y in (1, -1) for x in (1, -1)]
 class Plates:
     """Each plate goes to the first place round its point that hides nothing of note."""
 
-    def __init__(self, pen: Pen, plot: Rect, taken: Iterable[Rect]) -> None:
-        self._pen, self._plot, self._taken = pen, plot, list(taken)
+    def __init__(self, kit: DrawingKit, plot: Rect, taken: Iterable[Rect]) -> None:
+        self._kit, self._plot, self._taken = kit, plot, list(taken)
 
     def _place(
         self,
@@ -38,7 +38,7 @@ class Plates:
         if not Rect.around(x, y, x, y, 1).meets([plot]):
             return None
         for more, (dx, dy) in product((0, 24, 60), sides):
-            away = clearance + (GAP + more) * self._pen.unit
+            away = clearance + (GAP + more) * self._kit.unit
             mx = x + dx * away + math.copysign(across, dx) * bool(dx)
             my = y + dy * away + math.copysign(down, dy) * bool(dy)
             mx = min(max(mx, plot.left + across + 4), plot.right - across - 4)
@@ -50,16 +50,16 @@ class Plates:
         return None
 
     def text(self, text: str, at: Floats, clearance: float, opacity: float = 1) -> Iterator[Item]:
-        pen, font, theme = self._pen, self._pen.font(bold=True), self._pen.theme
-        width = min(pen.fonts.width(text, font), pen.px(WIDEST)) + pen.px(18)
-        plate = self._place(at, clearance, width, pen.px(HEIGHT), [_UP, _DOWN, _RIGHT, _LEFT])
+        kit, font, theme = self._kit, self._kit.font(bold=True), self._kit.theme
+        width = min(kit.fonts.width(text, font), kit.px(WIDEST)) + kit.px(18)
+        plate = self._place(at, clearance, width, kit.px(HEIGHT), [_UP, _DOWN, _RIGHT, _LEFT])
         if plate and opacity > 0.07:
             middle, baseline = (
                 (plate.left + plate.right) / 2,
                 (plate.top + plate.bottom) / 2 + 0.38 * font.size,
             )
-            yield pen.box(plate, Ink(theme.ink, alpha=opacity), pen.px(8))
-            yield pen.text(middle, baseline, text, font, theme.paper, pen.px(WIDEST), CENTRE)
+            yield kit.box(plate, Ink(theme.ink, alpha=opacity), kit.px(8))
+            yield kit.text(middle, baseline, text, font, theme.paper, kit.px(WIDEST), CENTRE)
 
     def counter(
         self,
@@ -74,7 +74,7 @@ class Plates:
 
         `widest` is the count in the end. A count that is still running needs `words`.
         """
-        pen, font, theme = self._pen, self._pen.font(34, bold=True), self._pen.theme
+        kit, font, theme = self._kit, self._kit.font(34, bold=True), self._kit.theme
         pips = count.needed * (count.needed <= MOST_PIPS)
         # The plate keeps one size while the count runs.
         stages = (count._replace(so_far=n, complete=False) for n in (count.needed, widest))
@@ -82,29 +82,29 @@ class Plates:
             _reading(each, words)
             for each in (count._replace(so_far=widest, complete=True), *stages)
         )
-        room = max(pen.fonts.width(text, font) for text in texts)
-        width = room + pen.px(PIP) * pips + pen.px(40)
+        room = max(kit.fonts.width(text, font) for text in texts)
+        width = room + kit.px(PIP) * pips + kit.px(40)
         plate = self._place(
-            at, clearance, width, pen.px(54), [_DOWN, *_CORNERS, _UP, _RIGHT, _LEFT]
+            at, clearance, width, kit.px(54), [_DOWN, *_CORNERS, _UP, _RIGHT, _LEFT]
         )
         if not plate or opacity < 0.07:
             return
-        ink, y = pen.faded(theme.ink, opacity), (plate.top + plate.bottom) / 2
-        yield pen.box(plate, Ink(theme.paper), pen.px(14))
+        ink, y = kit.faded(theme.ink, opacity), (plate.top + plate.bottom) / 2
+        yield kit.box(plate, Ink(theme.paper), kit.px(14))
         if lit := round(count.met * plate.width):
-            yield pen.box(
+            yield kit.box(
                 plate._replace(right=plate.left + lit),
-                Ink(pen.faded(theme.lit, opacity)),
-                pen.px(14),
+                Ink(kit.faded(theme.lit, opacity)),
+                kit.px(14),
             )
-        yield pen.box(plate, Ink(None, ink, 2 * pen.unit), pen.px(14))
+        yield kit.box(plate, Ink(None, ink, 2 * kit.unit), kit.px(14))
         for pip in range(pips):
             face = ink if pip + 1 <= count.so_far else None
-            glyph = ((marks.scaled(marks.CIRCLE, 8.5 * pen.unit), Ink(face, ink, 2 * pen.unit)),)
-            yield Marks(glyph, np.array([[plate.left + pen.px(24) + pip * pen.px(PIP), y]]))
+            glyph = ((marks.scaled(marks.CIRCLE, 8.5 * kit.unit), Ink(face, ink, 2 * kit.unit)),)
+            yield Marks(glyph, np.array([[plate.left + kit.px(24) + pip * kit.px(PIP), y]]))
         text = _reading(count, words)
-        yield pen.text(
-            plate.right - pen.px(16) - room / 2,
+        yield kit.text(
+            plate.right - kit.px(16) - room / 2,
             y + 0.37 * font.size,
             text,
             font,

@@ -10,8 +10,8 @@ from stepdbscan.data.arrays import Floats
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import Panel, Picture
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Item, Marks, Pen
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.items import DrawingKit, Item, Marks
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Frame
 
 MOST_DOTS = 20_000
@@ -31,20 +31,20 @@ def dots_of(picture: Picture) -> list[Dots]:
     return found
 
 
-def curtain(pen: Pen, own: Sequence[Dots], earlier: Callable[[], Sequence[Dots]]) -> Panel:
+def curtain(kit: DrawingKit, own: Sequence[Dots], earlier: Callable[[], Sequence[Dots]]) -> Panel:
     earlier = cache(earlier)
 
     def items(frame: Frame) -> Iterator[Item]:
         if not frame.curtain or not (opacity := frame.curtain.opacity):
             return
-        yield pen.box(Rect(0, 0, *pen.size), Ink(pen.theme.paper, alpha=opacity))
+        yield kit.box(Rect(0, 0, *kit.size), Ink(kit.theme.paper, alpha=opacity))
         if (travel := frame.curtain.travel) is None:
             return
         starts = earlier() if travel < 1 else own
         for i in range(max(len(starts), len(own))):
             (old, was), (new, radius) = starts[i % len(starts)], own[i % len(own)]
             size = max(0.56 * (was + (radius - was) * travel), 0.75)
-            dot = marks.scaled(marks.CIRCLE, size), Ink(pen.theme.faint, alpha=opacity)
+            dot = marks.scaled(marks.CIRCLE, size), Ink(kit.theme.faint, alpha=opacity)
             yield Marks((dot,), np.asarray(old + (new - old) * travel))
 
     return items

@@ -7,10 +7,10 @@ import numpy as np
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, joined, polygon, segments
-from stepdbscan.render.illustrator import Looks, Sight
+from stepdbscan.render.illustrator import OverlayContext, PlotContent
 from stepdbscan.render.items import Item, Marks, Shape
 from stepdbscan.render.panels.badges import Plates
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.wording import Words
 
@@ -20,26 +20,31 @@ MOST_BADGES, FEW_SPOKES = 4, 12
 class Focus:
     def __init__(
         self,
-        sight: Sight,
-        looks: Looks,
+        context: OverlayContext,
+        content: PlotContent,
         words: Words,
         named: Mapping[int, Item],
         furniture: Sequence[Item],
     ) -> None:
         """`named` are the points whose names are shown anyway. No plate hides `furniture`."""
-        self._pen, self._viewport, self._moment = sight.pen, sight.viewport, sight.moment
-        self._radius, self._looks, self._words, self._named = sight.radius, looks, words, named
+        self._kit, self._viewport, self._moment = context.kit, context.viewport, context.moment
+        self._radius, self._content, self._words, self._named = (
+            context.radius,
+            content,
+            words,
+            named,
+        )
         self._furniture = furniture
-        self._ring_radius = max(1.5 * sight.radius, 8 * sight.pen.unit)
-        self._halo_radius = self._ring_radius + sight.pen.px(1 if named else 5)
-        self._names = [Rect.around(*label.rect, sight.pen.px(5)) for label in named.values()]
+        self._ring_radius = max(1.5 * context.radius, 8 * context.kit.unit)
+        self._halo_radius = self._ring_radius + context.kit.px(1 if named else 5)
+        self._names = [Rect.around(*label.rect, context.kit.px(5)) for label in named.values()]
 
     def items(self) -> Iterator[Item]:
-        pen, moment, viewport = self._pen, self._moment, self._viewport
+        kit, moment, viewport = self._kit, self._moment, self._viewport
         if moment.ball:
             yield from self._ball(moment.ball)
         for point in moment.marked:
-            halo = marks.ring(self._halo_radius, pen.theme.ink, 4.5 * pen.unit)
+            halo = marks.ring(self._halo_radius, kit.theme.ink, 4.5 * kit.unit)
             yield Marks(halo, viewport.places[[point]], viewport.rect)
         for arrow in moment.arrows:
             yield from self._arrow(arrow)
@@ -47,8 +52,8 @@ class Focus:
             yield from self._plates()
 
     def _plates(self) -> Iterator[Item]:
-        pen, moment, ball, places = (
-            self._pen,
+        kit, moment, ball, places = (
+            self._kit,
             self._moment,
             self._moment.ball,
             self._viewport.places,
@@ -67,11 +72,11 @@ class Focus:
                 )
             ),
         ]
-        spots = [Rect.around(x, y, x, y, pen.px(14)) for x, y in places[about].tolist()]
+        spots = [Rect.around(x, y, x, y, kit.px(14)) for x, y in places[about].tolist()]
         ways = (places[[arrow.source, arrow.target]] for arrow in moment.arrows)
-        spots += [Rect.holding(way, pen.px(4)) for way in ways]
+        spots += [Rect.holding(way, kit.px(4)) for way in ways]
         plates = Plates(
-            pen,
+            kit,
             self._viewport.rect,
             [*self._names, *spots, *(item.rect for item in self._furniture)],
         )
@@ -87,12 +92,12 @@ class Focus:
                 yield from plates.text(self._name(ball.point), at, reach, opacity)
             if ball.count:
                 shown = opacity * min(3 * ball.reached, 1) if ball.spokes else opacity
-                whole = self._looks.space.counts[ball.point]
+                whole = self._content.space.counts[ball.point]
                 yield from plates.counter(ball.count, whole, at, reach, shown, self._words)
         for point in marked:
             if point not in self._named and not (ball and point == ball.point):
                 yield from plates.text(
-                    self._name(point), places[point], self._halo_radius + pen.px(4)
+                    self._name(point), places[point], self._halo_radius + kit.px(4)
                 )
         for tag in moment.tags:
             yield from plates.text(
@@ -100,7 +105,7 @@ class Focus:
             )
 
     def _name(self, point: int) -> str:
-        return self._words.point(self._looks.space.points, point)
+        return self._words.point(self._content.space.points, point)
 
     def _height(self, ball: Ball) -> float:
         """How far the neighbourhood reaches above the point, within reason."""
@@ -112,7 +117,7 @@ class Focus:
         return float(max(min(height, 0.3 * viewport.rect.height), self._ring_radius))
 
     def _ball(self, ball: Ball) -> Iterator[Item]:
-        viewport, pen, ink = self._viewport, self._pen, self._pen.theme.ink
+        viewport, kit, ink = self._viewport, self._kit, self._kit.theme.ink
         at = viewport.places[ball.point]
         behind = (
             (viewport.places[ball.origin] - at) * (1 - ball.travel)
@@ -120,7 +125,7 @@ class Focus:
             else 0 * at
         )
         yield from self._spokes(ball)
-        rim = Ink(None, ink, 3.2 * pen.unit)
+        rim = Ink(None, ink, 3.2 * kit.unit)
         for outline in self._outlines(ball, behind):
             if self._names:
                 yield from self._lines(
@@ -129,7 +134,7 @@ class Focus:
             else:
                 yield Shape(polygon(outline), rim, viewport.rect)
         yield Marks(
-            marks.ring(self._ring_radius, ink, 3 * pen.unit), (at + behind)[None], viewport.rect
+            marks.ring(self._ring_radius, ink, 3 * kit.unit), (at + behind)[None], viewport.rect
         )
 
     def _outlines(self, ball: Ball, behind: Floats) -> list[Floats]:
@@ -148,7 +153,7 @@ class Focus:
 
     def _spokes(self, ball: Ball) -> Iterator[Item]:
         """While they are counted, a bead runs out along the newest."""
-        pen, viewport, counted = self._pen, self._viewport, ball.count is not None
+        kit, viewport, counted = self._kit, self._viewport, ball.count is not None
         ends = np.array([(ball.point, other) for other in ball.spokes], dtype=np.intp).reshape(
             -1, 2
         )
@@ -156,12 +161,12 @@ class Focus:
         if not len(lines):
             return
         lines[:, 1] += (shares[:, None] * ball.growth - 1) * (lines[:, 1] - lines[:, 0])
-        width = min((3 if counted else 2.4) * pen.unit, 0.2 * self._radius + 0.4 * pen.unit)
-        ink, whole = Ink(None, pen.theme.ink, width, 0.8), shares == 1
+        width = min((3 if counted else 2.4) * kit.unit, 0.2 * self._radius + 0.4 * kit.unit)
+        ink, whole = Ink(None, kit.theme.ink, width, 0.8), shares == 1
         for part in filter(len, (lines[whole], lines[(shares > 0) & ~whole])):
             yield from self._lines(_trimmed(part, self._ring_radius, 1.1 * self._radius), ink)
         if len(beads := lines[(shares > 0) & ~whole, 1]):
-            bead = ((marks.scaled(marks.CIRCLE, 8 * pen.unit), Ink(pen.theme.ink)),)
+            bead = ((marks.scaled(marks.CIRCLE, 8 * kit.unit), Ink(kit.theme.ink)),)
             yield Marks(bead, beads, viewport.rect)
 
     def _lines(self, lines: Floats, ink: Ink) -> Iterator[Item]:
@@ -178,26 +183,28 @@ class Focus:
             yield Shape((joined if self._names else segments)(lines), ink, self._viewport.rect)
 
     def _arrow(self, arrow: Arrow) -> Iterator[Item]:
-        pen, viewport = self._pen, self._viewport
+        kit, viewport = self._kit, self._viewport
         colour = (
-            pen.theme.ink if arrow.cluster is None else self._looks.colour(arrow.cluster, pen.theme)
+            kit.theme.ink
+            if arrow.cluster is None
+            else self._content.colour(arrow.cluster, kit.theme)
         )
         whole = viewport.lines(np.array([[arrow.source, arrow.target]]))
-        trimmed = _trimmed(whole, 1.2 * self._radius, self._ring_radius + pen.px(3))
+        trimmed = _trimmed(whole, 1.2 * self._radius, self._ring_radius + kit.px(3))
         # Among small, crowded marks one unbroken line reads better than short pieces.
         ((tail, tip),) = (
             trimmed
-            if len(trimmed) and np.hypot(*np.diff(trimmed[0], axis=0)[0]) > pen.px(14)
+            if len(trimmed) and np.hypot(*np.diff(trimmed[0], axis=0)[0]) > kit.px(14)
             else whole
         )
         if (length := np.hypot(*(tip - tail)) * arrow.length) < 1:
             return
         along = (tip - tail) / np.hypot(*(tip - tail))
-        head, tip = min(26 * pen.unit, max(0.6 * length, 12 * pen.unit)), tail + along * length
+        head, tip = min(26 * kit.unit, max(0.6 * length, 12 * kit.unit)), tail + along * length
         neck, across = tip - along * head, 0.45 * head * along[::-1] * (1, -1)
         yield Shape(
             segments(np.array([[tail, neck]])),
-            Ink(None, colour, min(7 * pen.unit, head / 3)),
+            Ink(None, colour, min(7 * kit.unit, head / 3)),
             viewport.rect,
         )
         yield Shape(polygon([tip, neck + across, neck - across]), Ink(colour), viewport.rect)

@@ -6,28 +6,28 @@ import numpy as np
 
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, rounded
-from stepdbscan.render.items import Item, Marks, Pen, Shape
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.items import DrawingKit, Item, Marks, Shape
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.viewport import Viewport
 
 SHARE, MOST_DOTS = 0.21, 1200
 
 
-def inset(pen: Pen, home: Viewport, near: Viewport, present: np.ndarray) -> Iterator[Item]:
+def inset(kit: DrawingKit, home: Viewport, near: Viewport, present: np.ndarray) -> Iterator[Item]:
     """It fades in as the camera leaves home."""
     if (opacity := round(min((near.zoom - 1) / 0.6, 1) * 16) / 16) <= 0:
         return
-    plot, theme = home.rect, pen.theme
-    corner = np.array(plot[:2]) + pen.px(14)
+    plot, theme = home.rect, kit.theme
+    corner = np.array(plot[:2]) + kit.px(14)
 
     def small(pixels: np.ndarray) -> np.ndarray:
         return np.asarray(corner + SHARE * (pixels - plot[:2]))
 
     box = Rect.holding(small(np.reshape(plot, (2, 2))))
-    yield pen.box(box, Ink(theme.paper, theme.faint, 2 * pen.unit, opacity))
-    dot = marks.scaled(marks.CIRCLE, max((3 if len(present) < 100 else 1.5) * pen.unit, 0.8))
+    yield kit.box(box, Ink(theme.paper, theme.faint, 2 * kit.unit, opacity))
+    dot = marks.scaled(marks.CIRCLE, max((3 if len(present) < 100 else 1.5) * kit.unit, 0.8))
     dots = small(home.places[present[:: len(present) // MOST_DOTS + 1]])
     yield Marks(((dot, Ink(theme.muted, alpha=opacity)),), dots, box)
     seen = small(home.to_pixels(near.to_data(np.reshape(plot, (2, 2)).astype(float))))
-    window = Rect.holding(seen, max(4 * pen.unit - np.ptp(seen, axis=0).min() / 2, 0)).cut(box)
-    yield Shape(rounded(window, 0), Ink(None, pen.theme.accent, 3 * pen.unit, opacity))
+    window = Rect.holding(seen, max(4 * kit.unit - np.ptp(seen, axis=0).min() / 2, 0)).cut(box)
+    yield Shape(rounded(window, 0), Ink(None, kit.theme.accent, 3 * kit.unit, opacity))

@@ -8,32 +8,32 @@ import numpy as np
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import Item, Marks, Pen
+from stepdbscan.render.items import DrawingKit, Item, Marks
 from stepdbscan.story.frames import Moment
 
 MOST = 24
 
 
 class ClusterKey:
-    def __init__(self, pen: Pen, rect: Rect, run: Illustrator, wording: str) -> None:
-        self._pen, self._rect, self._run, self._wording = pen, rect, run, wording
-        self._glyphs = marks.Glyphs(pen.px(12), pen.theme, pen.unit)
+    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator, wording: str) -> None:
+        self._kit, self._rect, self._run, self._wording = kit, rect, run, wording
+        self._glyphs = marks.Glyphs(kit.px(12), kit.theme, kit.unit)
         self._middle = (rect.top + rect.bottom) // 2
         self._mark = lru_cache(256)(self._make_mark)
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
-        pen, run, font, ink = self._pen, self._run, self._pen.font(), self._pen.theme.ink
+        kit, run, font, ink = self._kit, self._run, self._kit.font(), self._kit.theme.ink
         sizes = run.sizes(moment.counted)
         x, baseline = self._rect.left, self._middle + 0.36 * font.size
         for label in np.flatnonzero(sizes)[:MOST].tolist():
             text = run.words(self._wording, cluster=label, n=int(sizes[label]))
-            width = pen.px(36) + round(pen.fonts.width(text, font))
-            if x + width + pen.px(50) * (label < len(sizes) - 1) > self._rect.right:
-                yield pen.text(x, baseline, "…", font, ink)
+            width = kit.px(36) + round(kit.fonts.width(text, font))
+            if x + width + kit.px(50) * (label < len(sizes) - 1) > self._rect.right:
+                yield kit.text(x, baseline, "…", font, ink)
                 return
-            yield self._mark(x + pen.px(16), int(run.styles[label]))
-            yield pen.text(x + pen.px(36), baseline, text, font, ink)
-            x += width + pen.px(20)
+            yield self._mark(x + kit.px(16), int(run.styles[label]))
+            yield kit.text(x + kit.px(36), baseline, text, font, ink)
+            x += width + kit.px(20)
 
     def _make_mark(self, x: int, style: int) -> Item:
         glyph = self._glyphs.of(int(marks.code(marks.SOLID, style)))

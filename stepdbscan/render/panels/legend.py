@@ -9,8 +9,8 @@ import numpy as np
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import Item, Marks, Pen
-from stepdbscan.render.surface import Glyph
+from stepdbscan.render.items import DrawingKit, Item, Marks
+from stepdbscan.render.raster_target import Glyph
 from stepdbscan.story.frames import Moment
 
 INDENT, PITCH = 42, 50
@@ -25,9 +25,9 @@ def turnover(moment: Moment) -> tuple[int, int, float]:
 
 
 class Legend:
-    def __init__(self, pen: Pen, rect: Rect, run: Illustrator) -> None:
-        self._pen, self._rect, self._run = pen, rect, run
-        self._glyphs = marks.Glyphs(pen.px(12), pen.theme, pen.unit)
+    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
+        self._kit, self._rect, self._run = kit, rect, run
+        self._glyphs = marks.Glyphs(kit.px(12), kit.theme, kit.unit)
         self._mark = lru_cache(None)(self._make_mark)
         self._entries = lru_cache(4)(lambda k, final: run.legend(Moment(k, final=final)))
         self._items = lru_cache(1)(lambda *key: list(self._draw(*key)))
@@ -37,9 +37,9 @@ class Legend:
         self._edges = [rect.left + round(rect.width * end / ends[-1]) for end in ends]
 
     def _widest(self, keys: Sequence[str]) -> float:
-        pen, most = self._pen, len(self._run.history.points)
+        kit, most = self._kit, len(self._run.history.points)
         texts = (self._run.words(f"legend_{key}", n=most) for key in keys)
-        return pen.px(INDENT + 16) + max(pen.fonts.width(text, pen.font()) for text in texts)
+        return kit.px(INDENT + 16) + max(kit.fonts.width(text, kit.font()) for text in texts)
 
     def __call__(self, moment: Moment) -> list[Item]:
         return self._items(*turnover(moment), moment.counted, moment.final)
@@ -48,7 +48,7 @@ class Legend:
         self, before: int, after: int, dip: float, counted: int, final: bool
     ) -> Iterator[Item]:
         """A number that changes fades out and in again, which draws the eye to it."""
-        pen = self._pen
+        kit = self._kit
         old, new = (
             {(e.key, e.amount) for column in self._entries(k, final) for e in column}
             for k in (before, after)
@@ -56,20 +56,20 @@ class Legend:
         for column, entries in enumerate(self._entries(counted, final)):
             left, right = self._edges[column : column + 2]
             for row, (key, mark, amount) in enumerate(entries):
-                x, y = left + pen.px(INDENT), self._rect.top + pen.px(30 + PITCH * row)
-                digits = None if (key, amount) in old & new else pen.faded(pen.theme.ink, dip)
-                yield self._mark(mark, left + pen.px(16), y)
-                yield pen.wording(
+                x, y = left + kit.px(INDENT), self._rect.top + kit.px(30 + PITCH * row)
+                digits = None if (key, amount) in old & new else kit.faded(kit.theme.ink, dip)
+                yield self._mark(mark, left + kit.px(16), y)
+                yield kit.wording(
                     x,
-                    y + pen.px(11),
+                    y + kit.px(11),
                     self._text(key, amount),
-                    pen.font(),
-                    pen.theme.ink,
+                    kit.font(),
+                    kit.theme.ink,
                     right - x,
                     digits,
                 )
 
-    def _make_mark(self, mark: int | Callable[[Pen], Glyph], x: int, y: int) -> Item:
+    def _make_mark(self, mark: int | Callable[[DrawingKit], Glyph], x: int, y: int) -> Item:
         return Marks(
-            mark(self._pen) if callable(mark) else self._glyphs.of(mark), np.array([[x, y]])
+            mark(self._kit) if callable(mark) else self._glyphs.of(mark), np.array([[x, y]])
         )

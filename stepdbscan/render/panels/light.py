@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Item, Pen
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.raster_target import Ink
 
 Band = tuple[float, float]
 """Its first row, and the row after its last."""
@@ -32,11 +32,11 @@ def is_lit(row: int, bands: list[Band]) -> bool:
     return any(top <= row + 0.5 < bottom for top, bottom in bands)
 
 
-def light(pen: Pen, rect: Rect, pitch: int, bands: list[Band]) -> Iterator[Item]:
+def light(kit: DrawingKit, rect: Rect, pitch: int, bands: list[Band]) -> Iterator[Item]:
     for top, bottom in bands:
         band = rect._replace(
             top=rect.top + round(top * pitch), bottom=rect.top + round(bottom * pitch)
         )
         if not (band := band.cut(rect)).empty:
-            yield pen.box(band, Ink(pen.theme.lit))
-            yield pen.box(band._replace(right=band.left + pen.px(6)), Ink(pen.theme.ink))
+            yield kit.box(band, Ink(kit.theme.lit))
+            yield kit.box(band._replace(right=band.left + kit.px(6)), Ink(kit.theme.ink))

@@ -9,9 +9,9 @@ import numpy as np
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, polygon, segments
-from stepdbscan.render.illustrator import Sight
-from stepdbscan.render.items import Item, Marks, Pen, Shape
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.illustrator import OverlayContext
+from stepdbscan.render.items import DrawingKit, Item, Marks, Shape
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.story.frames import Ball, Moment
 
@@ -23,8 +23,8 @@ def _ball(viewport: Viewport, point: int) -> Floats:
     return np.asarray(ball - ball.mean(axis=0))
 
 
-def has_room(pen: Pen, viewport: Viewport) -> bool:
-    return bool(viewport.metric) and min(viewport.rect.width, viewport.rect.height) > pen.px(
+def has_room(kit: DrawingKit, viewport: Viewport) -> bool:
+    return bool(viewport.metric) and min(viewport.rect.width, viewport.rect.height) > kit.px(
         4.5 * RADIUS
     )
 
@@ -40,16 +40,16 @@ class Glass(NamedTuple):
 
 
 class Loupe:
-    def __init__(self, pen: Pen, viewport: Viewport) -> None:
-        self._pen, self._viewport, self._radius = pen, viewport, pen.px(RADIUS)
+    def __init__(self, kit: DrawingKit, viewport: Viewport) -> None:
+        self._kit, self._viewport, self._radius = kit, viewport, kit.px(RADIUS)
         self._corners = self._emptiest_corners()
         self._glyphs = lru_cache(None)(
-            lambda size: marks.Glyphs(size * pen.unit, pen.theme, pen.unit)
+            lambda size: marks.Glyphs(size * kit.unit, kit.theme, kit.unit)
         )
 
     def _emptiest_corners(self) -> list[Floats]:
         left, top, right, bottom = Rect.around(
-            *self._viewport.rect, -self._radius - self._pen.px(12)
+            *self._viewport.rect, -self._radius - self._kit.px(12)
         )
         corners = [np.array([x + 0.5, y + 0.5]) for y in (top, bottom) for x in (right, left)]
         places = self._viewport.places
@@ -59,15 +59,15 @@ class Loupe:
         """None where the moment needs no close-up."""
         if moment.ball is None or moment.hurried or moment.arrivals or moment.ball.growth < 1:
             return None
-        pen, point = self._pen, moment.ball.point
+        kit, point = self._kit, moment.ball.point
         place, ball = self._viewport.places[point], _ball(self._viewport, point)
         # Two ringed points need more room than one.
-        if not 0 < np.abs(ball).max() < pen.px(SMALL_BALL * (2 if moment.marked else 1)):
+        if not 0 < np.abs(ball).max() < kit.px(SMALL_BALL * (2 if moment.marked else 1)):
             return None
         centre = next(c for c in self._corners if np.hypot(*(c - place)) > 1.6 * self._radius)
         zoom = BALL_SHARE * self._radius / np.abs(ball).max()
         offsets = self._offsets(point, zoom)
-        seen = np.flatnonzero(np.hypot(*offsets.T) < self._radius - pen.px(12))
+        seen = np.flatnonzero(np.hypot(*offsets.T) < self._radius - kit.px(12))
         seen = np.union1d(seen[:: len(seen) // MOST_POINTS + 1], [point])
         return Glass(centre, self._radius, zoom, seen, np.floor(centre + offsets[seen]) + 0.5)
 
@@ -76,37 +76,37 @@ class Loupe:
         offsets: Floats = (xy[rows] - xy[point]) * self._viewport.scale * zoom
         return offsets
 
-    def items(self, sight: Sight) -> Iterator[Item]:
-        ball, glass = sight.moment.ball, self.glass(sight.moment)
+    def items(self, context: OverlayContext) -> Iterator[Item]:
+        ball, glass = context.moment.ball, self.glass(context.moment)
         if ball is None or glass is None:
             return
-        pen, place = self._pen, self._viewport.places[ball.point]
+        kit, place = self._kit, self._viewport.places[ball.point]
         centre, zoom = glass.centre, glass.zoom
         toward = (place - centre) / np.hypot(*(place - centre))
         leader = [
             centre + toward * self._radius,
-            place - toward * (self._radius / zoom + pen.px(6)),
+            place - toward * (self._radius / zoom + kit.px(6)),
         ]
-        yield Shape(segments(np.array([leader])), Ink(None, pen.theme.muted, 2 * pen.unit))
+        yield Shape(segments(np.array([leader])), Ink(None, kit.theme.muted, 2 * kit.unit))
         lens = centre + self._radius * np.asarray(marks.CIRCLE.vertices)[:-1]
-        yield Shape(polygon(lens), Ink(pen.theme.paper, pen.theme.muted, 3 * pen.unit))
-        yield from self._contents(ball, sight, glass)
+        yield Shape(polygon(lens), Ink(kit.theme.paper, kit.theme.muted, 3 * kit.unit))
+        yield from self._contents(ball, context, glass)
 
-    def _contents(self, ball: Ball, sight: Sight, glass: Glass) -> Iterator[Item]:
+    def _contents(self, ball: Ball, context: OverlayContext, glass: Glass) -> Iterator[Item]:
         point, (centre, _, zoom, seen, places) = ball.point, glass
-        pen, viewport, ink = self._pen, self._viewport, self._pen.theme.ink
+        kit, viewport, ink = self._kit, self._viewport, self._kit.theme.ink
         glyphs = self._glyphs(round(np.clip(52 / len(seen) ** 0.5, 2, 11)))
         if ball.spokes:
             offsets = self._offsets(point, zoom, list(ball.spokes))
             spokes = centre + np.stack([0 * offsets, offsets], axis=1)
-            yield Shape(segments(spokes), Ink(None, pen.theme.faint, 1.6 * pen.unit))
+            yield Shape(segments(spokes), Ink(None, kit.theme.faint, 1.6 * kit.unit))
         if ball.growth:
             yield Shape(
                 polygon(centre + ball.growth * zoom * _ball(viewport, point)),
-                Ink(None, ink, 3.2 * pen.unit),
+                Ink(None, ink, 3.2 * kit.unit),
             )
-        codes = sight.snapshot.marks[seen]
+        codes = context.snapshot.marks[seen]
         for code in np.unique(codes).tolist():
             yield Marks(glyphs.of(code), places[codes == code])
-        ringed = places[np.isin(seen, (point, *sight.moment.marked))]
-        yield Marks(marks.ring(1.5 * glyphs.radius + pen.px(2), ink, 3 * pen.unit), ringed)
+        ringed = places[np.isin(seen, (point, *context.moment.marked))]
+        yield Marks(marks.ring(1.5 * glyphs.radius + kit.px(2), ink, 3 * kit.unit), ringed)

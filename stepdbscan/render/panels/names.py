@@ -3,7 +3,7 @@
 import numpy as np
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.render.items import CENTRE, Item, Pen
+from stepdbscan.render.items import CENTRE, DrawingKit, Item
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.space.neighbours import Space
 
@@ -32,18 +32,18 @@ class Names:
     """Where each name sits from its point. Plots of the same points share one, and so agree."""
 
     def __init__(
-        self, pen: Pen, viewport: Viewport, space: Space, radius: float, balls: bool
+        self, kit: DrawingKit, viewport: Viewport, space: Space, radius: float, balls: bool
     ) -> None:
         """A name that finds no free room is left out; the point gets a badge when it is current."""
-        self._pen, self._points, self._radius = pen, space.points, radius
-        rows, font = space.points.present.tolist(), pen.font()
+        self._kit, self._points, self._radius = kit, space.points, radius
+        rows, font = space.points.present.tolist(), kit.font()
         widths = np.minimum(
-            [pen.fonts.width(space.points.name(row), font) for row in rows], pen.px(WIDEST)
+            [kit.fonts.width(space.points.name(row), font) for row in rows], kit.px(WIDEST)
         )
-        halves = np.column_stack([widths / 2 + 3 * pen.unit, np.full(len(rows), 0.47 * font.size)])
+        halves = np.column_stack([widths / 2 + 3 * kit.unit, np.full(len(rows), 0.47 * font.size)])
         pairs = [(a, b) for a in rows if balls for b in space.neighbours(a).tolist() if a < b]
         lines = viewport.lines(np.array(pairs[:200], dtype=np.intp).reshape(-1, 2))
-        dots = _squares(np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2), 4 * pen.unit)
+        dots = _squares(np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2), 4 * kit.unit)
         boxes = _arrange(viewport.places[rows], halves, radius, dots, np.array([viewport.rect]))
         offsets = (boxes[:, :2] + boxes[:, 2:]) / 2 - viewport.places[rows]
         self._offsets = {
@@ -51,18 +51,18 @@ class Names:
         }
 
     def labels(self, viewport: Viewport, radius: float) -> dict[int, Item]:
-        pen, font, found = self._pen, self._pen.font(), {}
+        kit, font, found = self._kit, self._kit.font(), {}
         for row, offset in self._offsets.items():
             x, y = viewport.places[row] + offset * (
                 1 + 1.6 * (radius - self._radius) / np.hypot(*offset)
             )
-            label = pen.text(
+            label = kit.text(
                 x,
                 y + 0.35 * font.size,
                 self._points.name(row),
                 font,
-                pen.theme.ink,
-                pen.px(WIDEST),
+                kit.theme.ink,
+                kit.px(WIDEST),
                 CENTRE,
             )
             if label.rect.cut(viewport.rect) == label.rect:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Item, Marks, Pen
+from stepdbscan.render.items import DrawingKit, Item, Marks
 from stepdbscan.render.panels.light import light, sliding
-from stepdbscan.render.surface import Glyph
+from stepdbscan.render.raster_target import Glyph
 from stepdbscan.render.theme import mix
 from stepdbscan.render.wrapping import PITCH, fitted
 from stepdbscan.story.frames import Moment
@@ -28,9 +28,9 @@ class Note(NamedTuple):
 
 
 class Notes:
-    def __init__(self, pen: Pen, rect: Rect, notes: Sequence[Note]) -> None:
-        self._pen, self._rect, self._notes = pen, rect, notes
-        self._pitch = min(rect.height // max(len(notes), 1), pen.px(TALLEST))
+    def __init__(self, kit: DrawingKit, rect: Rect, notes: Sequence[Note]) -> None:
+        self._kit, self._rect, self._notes = kit, rect, notes
+        self._pitch = min(rect.height // max(len(notes), 1), kit.px(TALLEST))
         self._note = lru_cache(64)(lambda *key: list(self._draw(*key)))
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
@@ -39,23 +39,23 @@ class Notes:
             [row for row, note in enumerate(self._notes) if note.line in lines]
             for lines in (before, moment.lines)
         )
-        yield from light(self._pen, self._rect, self._pitch, sliding(old, new, share))
+        yield from light(self._kit, self._rect, self._pitch, sliding(old, new, share))
         for row, note in enumerate(self._notes):
             if (shown := round(20 * min(moment.reached - note.stage + 1, 1)) / 20) > 0:
                 yield from self._note(row, shown)
 
     def _draw(self, row: int, opacity: float) -> Iterator[Item]:
-        pen, note = self._pen, self._notes[row]
-        x = self._rect.left + pen.px(INDENT if note.glyph else 26)
-        room, head = self._rect.right - x - pen.px(10), pen.px(46)
-        font, rows = fitted(pen, note.text, (34, 32, 30), room, self._pitch - head)
+        kit, note = self._kit, self._notes[row]
+        x = self._rect.left + kit.px(INDENT if note.glyph else 26)
+        room, head = self._rect.right - x - kit.px(10), kit.px(46)
+        font, rows = fitted(kit, note.text, (34, 32, 30), room, self._pitch - head)
         height = head + len(rows) * PITCH * font.size
         top = self._rect.top + (row + 0.5) * self._pitch - height / 2
-        ink, muted = (mix(pen.theme.paper, c, opacity) for c in (pen.theme.ink, pen.theme.muted))
-        yield pen.wording(x, top + pen.px(33), note.term, pen.font(35, bold=True), ink, room)
+        ink, muted = (mix(kit.theme.paper, c, opacity) for c in (kit.theme.ink, kit.theme.muted))
+        yield kit.wording(x, top + kit.px(33), note.term, kit.font(35, bold=True), ink, room)
         for i, text in enumerate(rows):
-            yield pen.wording(
+            yield kit.wording(
                 x, top + head + (i * PITCH + 0.92) * font.size, text, font, muted, room
             )
         if note.glyph and opacity >= 0.5:
-            yield Marks(note.glyph, np.array([[self._rect.left + pen.px(46), top + pen.px(21)]]))
+            yield Marks(note.glyph, np.array([[self._rect.left + kit.px(46), top + kit.px(21)]]))

@@ -9,10 +9,10 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.render.cloud import Cloud, CloudPainter
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.glimpse import Glimpse
-from stepdbscan.render.illustrator import RECENT, Looks, Sight
-from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.illustrator import RECENT, OverlayContext, PlotContent
+from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
+from stepdbscan.render.moving_cloud import MovingCloud
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.inset import inset
@@ -58,18 +58,18 @@ class Subject:
 class Plot:
     def __init__(
         self,
-        pen: Pen,
+        kit: DrawingKit,
         area: Rect,
         subject: Subject,
-        looks: Looks,
+        content: PlotContent,
         margin: float | None = None,
         like: "Plot | None" = None,
     ) -> None:
         """The limits leave room for balls of radius `margin`. Names sit as they do in `like`."""
-        self.pen, self.subject, self.looks = pen, subject, looks
-        count, eps = len(subject.points.present), looks.eps
+        self.kit, self.subject, self.content = kit, subject, content
+        count, eps = len(subject.points.present), content.eps
         self.radius = mark_radius(count, min(area.width, 1.6 * area.height) * area.height)
-        pad = 2 * self.radius + pen.px(26 if count <= MOST_NAMED else 8)
+        pad = 2 * self.radius + kit.px(26 if count <= MOST_NAMED else 8)
         # A window holds still while points come and go, and so it can give them no padding.
         pad = 0 if subject.plane.window else pad
         fitted = partial(Viewport, subject.plane, room_for=margin or eps, pad=pad)
@@ -85,9 +85,9 @@ class Plot:
             area = Rect(area.left + x, area.top + y, area.right - x, area.bottom - y)
             self.axes = self._axes_in(area, fitted)
         self.area = area
-        self.viewport = fitted(self.axes.rect, looks.ball_unit)
+        self.viewport = fitted(self.axes.rect, content.ball_unit)
         self.names = (
-            Names(pen, self.viewport, looks.space, self.radius, bool(eps))
+            Names(kit, self.viewport, content.space, self.radius, bool(eps))
             if count <= MOST_NAMED
             else None
         )
@@ -101,7 +101,7 @@ class Plot:
         self._view = lru_cache(1)(
             lambda camera: View(self, self.viewport.through(camera), camera.gliding)
         )
-        self._snapshot = lru_cache(RECENT)(looks.snapshot)
+        self._snapshot = lru_cache(RECENT)(content.snapshot)
         self._change = lru_cache(RECENT)(
             lambda a, b, final: Difference.between(
                 self._snapshot(a, False), self._snapshot(b, final)
@@ -115,7 +115,7 @@ class Plot:
         ticks = self.subject.ticks and plane.kind in ("flat", "line", "columns")
         names, sides = self.subject.axis_names(), (ticks, ticks and plane.kind != "line")
         return Axes(
-            self.pen,
+            self.kit,
             area,
             lambda rect: fitted(rect, None).limits,
             names,
@@ -154,19 +154,19 @@ class Plot:
     def _make_items(self, moment: Moment) -> list[Item]:
         view = self._view(moment.camera) if moment.camera else self._home
         snapshot, arriving = self._blend(view, moment.k, moment.final, moment.arrivals)
-        sight = Sight(self.pen, view.viewport, view.radius, snapshot, moment, arriving)
+        context = OverlayContext(self.kit, view.viewport, view.radius, snapshot, moment, arriving)
         return [
             view.cloud(snapshot),
-            *self.looks.overlay(sight),
-            *Focus(sight, self.looks, self.subject.words, view.labels, view.furniture).items(),
+            *self.content.overlay(context),
+            *Focus(context, self.content, self.subject.words, view.labels, view.furniture).items(),
             *view.fixed,
-            *(view.loupe.items(sight) if view.loupe else ()),
+            *(view.loupe.items(context) if view.loupe else ()),
         ]
 
     @cached_property
     def distinct_balls(self) -> Bools:
         """Cores within a 25th of eps of one another cover the same ground, to the eye."""
-        space, cores = self.looks.space, self.looks.ball_holders()
+        space, cores = self.content.space, self.content.ball_holders()
         if len(cores) > ALL_WEDGES and self.viewport.has_wedges:
             cores = outer_wedges(self.subject.plane.xy, cores, space.eps)
         elif len(cores) > ALL_BALLS and isinstance(index := space.index, TreeIndex):
@@ -182,17 +182,17 @@ class View:
     """All of a plot that depends on the camera alone."""
 
     def __init__(self, plot: Plot, viewport: Viewport, gliding: bool) -> None:
-        pen, points, at_home = plot.pen, plot.subject.points, viewport is plot.viewport
-        self.viewport, self._theme = viewport, pen.theme
-        self.radius = max(plot.radius, min(plot.radius * viewport.zoom**0.6, CLOSE_MARK * pen.unit))
-        self._glyphs = Glyphs(self.radius, pen.theme, pen.unit)
-        self._painter = None if gliding else CloudPainter(viewport, self._glyphs, pen.theme)
+        kit, points, at_home = plot.kit, plot.subject.points, viewport is plot.viewport
+        self.viewport, self._theme = viewport, kit.theme
+        self.radius = max(plot.radius, min(plot.radius * viewport.zoom**0.6, CLOSE_MARK * kit.unit))
+        self._glyphs = Glyphs(self.radius, kit.theme, kit.unit)
+        self._painter = None if gliding else CloudPainter(viewport, self._glyphs, kit.theme)
         self.labels = plot.names.labels(viewport, self.radius) if plot.names else {}
         bar = plot.subject.words("eps_bar")
         self.furniture = list(
-            (scale_bar(pen, viewport, bar, self.radius) if plot.looks.eps else ())
+            (scale_bar(kit, viewport, bar, self.radius) if plot.content.eps else ())
             if at_home
-            else inset(pen, plot.viewport, viewport, points.present)
+            else inset(kit, plot.viewport, viewport, points.present)
         )
         self.labels = {
             row: label
@@ -201,8 +201,8 @@ class View:
         }
         self.fixed = [*plot.axes.items(viewport.limits), *self.labels.values(), *self.furniture]
         self.loupe = (
-            Loupe(pen, viewport)
-            if at_home and plot.looks.eps and has_room(pen, viewport) and not self.labels
+            Loupe(kit, viewport)
+            if at_home and plot.content.eps and has_room(kit, viewport) and not self.labels
             else None
         )
         self._thickness = viewport.ball_thickness(int(points.present[0]))
@@ -226,4 +226,4 @@ class View:
     def cloud(self, snapshot: Snapshot) -> Item:
         if self._painter:
             return Cloud(self._painter, snapshot)
-        return Glimpse(self.viewport, self._glyphs, self._theme, snapshot)
+        return MovingCloud(self.viewport, self._glyphs, self._theme, snapshot)

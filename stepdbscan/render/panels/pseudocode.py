@@ -6,9 +6,9 @@ from functools import lru_cache
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.panels.light import is_lit, light, sliding
-from stepdbscan.story.frames import Slide
+from stepdbscan.story.frames import LightMove
 from stepdbscan.story.wording import code_key
 
 Row = tuple[str, str]
@@ -27,30 +27,30 @@ def _lit_rows(rows: list[Row], lines: frozenset[str]) -> set[int]:
     return lit
 
 
-def pseudocode(pen: Pen, rect: Rect, run: Illustrator) -> RunPanel:
-    algorithm, theme = run.history.algorithm, pen.theme
+def pseudocode(kit: DrawingKit, rect: Rect, run: Illustrator) -> RunPanel:
+    algorithm, theme = run.history.algorithm, kit.theme
     rows = [
         (line, text)
         for line in algorithm.lines()
         for text in run.words(code_key(algorithm.name, line)).split("\n")
     ]
-    pitch, font = min(pen.px(46), rect.height // len(rows)), pen.font(mono=True)
+    pitch, font = min(kit.px(46), rect.height // len(rows)), kit.font(mono=True)
 
     @lru_cache(None)
     def label(row: int, lit: bool) -> Item:
         text = rows[row][1]
-        x = rect.left + pen.px(18) + pen.fonts.width(" ", font) * (len(text) - len(text.lstrip()))
+        x = rect.left + kit.px(18) + kit.fonts.width(" ", font) * (len(text) - len(text.lstrip()))
         y = rect.top + (row + 0.5) * pitch + 0.35 * font.size
-        return pen.wording(
+        return kit.wording(
             x, y, text.strip(), font, theme.ink if lit else theme.muted, rect.right - x
         )
 
     @lru_cache(64)
-    def items(lines: frozenset[str], slide: Slide | None) -> list[Item]:
+    def items(lines: frozenset[str], slide: LightMove | None) -> list[Item]:
         before, share = slide or (lines, 1)
         bands = sliding(_lit_rows(rows, before), _lit_rows(rows, lines), share)
         return [
-            *light(pen, rect, pitch, bands),
+            *light(kit, rect, pitch, bands),
             *(label(row, is_lit(row, bands)) for row in range(len(rows))),
         ]
 

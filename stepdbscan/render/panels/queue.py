@@ -10,10 +10,10 @@ import numpy as np
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator, Waiting
-from stepdbscan.render.items import CENTRE, Item, Pen
+from stepdbscan.render.items import CENTRE, DrawingKit, Item
 from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.legend import turnover
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
@@ -21,33 +21,33 @@ EDGE = 20
 
 
 class Queue:
-    def __init__(self, pen: Pen, rect: Rect, run: Illustrator) -> None:
-        self._pen, self._rect, self._run, self._font = pen, rect, run, pen.font()
-        self._top, self._height = self._rect.top + pen.px(66), pen.px(52)
+    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
+        self._kit, self._rect, self._run, self._font = kit, rect, run, kit.font()
+        self._top, self._height = self._rect.top + kit.px(66), kit.px(52)
         self._baseline = self._top + self._height / 2 + 0.36 * self._font.size
         points = run.history.points
         widest = max(points.names or [str(len(points))], key=len)
-        need = pen.fonts.width(widest[:12], self._font) + pen.px(30)
+        need = kit.fonts.width(widest[:12], self._font) + kit.px(30)
         self._slots = int(np.clip(self._rect.width // need, 3, 8))
         row = self._rect._replace(top=self._top, bottom=self._top + self._height)
         self._chips = lru_cache(256)(lambda *chip: list(self._chip(*chip)))
-        self._key = ClusterKey(pen, row, run, "cluster_size")
+        self._key = ClusterKey(kit, row, run, "cluster_size")
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
         heading = self._run.queue_heading(moment)
         return self._waiting(moment, heading) if heading else self._clusters(moment)
 
     def _heading(self, key: str, count: int, opacity: float = 1) -> Item:
-        pen, rect = self._pen, self._rect
+        kit, rect = self._kit, self._rect
         text = self._run.words(key, n=count)
-        return pen.text(
+        return kit.text(
             rect.left,
-            rect.top + pen.px(48),
+            rect.top + kit.px(48),
             text,
-            pen.font(32, bold=True),
-            pen.theme.ink,
+            kit.font(32, bold=True),
+            kit.theme.ink,
             rect.width,
-            digits=pen.faded(pen.theme.ink, opacity),
+            digits=kit.faded(kit.theme.ink, opacity),
         )
 
     def _waiting(self, moment: Moment, heading: str) -> Iterator[Item]:
@@ -74,15 +74,15 @@ class Queue:
 
     def _strip(self, moment: Moment) -> Iterator[Item]:
         """Names would only flicker, so the chips stand on edge, in a row that ebbs and flows."""
-        pen, lengths = (
-            self._pen,
+        kit, lengths = (
+            self._kit,
             [self._run.queue(k).length for k in (*(a.since for a in moment.arrivals), moment.k)],
         )
         length = lengths[0] + sum(
             (b - a) * each.progress
             for (a, b), each in zip(pairwise(lengths), moment.arrivals, strict=True)
         )
-        pitch, colour = pen.px(EDGE), marks.hue(self._run.queue(moment.k).style, pen.theme)
+        pitch, colour = kit.px(EDGE), marks.hue(self._run.queue(moment.k).style, kit.theme)
         for slot in range(min(math.ceil(length), self._rect.width // pitch)):
             left, rise = (
                 self._rect.left + slot * pitch + 1,
@@ -90,8 +90,8 @@ class Queue:
             )
             middle = self._top + self._height // 2
             if rise:
-                chip = Rect(left, middle - rise, left + pitch - pen.px(6), middle + rise)
-                yield pen.box(chip, Ink(pen.theme.pale(colour), colour, 2 * pen.unit), pen.px(4))
+                chip = Rect(left, middle - rise, left + pitch - kit.px(6), middle + rise)
+                yield kit.box(chip, Ink(kit.theme.pale(colour), colour, 2 * kit.unit), kit.px(4))
 
     def _slots_of(self, queue: Waiting) -> dict[int | None, int]:
         """None stands for those that are left out."""
@@ -104,25 +104,25 @@ class Queue:
     def _chip(
         self, point: int | None, slot: float, style: int, opacity: float, lift: float
     ) -> Iterator[Item]:
-        pen, theme, pitch = self._pen, self._pen.theme, self._rect.width // self._slots
-        left, up = self._rect.left + round(slot * pitch) + 1, round(lift * pen.px(10))
-        chip = Rect(left, self._top - up, left + pitch - pen.px(9), self._top + self._height - up)
+        kit, theme, pitch = self._kit, self._kit.theme, self._rect.width // self._slots
+        left, up = self._rect.left + round(slot * pitch) + 1, round(lift * kit.px(10))
+        chip = Rect(left, self._top - up, left + pitch - kit.px(9), self._top + self._height - up)
         if opacity < 0.07:
             return
         if point is not None:
             colour = marks.hue(style, theme)
             ink = Ink(
-                pen.faded(theme.pale(colour), opacity), pen.faded(colour, opacity), 2.4 * pen.unit
+                kit.faded(theme.pale(colour), opacity), kit.faded(colour, opacity), 2.4 * kit.unit
             )
-            yield pen.box(chip, ink, pen.px(9))
+            yield kit.box(chip, ink, kit.px(9))
         name = "…" if point is None else self._run.history.points.name(point)
-        middle, room = (chip.left + chip.right) / 2, chip.width - pen.px(6)
-        yield pen.text(
+        middle, room = (chip.left + chip.right) / 2, chip.width - kit.px(6)
+        yield kit.text(
             middle,
             self._baseline - up,
             name,
             self._font,
-            pen.faded(theme.ink, opacity),
+            kit.faded(theme.ink, opacity),
             room,
             CENTRE,
         )

@@ -7,7 +7,7 @@ from stepdbscan.engine.state import State
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import RIGHT, Item, Pen
+from stepdbscan.render.items import RIGHT, DrawingKit, Item
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
 
@@ -18,23 +18,23 @@ def counts(words: Words, state: State) -> str:
     return words("compare_tally", n=state.clusters, noise=state.noise)
 
 
-def run_tally(pen: Pen, cell: Rect, name: str, run: Illustrator) -> tuple[RunPanel, Rect]:
+def run_tally(kit: DrawingKit, cell: Rect, name: str, run: Illustrator) -> tuple[RunPanel, Rect]:
     text = lru_cache(2)(lambda k: counts(run.words, run.state(k)))
-    return tally(pen, cell, lambda _: name, lambda moment: text(moment.counted))
+    return tally(kit, cell, lambda _: name, lambda moment: text(moment.counted))
 
 
 def tally(
-    pen: Pen, cell: Rect, name: Callable[[Moment], str], counts: Callable[[Moment], str]
+    kit: DrawingKit, cell: Rect, name: Callable[[Moment], str], counts: Callable[[Moment], str]
 ) -> tuple[RunPanel, Rect]:
     """The panel, and what is left of the cell. A narrow cell gets two rows."""
-    rows = 1 if cell.width > pen.px(800) else 2
-    first, last = (cell.top + pen.px(ROW * row - 16) for row in (1, rows))
+    rows = 1 if cell.width > kit.px(800) else 2
+    first, last = (cell.top + kit.px(ROW * row - 16) for row in (1, rows))
 
     def items(moment: Moment) -> Iterator[Item]:
         x, align = (cell.right, RIGHT) if rows == 1 else (cell.left, 0)
-        label = pen.text(x, last, counts(moment), pen.font(), pen.theme.muted, cell.width, align)
+        label = kit.text(x, last, counts(moment), kit.font(), kit.theme.muted, cell.width, align)
         yield label
-        room = cell.width - (label.rect.width + pen.px(20)) * (rows == 1)
-        yield pen.text(cell.left, first, name(moment), pen.font(32, bold=True), pen.theme.ink, room)
+        room = cell.width - (label.rect.width + kit.px(20)) * (rows == 1)
+        yield kit.text(cell.left, first, name(moment), kit.font(32, bold=True), kit.theme.ink, room)
 
-    return items, cell._replace(top=cell.top + pen.px(ROW * rows))
+    return items, cell._replace(top=cell.top + kit.px(ROW * rows))

@@ -10,9 +10,9 @@ from stepdbscan.families.dbscan.facts.tune import Tuning
 from stepdbscan.families.dbscan.films.k_distance_panel import curve, knee_mark
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect, segments
-from stepdbscan.render.items import Item, Pen, Shape
+from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.panels.plot import Plot
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Moment
 
@@ -45,18 +45,18 @@ class Radii(NamedTuple):
 
 class Bars:
     def __init__(
-        self, pen: Pen, rect: Rect, plot: Plot, tuning: Tuning, radii: Radii, stages: Stages
+        self, kit: DrawingKit, rect: Rect, plot: Plot, tuning: Tuning, radii: Radii, stages: Stages
     ) -> None:
-        self._pen, self._plot, self._words = pen, plot.viewport, plot.subject.words
+        self._kit, self._plot, self._words = kit, plot.viewport, plot.subject.words
         self._tuning, self._radii, self._stages = tuning, radii, stages
         names = self._words("kdist_x"), self._words("sweep_y", k=tuning.k)
         count, total = len(radii.lengths), len(tuning.distances)
-        self._chart = Chart(pen, rect, 1.02 * total + 1, radii.top, names)
+        self._chart = Chart(kit, rect, 1.02 * total + 1, radii.top, names)
         # Unsorted, they stand as their points do, from left to right.
         self._slots = np.argsort(np.argsort(plot.viewport.places[radii.pairs[:, 0], 0]))
         self._ranks = np.argsort(np.argsort(radii.lengths, kind="stable"))
         self._xs = np.linspace(1, total, count)
-        self._width = min(0.72 * self._chart.rect.width / count, 16 * pen.unit)
+        self._width = min(0.72 * self._chart.rect.width / count, 16 * kit.unit)
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
         stages, chart, eps = self._stages, self._chart, self._radii.eps
@@ -64,9 +64,9 @@ class Bars:
         yield from chart.frame
         yield from self._bars(moment, risen)
         if traced := _done(moment, stages.traced):
-            yield curve(chart, self._tuning, self._pen.theme.ink, traced)
+            yield curve(chart, self._tuning, self._kit.theme.ink, traced)
         if shown := _done(moment, stages.knee):
-            yield from knee_mark(self._pen, chart, self._tuning, self._words, shown, over_bars=True)
+            yield from knee_mark(self._kit, chart, self._tuning, self._words, shown, over_bars=True)
         if risen:
             text = self._words("eps", eps=eps if risen == 1 else float(f"{risen * eps:.2g}"))
             line, label = chart.level(risen * eps, text)
@@ -91,14 +91,14 @@ class Bars:
         return lines, drawn, flight
 
     def _bars(self, moment: Moment, risen: float) -> Iterator[Item]:
-        pen, radii, (lines, drawn, flight) = self._pen, self._radii, self._lines(moment)
+        kit, radii, (lines, drawn, flight) = self._kit, self._radii, self._lines(moment)
         under = (radii.lengths <= risen * radii.eps * (1 + TIE)) & (risen > 0)
         first = np.isin(np.arange(len(lines)), radii.examples) & (not risen)
         for chosen, ink in (
-            (~first & (flight < 1), Ink(None, pen.theme.muted, 2.2 * pen.unit)),
-            (~first & ~under & (flight == 1), Ink(None, pen.theme.faint, self._width)),
-            (under, Ink(None, pen.theme.hues[0], self._width)),
-            (first, Ink(None, pen.theme.accent, max(self._width, 7 * pen.unit))),
+            (~first & (flight < 1), Ink(None, kit.theme.muted, 2.2 * kit.unit)),
+            (~first & ~under & (flight == 1), Ink(None, kit.theme.faint, self._width)),
+            (under, Ink(None, kit.theme.hues[0], self._width)),
+            (first, Ink(None, kit.theme.accent, max(self._width, 7 * kit.unit))),
         ):
             for standing in False, True:
                 if (part := chosen & (drawn > 0) & ((flight == 1) == standing)).any():

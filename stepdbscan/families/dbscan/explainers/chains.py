@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stepdbscan.families.dbscan.facts.structure import Structure
-from stepdbscan.story.lens import Lens
+from stepdbscan.story.camera import CameraPlanner
 
 HOPS, WIDEST, ENDS = 3, 24, 8
 
@@ -20,18 +20,18 @@ class Fork(NamedTuple):
     second: list[int]
 
 
-def best_fork(structure: Structure, lens: Lens, origin: int) -> Fork:
-    chains = sorted(_chains(structure, origin), key=lambda chain: _cost(structure, lens, chain))
-    forks = [Fork(20 + _cost(structure, lens, chain), chain, []) for chain in chains[:1]]
+def best_fork(structure: Structure, planner: CameraPlanner, origin: int) -> Fork:
+    chains = sorted(_chains(structure, origin), key=lambda chain: _cost(structure, planner, chain))
+    forks = [Fork(20 + _cost(structure, planner, chain), chain, []) for chain in chains[:1]]
     # A few of each first hop, or the best might all leave the same way.
     ways = {chain[1] for chain in chains}
     chains = [chain for way in sorted(ways) for chain in [c for c in chains if c[1] == way][:2]]
-    chains = sorted(chains, key=lambda chain: _cost(structure, lens, chain))[: 2 * ENDS]
+    chains = sorted(chains, key=lambda chain: _cost(structure, planner, chain))[: 2 * ENDS]
     for a, b in combinations(chains, 2):
         if not set(a[1:]) & set(b[1:]):
-            ends = lens.offsets(origin, [a[-1], b[-1]])
+            ends = planner.offsets(origin, [a[-1], b[-1]])
             apart = np.hypot(*(ends[0] - ends[1])) / (np.hypot(*ends.T).sum() or 1)
-            cost = 2 * _cost(structure, lens, a) + _cost(structure, lens, b) + 4 * (1 - apart)
+            cost = 2 * _cost(structure, planner, a) + _cost(structure, planner, b) + 4 * (1 - apart)
             # The plot is wider than it is high.
             cost += abs(ends[0, 1] - ends[1, 1]) / (np.hypot(*ends.T).sum() or 1)
             forks.append(Fork(min(cost, 19), a, b))
@@ -57,9 +57,9 @@ def _chains(structure: Structure, origin: int) -> Iterator[list[int]]:
         front = cores[:: len(cores) // WIDEST + 1]
 
 
-def _cost(structure: Structure, lens: Lens, chain: list[int]) -> float:
+def _cost(structure: Structure, planner: CameraPlanner, chain: list[int]) -> float:
     """Best is a long, straight chain of long hops that ends at a border point."""
-    hops = [np.hypot(*lens.offsets(a, [b])[0]) for a, b in pairwise(chain)]
-    straight = np.hypot(*lens.offsets(chain[0], chain[-1:])[0]) / (sum(hops) or 1)
+    hops = [np.hypot(*planner.offsets(a, [b])[0]) for a, b in pairwise(chain)]
+    straight = np.hypot(*planner.offsets(chain[0], chain[-1:])[0]) / (sum(hops) or 1)
     even = min(hops) / (max(hops) or 1)
     return float(2.5 * structure.core[chain[-1]] + 0.8 * (HOPS - len(hops)) + 2 - straight - even)

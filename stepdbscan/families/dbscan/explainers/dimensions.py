@@ -17,14 +17,14 @@ from stepdbscan.render.arrangements import Heading
 from stepdbscan.render.canvas import Picture, RunPanel, of_run
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect, polygon
-from stepdbscan.render.items import CENTRE, Item, Marks, Pen, Shape
+from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks, Shape
 from stepdbscan.render.panels.axes import outline
 from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import codes_of
-from stepdbscan.render.surface import Ink
 from stepdbscan.story.frames import Moment
+from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 from stepdbscan.story.shots import ease
-from stepdbscan.story.take import SLOW, Take
 
 SAMPLE, FEWEST, MANY, ENOUGH, LEVELS = 600, 8, 200, 16, 12
 CENTRED, RINGED, CURVED = 1, 2, 3
@@ -72,9 +72,9 @@ class Dimensions(Explainer):
         )
         counts = np.geomspace(min(self._own, 2), self.table.shape[1], LEVELS).round().astype(int)
         self.levels = [self._level(columns) for columns in np.unique(counts).tolist()]
-        self.board.has_eps = False
+        self.script.has_eps = False
         # The points move, so `_rings_panel` draws them.
-        self.board.change(rows, SKIPPED)
+        self.script.change(rows, SKIPPED)
         return None
 
     def _level(self, columns: int) -> Level:
@@ -86,36 +86,36 @@ class Dimensions(Explainer):
     def parameters(self) -> dict[str, str]:
         return {"min_samples": self.run.parameters()["min_samples"]}
 
-    def direct(self, take: Take) -> None:
+    def direct(self, builder: ShotBuilder) -> None:
         first, last = self.levels[0], self.levels[-1]
         middle, whole = len(self.levels) // 2, len(self.rows) == len(self.points.present)
-        self._state_terms(take)
-        take.say(self.text("opening" if whole else "sample", n=len(self.rows)))
-        take.play(4 * SLOW, k=CENTRED)
-        take.say(self.text("near", n=first.columns, share=_percent(first.nearest)))
-        take.play(2.5 * SLOW, k=RINGED)
-        take.say(
+        self._state_terms(builder)
+        builder.say(self.text("opening" if whole else "sample", n=len(self.rows)))
+        builder.play(4 * SLOW, k=CENTRED)
+        builder.say(self.text("near", n=first.columns, share=_percent(first.nearest)))
+        builder.play(2.5 * SLOW, k=RINGED)
+        builder.say(
             self.text("curve" if first.curve.any() else "piled", share=_percent(first.curve[0]))
         )
-        take.play(3 * SLOW, k=CURVED)
+        builder.play(3 * SLOW, k=CURVED)
         added = "random" if self._own <= 2 else "own" if self._own >= ENOUGH else "own_then_random"
-        take.say(self.text(added))
-        take.play(9 * SLOW, k=CURVED + middle)
-        take.say(self.text("closing" if last.nearest > first.nearest + 0.01 else "going"))
-        take.play(7 * SLOW, k=CURVED + len(self.levels) - 1)
-        take.say(self.text("far", n=last.columns, share=_percent(last.nearest)))
+        builder.say(self.text(added))
+        builder.play(9 * SLOW, k=CURVED + middle)
+        builder.say(self.text("closing" if last.nearest > first.nearest + 0.01 else "going"))
+        builder.play(7 * SLOW, k=CURVED + len(self.levels) - 1)
+        builder.say(self.text("far", n=last.columns, share=_percent(last.nearest)))
         start = last.curve[0]
         shape = "flat" if start >= FLAT else "bent" if start <= BENT else "start"
-        take.say(self.text(shape if last.curve.any() else "piled", share=_percent(start)))
+        builder.say(self.text(shape if last.curve.any() else "piled", share=_percent(start)))
 
-    def _state_terms(self, take: Take) -> None:
+    def _state_terms(self, builder: ShotBuilder) -> None:
         """Each way in which the distances shown are not those of the run."""
         if self.run.options.metric != "euclidean":
-            take.say(self.text("euclidean"))
+            builder.say(self.text("euclidean"))
         if self.points.weights is not None:
-            take.say(self.text("unweighted"))
+            builder.say(self.text("unweighted"))
         if self._own > 2:
-            take.say(self.text("two_columns", n=self._own))
+            builder.say(self.text("two_columns", n=self._own))
 
     def _at(self, moment: Moment) -> Level:
         """Between two levels, the counter keeps to one and the picture moves on."""
@@ -124,8 +124,8 @@ class Dimensions(Explainer):
         distances, curve = (x + (y - x) * (at % 1) for x, y in zip(a[1:], b[1:], strict=True))
         return Level((a, b)[round(at % 1)].columns, distances, curve)
 
-    def picture(self, pen: Pen, heading: Heading) -> Picture:
-        usual = super().picture(pen, heading)
+    def picture(self, kit: DrawingKit, heading: Heading) -> Picture:
+        usual = super().picture(kit, heading)
         if self.lack:
             return usual
         # The plot is the first panel.
@@ -134,79 +134,79 @@ class Dimensions(Explainer):
 
     def _rings_panel(self, plot: Plot, moment: Moment) -> Iterator[Item]:
         """The plot's axes, grid and names belong to the points' old places, so they leave."""
-        pen, rect, at = plot.pen, plot.viewport.rect, moment.reached
+        kit, rect, at = plot.kit, plot.viewport.rect, moment.reached
         if at < FADING:
             yield from plot(Moment(0))
             if not at:
                 return
-            yield pen.box(plot.area, Ink(pen.theme.paper, alpha=at / FADING))
-        yield from outline(pen, rect)
+            yield kit.box(plot.area, Ink(kit.theme.paper, alpha=at / FADING))
+        yield from outline(kit, rect)
         level, homes = self._at(moment), plot.viewport.places[self.rows]
         middle = np.reshape(rect, (2, 2)).mean(axis=0)
-        radius = min(rect.width, rect.height) / 2 - pen.px(44)
+        radius = min(rect.width, rect.height) / 2 - kit.px(44)
         angles = np.arctan2(*(homes - homes[self.centre]).T[::-1])
         ringed = middle + radius * level.distances[:, None] * np.c_[np.cos(angles), np.sin(angles)]
         places = homes + (ringed - homes) * ease(min(at, 1))
         if shown := ease(min(max(at - CENTRED, 0), 1)):
-            yield from self._rings(pen, middle, radius, level.nearest * radius, shown)
+            yield from self._rings(kit, middle, radius, level.nearest * radius, shown)
         yield from self._marks(plot, at, places)
 
     def _rings(
-        self, pen: Pen, middle: Floats, outer: float, inner: float, shown: float
+        self, kit: DrawingKit, middle: Floats, outer: float, inner: float, shown: float
     ) -> Iterator[Item]:
-        circle, theme = np.asarray(marks.CIRCLE.vertices)[:-1], pen.theme
+        circle, theme = np.asarray(marks.CIRCLE.vertices)[:-1], kit.theme
         outer = inner + (outer - inner) * shown
-        band = pen.faded(theme.lit, 0.5)
+        band = kit.faded(theme.lit, 0.5)
         for radius, face in (outer, band), (inner, theme.paper):
-            yield Shape(polygon(middle + radius * circle), Ink(face, theme.muted, 2.5 * pen.unit))
-        ink, (x, y) = pen.faded(theme.muted, shown), middle
-        yield pen.text(
-            x, y - outer - pen.px(10), self.text("farthest"), pen.font(), ink, align=CENTRE
+            yield Shape(polygon(middle + radius * circle), Ink(face, theme.muted, 2.5 * kit.unit))
+        ink, (x, y) = kit.faded(theme.muted, shown), middle
+        yield kit.text(
+            x, y - outer - kit.px(10), self.text("farthest"), kit.font(), ink, align=CENTRE
         )
-        if inner > pen.px(130):
-            yield pen.text(
-                x, y - inner + pen.px(52), self.text("nearest"), pen.font(), ink, align=CENTRE
+        if inner > kit.px(130):
+            yield kit.text(
+                x, y - inner + kit.px(52), self.text("nearest"), kit.font(), ink, align=CENTRE
             )
 
     def _marks(self, plot: Plot, at: float, places: Floats) -> Iterator[Item]:
         """In their clusters' colours, which they take as they set out."""
-        pen, labels = plot.pen, self.solution.labels[self.rows]
-        glyphs = marks.Glyphs(plot.radius, pen.theme, pen.unit)
+        kit, labels = plot.kit, self.solution.labels[self.rows]
+        glyphs = marks.Glyphs(plot.radius, kit.theme, kit.unit)
         kinds = np.where(labels < 0, marks.CROSS, marks.SMALL)
         dots = codes_of(np.full(len(labels), marks.DOT), np.full(len(labels), marks.NEUTRAL))
         codes = codes_of(kinds, self._styles[labels])
         codes = marks.morph(dots.astype(np.int64), codes, min(3 * at, 1))
         for code in np.unique(codes).tolist():
             yield Marks(glyphs.of(code), places[codes == code], plot.viewport.rect)
-        ring = marks.ring(max(1.7 * plot.radius, pen.px(12)), pen.theme.ink, 4 * pen.unit)
+        ring = marks.ring(max(1.7 * plot.radius, kit.px(12)), kit.theme.ink, 4 * kit.unit)
         yield Marks(ring, places[[self.centre]])
 
     @cached_property
     def _styles(self) -> Ints:
         return self.run.illustrator().styles
 
-    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         k, first = max(self.min_samples - 1, 1), self.levels[0].curve
         names = self.run.words("sweep_x"), self.text("axis", k=k)
-        chart = Chart(pen, rect._replace(top=rect.top + pen.px(130)), len(first), 104, names)
-        xs, theme = np.arange(1, len(first) + 1), pen.theme
+        chart = Chart(kit, rect._replace(top=rect.top + kit.px(130)), len(first), 104, names)
+        xs, theme = np.arange(1, len(first) + 1), kit.theme
 
         def panel(moment: Moment) -> Iterator[Item]:
             level, at = self._at(moment), moment.reached
             count = self.text("count", n=level.columns)
-            yield pen.text(
-                rect.left, rect.top + pen.px(44), count, pen.font(48, True), theme.ink, rect.width
+            yield kit.text(
+                rect.left, rect.top + kit.px(44), count, kit.font(48, True), theme.ink, rect.width
             )
             if at > CENTRED:
                 ratio = self.text("ratio", share=_percent(level.nearest))
-                ink = pen.faded(theme.ink, min(at - CENTRED, 1))
-                yield pen.text(
-                    rect.left, rect.top + pen.px(96), ratio, pen.font(32), ink, rect.width
+                ink = kit.faded(theme.ink, min(at - CENTRED, 1))
+                yield kit.text(
+                    rect.left, rect.top + kit.px(96), ratio, kit.font(32), ink, rect.width
                 )
             yield from chart.frame
             if (drawn := round(len(xs) * min(at - RINGED, 1))) > 1:
                 yield chart.curve(xs[:drawn], 100 * first[:drawn], theme.faint)
-                yield chart.curve(xs[:drawn], 100 * level.curve[:drawn], pen.theme.hues[0])
+                yield chart.curve(xs[:drawn], 100 * level.curve[:drawn], kit.theme.hues[0])
 
         return [panel]
 

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
-from stepdbscan.families.dbscan.board import Board
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.counting import blur, count_ball
+from stepdbscan.families.dbscan.films.scripted_marks import ScriptedMarks
 from stepdbscan.film.film import Chapter, Film
 from stepdbscan.film.runs import GAP, DrawnRun
 from stepdbscan.film.setup import Setup
@@ -17,16 +17,16 @@ from stepdbscan.render import marks
 from stepdbscan.render.arrangements import Heading, beside_plot
 from stepdbscan.render.canvas import Picture, RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Sight
-from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.illustrator import OverlayContext
+from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.panels.notes import Note
 from stepdbscan.render.panels.plot import Plot
-from stepdbscan.render.surface import Glyph
+from stepdbscan.render.raster_target import Glyph
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Frame, Moment
 from stepdbscan.story.scripted import Scripted
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
-from stepdbscan.story.take import Take
 
 CANDIDATES = 150
 
@@ -42,12 +42,12 @@ class Explainer(Scripted):
         self.run, self.solution = DrawnRun(setup), setup.algorithm.solution
         self.run.refuse_steps()
         self.space, self.min_samples = self.solution.space, self.solution.min_samples
-        self.points, self.lens, self.xy = (
+        self.points, self.planner, self.xy = (
             self.space.points,
-            self.run.lens,
+            self.run.planner,
             self.run.subject.plane.xy,
         )
-        self.board = Board(self.space, self.overlay)
+        self.script = ScriptedMarks(self.space, self.overlay)
         self.lack = self.prepare()
 
     @abstractmethod
@@ -55,12 +55,12 @@ class Explainer(Scripted):
         """The caption that says why, if the data has nothing to show."""
 
     @abstractmethod
-    def direct(self, take: Take) -> None: ...
+    def direct(self, builder: ShotBuilder) -> None: ...
 
     @abstractmethod
-    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]: ...
+    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]: ...
 
-    def overlay(self, sight: Sight) -> Iterable[Item]:
+    def overlay(self, context: OverlayContext) -> Iterable[Item]:
         return ()
 
     def parameters(self) -> dict[str, str]:
@@ -73,20 +73,20 @@ class Explainer(Scripted):
         title = self.run.words.language.text(title)
 
         heading = title, GAP.join(self.parameters().values())
-        return self.run.film_of(Chapter(title, self, lambda pen: self.picture(pen, heading)))
+        return self.run.film_of(Chapter(title, self, lambda kit: self.picture(kit, heading)))
 
-    def picture(self, pen: Pen, heading: Heading) -> Picture:
+    def picture(self, kit: DrawingKit, heading: Heading) -> Picture:
         side = None if self.lack else self.side
-        return beside_plot(pen, heading, self.run.subject, self.board, side)
+        return beside_plot(kit, heading, self.run.subject, self.script, side)
 
     def shots(self, clock: Clock) -> list[Shot]:
-        take = Take(clock, self.lens, Frame((Moment(0),), ""))
+        builder = ShotBuilder(clock, self.planner, Frame((Moment(0),), ""))
         if self.lack:
-            take.say(self.lack)
+            builder.say(self.lack)
         else:
-            self.direct(take)
-        take.pause(RESULT_HOLD / 2)
-        return lengthened(take.shots, self.run.options.duration or 0)
+            self.direct(builder)
+        builder.pause(RESULT_HOLD / 2)
+        return lengthened(builder.shots, self.run.options.duration or 0)
 
     # For the scripts.
 
@@ -116,22 +116,22 @@ class Explainer(Scripted):
         """Whether the run labels as noise some points that are border points by definition."""
         return bool((self.solution.labels[self.solution.structure.touching[0]] < 0).any())
 
-    def mention_unseen_ball(self, take: Take) -> None:
-        if not self.lens.draws_balls:
-            take.say(self.run.words("ball_unseen"))
+    def mention_unseen_ball(self, builder: ShotBuilder) -> None:
+        if not self.planner.draws_balls:
+            builder.say(self.run.words("ball_unseen"))
 
-    def count(self, take: Take, point: int, verdict: str) -> None:
-        reveal(take, verdict, lambda: count_ball(take, self.space, point, self.min_samples))
+    def count(self, builder: ShotBuilder, point: int, verdict: str) -> None:
+        reveal(builder, verdict, lambda: count_ball(builder, self.space, point, self.min_samples))
 
     def note(self, line: str, stage: int, glyph: Glyph = (), **values: object) -> Note:
         term, text = (self.text(f"{line}_{part}", **values) for part in ("term", "note"))
         return Note(line, stage, term, text, glyph)
 
-    def mark(self, pen: Pen, kind: int, style: int = 0) -> Glyph:
-        return marks.Glyphs(pen.px(15), pen.theme, pen.unit).of(int(marks.code(kind, style)))
+    def mark(self, kit: DrawingKit, kind: int, style: int = 0) -> Glyph:
+        return marks.Glyphs(kit.px(15), kit.theme, kit.unit).of(int(marks.code(kind, style)))
 
     def blur(self, point: int) -> float:
-        return blur(self.space, self.lens, point, self.min_samples)
+        return blur(self.space, self.planner, point, self.min_samples)
 
     def best(self, points: Ints, cost: Callable[[int], float]) -> int | None:
         """Of a sample of them."""
@@ -146,19 +146,19 @@ def lit(*lines: str) -> frozenset[str]:
     return frozenset(lines)
 
 
-def reveal(take: Take, verdict: str, show: Callable[[], None]) -> None:
+def reveal(builder: ShotBuilder, verdict: str, show: Callable[[], None]) -> None:
     """A film says the verdict once it has been seen. A slide has both at once."""
-    if not take.clock.moving:
-        take.say(verdict)
+    if not builder.clock.moving:
+        builder.say(verdict)
     show()
-    take.say(verdict)
+    builder.say(verdict)
 
 
-def flow_to(take: Take, k: int, seconds: float, *lines: str) -> None:
+def flow_to(builder: ShotBuilder, k: int, seconds: float, *lines: str) -> None:
     """Every change up to `k`, as one front, seen from afar."""
-    start = take.now.k
-    if take.clock.moving:
+    start = builder.now.k
+    if builder.clock.moving:
         seconds = min(seconds, 0.6 * (k - start) + 0.8)
-        take.flow(seconds, lambda share: start + round(share * (k - start)), lines=lit(*lines))
+        builder.flow(seconds, lambda share: start + round(share * (k - start)), lines=lit(*lines))
     else:
-        take.cut(k=k, ball=None, camera=None, arrows=(), marked=(), tags=(), lines=lit(*lines))
+        builder.cut(k=k, ball=None, camera=None, arrows=(), marked=(), tags=(), lines=lit(*lines))

@@ -13,14 +13,14 @@ from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to
 from stepdbscan.families.dbscan.facts.tune import Tuning, needs_no_neighbour, rounded_up
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.space.density import core_distances
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Ball, Count, Moment
 from stepdbscan.story.narrator import ball_of
-from stepdbscan.story.take import SLOW, Take
+from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 
 MOST_BARS, LEVELS, GROWING = 200, 40, 2.6
 NEAR, FAR = 1.5, 2
@@ -55,7 +55,7 @@ class KDistance(Explainer):
             self.examples.append(int(fitting[-1]))
         sample = ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), MOST_BARS)).astype(int)]
         self._barred = np.union1d(sample, self.examples)
-        self._set_board()
+        self._write_script()
         return None
 
     def _blur(self, point: int) -> float:
@@ -71,59 +71,59 @@ class KDistance(Explainer):
         near: Ints = self.points.present[inside[np.argsort(distances[inside], kind="stable")]]
         return near
 
-    def _set_board(self) -> None:
-        board, self._core = self.board, self.solution.structure.core
-        board.has_eps = False
-        examples = [(board.change(), board.change()) for _ in self.examples]
-        self._stages = Stages._make([examples, *(board.change() for _ in range(5)), LEVELS])
+    def _write_script(self) -> None:
+        script, self._core = self.script, self.solution.structure.core
+        script.has_eps = False
+        examples = [(script.change(), script.change()) for _ in self.examples]
+        self._stages = Stages._make([examples, *(script.change() for _ in range(5)), LEVELS])
         levels = np.minimum(np.ceil(self.distances / self.space.eps * LEVELS).clip(1), LEVELS)
         for level in range(1, LEVELS + 1):
-            self._last = board.change(np.flatnonzero(self._core & (levels == level)), CORE, 0)
+            self._last = script.change(np.flatnonzero(self._core & (levels == level)), CORE, 0)
 
     def parameters(self) -> dict[str, str]:
         return {name: text for name, text in self.run.parameters().items() if name != "eps"}
 
-    def direct(self, take: Take) -> None:
+    def direct(self, builder: ShotBuilder) -> None:
         say, stages = partial(self.text, k=self.tuning.k), self._stages
-        self.mention_unseen_ball(take)
+        self.mention_unseen_ball(builder)
         for point, (drawn, flown), key in zip(
             self.examples, stages.examples, ("", "_far"), strict=False
         ):
             facts = {"point": self.name(point), "distance": self._enough(self.distances[point])}
-            take.say(say(f"grow{key}", **facts))
-            self._grow(take, point)
-            take.say(say(f"bar{key}", **facts))
-            take.play(SLOW, k=drawn)
-            if take.clock.moving:
-                take.pause(SLOW, early=4 * SLOW)
-                take.let_go()
-                take.cut(ball=None)
-            take.move_to(None)
-            take.play(2 * SLOW, k=flown)
+            builder.say(say(f"grow{key}", **facts))
+            self._grow(builder, point)
+            builder.say(say(f"bar{key}", **facts))
+            builder.play(SLOW, k=drawn)
+            if builder.clock.moving:
+                builder.pause(SLOW, early=4 * SLOW)
+                builder.let_go()
+                builder.cut(ball=None)
+            builder.move_to(None)
+            builder.play(2 * SLOW, k=flown)
         whole = len(self._barred) == len(self.points.present)
-        take.say(say("all" if whole else "sample", n=len(self._barred)))
-        take.play(2 * SLOW, k=stages.measured, ball=None)
-        take.play(4.5 * SLOW, k=stages.flown)
-        take.say(say("sort"))
-        take.play(4.5 * SLOW, k=stages.sorted)
-        take.play(2 * SLOW, k=stages.traced)
-        self._show_knee(take)
-        take.say(say("line"))
-        flow_to(take, self._last, 6)
-        take.say(self._result())
+        builder.say(say("all" if whole else "sample", n=len(self._barred)))
+        builder.play(2 * SLOW, k=stages.measured, ball=None)
+        builder.play(4.5 * SLOW, k=stages.flown)
+        builder.say(say("sort"))
+        builder.play(4.5 * SLOW, k=stages.sorted)
+        builder.play(2 * SLOW, k=stages.traced)
+        self._show_knee(builder)
+        builder.say(say("line"))
+        flow_to(builder, self._last, 6)
+        builder.say(self._result())
 
     def _enough(self, radius: float) -> str:
         """Rounded up, so that it does as an eps what is said of it."""
         return self.length(rounded_up(radius))
 
-    def _show_knee(self, take: Take) -> None:
+    def _show_knee(self, builder: ShotBuilder) -> None:
         rows, has_knee = self.points.present, self.tuning.has_knee
         beyond = self.left_to_right(rows[self.distances[rows] > self._knee * (1 + TIE)])
         key = "knee" if has_knee else "no_knee"
-        take.say(self.text(key, knee=self._enough(self._knee), n=len(beyond)))
-        take.play(SLOW, k=self._stages.knee)
-        take.cut(hurried=True)
-        take.ring(tuple(beyond.tolist()) if has_knee and len(beyond) <= MOST_RINGED else ())
+        builder.say(self.text(key, knee=self._enough(self._knee), n=len(beyond)))
+        builder.play(SLOW, k=self._stages.knee)
+        builder.cut(hurried=True)
+        builder.ring(tuple(beyond.tolist()) if has_knee and len(beyond) <= MOST_RINGED else ())
 
     def _result(self) -> str:
         cores, total = int(self._core.sum()), len(self.points.present)
@@ -142,7 +142,7 @@ class KDistance(Explainer):
             return "near"
         return "over" if eps > FAR * knee else None
 
-    def _grow(self, take: Take, point: int) -> None:
+    def _grow(self, builder: ShotBuilder, point: int) -> None:
         """Each neighbour gets its spoke as the rim passes it."""
         near, radius = self._near(point), self.distances[point]
         gaps = self.space.distances(np.array([point]), near) / radius
@@ -162,12 +162,12 @@ class KDistance(Explainer):
         def growing(moment: Moment, share: float) -> Moment:
             return replace(moment, ball=grown(share))
 
-        take.move_to(self.lens.at(radius).on(point, take.now.camera))
-        take.play(GROWING, growing, ball=grown(1))
+        builder.move_to(self.planner.at(radius).on(point, builder.now.camera))
+        builder.play(GROWING, growing, ball=grown(1))
 
-    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         ends = [self._near(point)[-1] for point in self._barred.tolist()]
         pairs = np.column_stack([self._barred, ends])
         examples = np.searchsorted(self._barred, self.examples)
         radii = Radii(pairs, self.distances[self._barred], examples, self.space.eps, self._top)
-        return [Bars(pen, rect, plot, self.tuning, radii, self._stages)]
+        return [Bars(kit, rect, plot, self.tuning, radii, self._stages)]

@@ -13,17 +13,17 @@ from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, 
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect, polygon, polyline
-from stepdbscan.render.illustrator import Sight
-from stepdbscan.render.items import Item, Marks, Pen, Shape
+from stepdbscan.render.illustrator import OverlayContext
+from stepdbscan.render.items import DrawingKit, Item, Marks, Shape
 from stepdbscan.render.panels.badges import Plates
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.space.metrics.minkowski import Minkowski
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Count
+from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 from stepdbscan.story.shots import ease
-from stepdbscan.story.take import SLOW, Take
 
 POWERS = {"manhattan": 1, "euclidean": 2, "chebyshev": math.inf}
 MORPH = 2.6
@@ -69,9 +69,9 @@ class Metrics(Explainer):
         self.point = min((point for point in found if point is not None), key=self._cost)
         self._near = spaces["chebyshev"].neighbours(self.point)
         self._gaps = self.points.coords[self._near] - self.points.coords[self.point]
-        self.board.has_eps = False
+        self.script.has_eps = False
         for _ in STAGES[1:]:
-            self.board.change()
+            self.script.change()
         self._fronts = dict(zip(POWERS, self._set_fronts(), strict=True))
         return None
 
@@ -88,7 +88,7 @@ class Metrics(Explainer):
             rows = self.left_to_right(
                 np.intersect1d(self.points.present, np.flatnonzero((now != before).any(axis=0)))
             )
-            yield self.board.front(rows, *now[:, rows], result.labels[rows])
+            yield self.script.front(rows, *now[:, rows], result.labels[rows])
             before = now
 
     def _cost(self, point: int) -> float:
@@ -103,40 +103,40 @@ class Metrics(Explainer):
         shown = self.run.parameters().items()
         return {name: text for name, text in shown if self.lack or name != "metric"}
 
-    def direct(self, take: Take) -> None:
+    def direct(self, builder: ShotBuilder) -> None:
         point, name = self.point, self.name(self.point)
-        take.say(self.text("opening", point=name))
-        take.move_to(self.lens.at(0.85 * self.space.eps).on(point, None))
-        take.ring((point,))
+        builder.say(self.text("opening", point=name))
+        builder.move_to(self.planner.at(0.85 * self.space.eps).on(point, None))
+        builder.ring((point,))
         if (dimensions := self.points.coords.shape[1]) > 2:
-            take.say(self.text("no_ball", n=dimensions))
+            builder.say(self.text("no_ball", n=dimensions))
         for stage, metric in enumerate(POWERS):
-            take.say(self.text(metric))
+            builder.say(self.text(metric))
             # The point's name would hide the way.
-            take.cut(hurried=True)
-            take.play(MORPH / 1.5, k=2 * stage + 1, lines=lit(metric))
-            key = f"{metric}_ball" if self.lens.draws_balls else "held"
+            builder.cut(hurried=True)
+            builder.play(MORPH / 1.5, k=2 * stage + 1, lines=lit(metric))
+            key = f"{metric}_ball" if self.planner.draws_balls else "held"
             held = self.text(key, point=name, n=self.amount(self.counts[metric][point]))
-            reveal(take, held, partial(take.play, MORPH, k=2 * stage + 2))
+            reveal(builder, held, partial(builder.play, MORPH, k=2 * stage + 2))
         flips = self.cores["chebyshev"][point] > self.cores["manhattan"][point]
-        take.say(self.text("back_flips" if flips else "back", point=name))
-        take.play(1.5 * MORPH, k=7, lines=lit("manhattan"))
+        builder.say(self.text("back_flips" if flips else "back", point=name))
+        builder.play(1.5 * MORPH, k=7, lines=lit("manhattan"))
         for metric, result in self.results.items():
             cores = int(self.cores[metric].sum())
             key = {0: "found_none", 1: "found_single"}.get(cores, "found")
             found = self.text(key, cores=cores, n=result.clusters)
-            take.say(self.text(f"{metric}_cores", found=found))
-            if take.now.k == 7:
-                take.play(SLOW, k=8, marked=())
-            flow_to(take, self._fronts[metric], 3.5, metric)
+            builder.say(self.text(f"{metric}_cores", found=found))
+            if builder.now.k == 7:
+                builder.play(SLOW, k=8, marked=())
+            flow_to(builder, self._fronts[metric], 3.5, metric)
 
     def _lengths(self, power: float) -> Floats:
         """Of the ways to the neighbours, as shares of eps."""
         lengths: Floats = np.linalg.norm(self._gaps / self.space.eps, power, axis=1)
         return lengths
 
-    def overlay(self, sight: Sight) -> Iterator[Item]:
-        if self.lack or not 0 < (at := sight.moment.reached) < len(STAGES) - 1:
+    def overlay(self, context: OverlayContext) -> Iterator[Item]:
+        if self.lack or not 0 < (at := context.moment.reached) < len(STAGES) - 1:
             return
         stage, share = math.ceil(at), ease(at - math.ceil(at) + 1)
         (old_size, old_bend, old_way), (size, bend, way) = STAGES[stage - 1 : stage + 1]
@@ -145,21 +145,21 @@ class Metrics(Explainer):
         power = 1 / bend if bend > 0.01 else math.inf
         inside = self._lengths(power) <= size * (1 + TIE)
         if size:
-            yield from self._ball(sight, size, power, inside, settled)
-        if way and self.lens.draws_balls:
-            yield from self._way(sight, way, 1 if way == old_way else share)
+            yield from self._ball(context, size, power, inside, settled)
+        if way and self.planner.draws_balls:
+            yield from self._way(context, way, 1 if way == old_way else share)
 
     def _ball(
-        self, sight: Sight, size: float, power: float, inside: Bools, settled: bool
+        self, context: OverlayContext, size: float, power: float, inside: Bools, settled: bool
     ) -> Iterator[Item]:
-        pen, viewport = sight.pen, sight.viewport
+        kit, viewport = context.kit, context.viewport
         at, reach = viewport.places[self.point], abs(viewport.scale[1]) * self.space.eps
-        if self.lens.draws_balls:
+        if self.planner.draws_balls:
             outline = Minkowski(power).outline(self.xy[self.point], size * self.space.eps)
             ball = polygon(viewport.to_pixels(outline))
-            yield Shape(ball, Ink(pen.theme.hues[0], alpha=pen.theme.tint / 1.5), viewport.rect)
-            yield Shape(ball, Ink(None, pen.theme.ink, 3.2 * pen.unit), viewport.rect)
-        glyphs = marks.Glyphs(sight.radius, pen.theme, pen.unit)
+            yield Shape(ball, Ink(kit.theme.hues[0], alpha=kit.theme.tint / 1.5), viewport.rect)
+            yield Shape(ball, Ink(None, kit.theme.ink, 3.2 * kit.unit), viewport.rect)
+        glyphs = marks.Glyphs(context.radius, kit.theme, kit.unit)
         held = self._near[inside]
         yield Marks(
             glyphs.of(int(marks.code(marks.RINGED_DOT, 0))), viewport.places[held], viewport.rect
@@ -167,12 +167,12 @@ class Metrics(Explainer):
         total = len(held) if self.points.weights is None else self.points.weights[held].sum()
         enough = total >= self.min_samples * (1 - TIE)
         count = Count(float(total), self.min_samples, float(enough), settled)
-        widest, plates = self.counts["chebyshev"][self.point], Plates(pen, viewport.rect, ())
+        widest, plates = self.counts["chebyshev"][self.point], Plates(kit, viewport.rect, ())
         yield from plates.counter(count, widest, at, min(reach, 0.4 * viewport.rect.height), size)
 
-    def _way(self, sight: Sight, metric: str, share: float) -> Iterator[Item]:
+    def _way(self, context: OverlayContext, metric: str, share: float) -> Iterator[Item]:
         """To the neighbour that turns the sharpest corner."""
-        pen, viewport = sight.pen, sight.viewport
+        kit, viewport = context.kit, context.viewport
         other = self._near[np.abs(self._gaps).min(axis=1).argmax()]
         start, end = viewport.places[[self.point, other]]
         across_first = abs(end[0] - start[0]) >= abs(end[1] - start[1])
@@ -183,18 +183,20 @@ class Metrics(Explainer):
         stops = np.minimum(along, share * along[-1])
         drawn = np.column_stack([np.interp(stops, along, side) for side in way.T])
         guide = polyline([start, corner, end])
-        yield Shape(guide, Ink(None, pen.theme.faint, 2.5 * pen.unit), viewport.rect)
+        yield Shape(guide, Ink(None, kit.theme.faint, 2.5 * kit.unit), viewport.rect)
         yield Marks(
-            marks.ring(1.3 * sight.radius, pen.theme.accent, 5 * pen.unit), end[None], viewport.rect
+            marks.ring(1.3 * context.radius, kit.theme.accent, 5 * kit.unit),
+            end[None],
+            viewport.rect,
         )
-        yield Shape(polyline(drawn), Ink(None, pen.theme.accent, 8 * pen.unit), viewport.rect)
+        yield Shape(polyline(drawn), Ink(None, kit.theme.accent, 8 * kit.unit), viewport.rect)
 
-    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
-        ink, notes = Ink(pen.theme.pale(pen.theme.hues[0]), pen.theme.ink, 3 * pen.unit), []
+    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+        ink, notes = Ink(kit.theme.pale(kit.theme.hues[0]), kit.theme.ink, 3 * kit.unit), []
         for stage, (metric, power) in enumerate(POWERS.items()):
-            icon = polygon(Minkowski(power).outline(np.zeros(2), pen.px(19)))
+            icon = polygon(Minkowski(power).outline(np.zeros(2), kit.px(19)))
             note = self.note(metric, 2 * stage + 1, ((icon, ink),))
-            if not self.lens.draws_balls:
+            if not self.planner.draws_balls:
                 note = note._replace(text=self.text(f"{metric}_many_note"), glyph=())
             notes.append(note)
-        return [Notes(pen, rect, notes)]
+        return [Notes(kit, rect, notes)]

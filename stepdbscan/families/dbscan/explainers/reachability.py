@@ -14,17 +14,17 @@ from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, 
 from stepdbscan.families.dbscan.films.counting import count_ball
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Sight
-from stepdbscan.render.items import Item, Marks, Pen
+from stepdbscan.render.illustrator import OverlayContext
+from stepdbscan.render.items import DrawingKit, Item, Marks
 from stepdbscan.render.marks import Glyphs
 from stepdbscan.render.panels.names import MOST_NAMED
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Arrow, Ball
-from stepdbscan.story.take import SLOW, Take
+from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 
 ORIGINS, FRONT = 24, 5.5
 TERMS = ("direct", "chain", "connected", "cluster")
@@ -38,15 +38,15 @@ class Reachability(Explainer):
         roles = np.where(structure.core, CORE, NOISE)
         roles[structure.touching[0]] = BORDER
         rows, self._roles = self.left_to_right(rows), roles
-        self._shown = self.board.front(rows, roles[rows])
-        fork = cache(lambda origin: best_fork(structure, self.lens, origin))
+        self._shown = self.script.front(rows, roles[rows])
+        fork = cache(lambda origin: best_fork(structure, self.planner, origin))
         origin = min(
             self._origins(), key=lambda core: fork(core).cost + self.blur(core), default=None
         )
         if origin is None or not fork(origin).first:
             return self.text(self._why_nothing_is_reached())
         self.origin, (_, self.first, self.second) = origin, fork(origin)
-        self._stages = {term: self.board.change() for term in TERMS}
+        self._stages = {term: self.script.change() for term in TERMS}
         self._set_clusters()
         return None
 
@@ -63,7 +63,7 @@ class Reachability(Explainer):
         cores = np.flatnonzero(structure.core & (self.space.sizes > 1))
         rim = np.unique(structure.touching[1])
         inside = (
-            best_fork(structure, self.lens, core).first[-2:]
+            best_fork(structure, self.planner, core).first[-2:]
             for core in rim[:: 2 * len(rim) // ORIGINS + 1].tolist()
         )
         sample = [
@@ -85,105 +85,105 @@ class Reachability(Explainer):
 
         def front(points: Ints) -> int:
             looks = self._roles[points], styles[labels[points]], labels[points]
-            return self.board.front(points, *looks)
+            return self.script.front(points, *looks)
 
         self.cluster, self._style = taken[theirs[taken] == 0], int(styles[labels[self.origin]])
         self._fronts = front(self.cluster), front(taken[theirs[taken] != 0])
-        self.board.holders = np.flatnonzero(core)
+        self.script.holders = np.flatnonzero(core)
 
-    def direct(self, take: Take) -> None:
-        take.say(self.text("opening"))
-        flow_to(take, self._shown, FRONT / 2)
-        self.mention_unseen_ball(take)
-        self._first_chain(take)
-        self._way_back(take)
-        self._second_chain(take)
-        take.say(self.text("cluster", core=self.name(self.origin), n=len(self.cluster)))
-        take.play(SLOW, k=self._stages["cluster"], lines=lit("cluster"), arrows=(), marked=())
-        flow_to(take, self._fronts[0], FRONT, "cluster")
+    def direct(self, builder: ShotBuilder) -> None:
+        builder.say(self.text("opening"))
+        flow_to(builder, self._shown, FRONT / 2)
+        self.mention_unseen_ball(builder)
+        self._first_chain(builder)
+        self._way_back(builder)
+        self._second_chain(builder)
+        builder.say(self.text("cluster", core=self.name(self.origin), n=len(self.cluster)))
+        builder.play(SLOW, k=self._stages["cluster"], lines=lit("cluster"), arrows=(), marked=())
+        flow_to(builder, self._fronts[0], FRONT, "cluster")
         shared = np.intersect1d(self.cluster, self.solution.structure.contests[0])
         if len(shared) and not self.drops_borders:
-            take.say(self.text("shared", n=len(shared)))
-            take.ring(tuple(shared.tolist()) if len(shared) <= MOST_RINGED else ())
+            builder.say(self.text("shared", n=len(shared)))
+            builder.ring(tuple(shared.tolist()) if len(shared) <= MOST_RINGED else ())
         if others := self.solution.structure.group_count - 1:
-            take.say(self.text("others", core=self.name(self.origin), n=others))
-            flow_to(take, self._fronts[1], FRONT, "cluster")
+            builder.say(self.text("others", core=self.name(self.origin), n=others))
+            flow_to(builder, self._fronts[1], FRONT, "cluster")
         if self.drops_borders:
-            take.say(self.text("borders_dropped"))
+            builder.say(self.text("borders_dropped"))
 
-    def _follow(self, take: Take, chain: list[int], arrows_from: int = 0) -> None:
+    def _follow(self, builder: ShotBuilder, chain: list[int], arrows_from: int = 0) -> None:
         for source, target in list(pairwise(chain))[arrows_from:]:
-            take.hop(source)
-            take.chain(Arrow(source, target, cluster=self._style))
+            builder.hop(source)
+            builder.chain(Arrow(source, target, cluster=self._style))
 
-    def _define(self, take: Take, term: str, *marked: int) -> None:
-        take.play(SLOW, k=self._stages[term], lines=lit(term), marked=marked)
+    def _define(self, builder: ShotBuilder, term: str, *marked: int) -> None:
+        builder.play(SLOW, k=self._stages[term], lines=lit(term), marked=marked)
 
-    def _first_chain(self, take: Take) -> None:
+    def _first_chain(self, builder: ShotBuilder) -> None:
         origin, (core, step, end) = self.origin, (self.name(self.first[i]) for i in (0, 1, -1))
-        take.say(self.text("core", **self.facts(origin)))
-        take.move_to(self.lens.around([*self.first, *self.second]))
-        take.hop(origin)
-        count_ball(take, self.space, origin, self.min_samples)
-        take.pause(SLOW)
-        take.say(self.text("direct", core=core, point=step))
-        take.fan_in()
-        take.cut(ball=Ball(origin))
-        self._define(take, "direct", self.first[1])
-        self._follow(take, self.first[:2])
+        builder.say(self.text("core", **self.facts(origin)))
+        builder.move_to(self.planner.around([*self.first, *self.second]))
+        builder.hop(origin)
+        count_ball(builder, self.space, origin, self.min_samples)
+        builder.pause(SLOW)
+        builder.say(self.text("direct", core=core, point=step))
+        builder.fan_in()
+        builder.cut(ball=Ball(origin))
+        self._define(builder, "direct", self.first[1])
+        self._follow(builder, self.first[:2])
         if len(self.first) == 2:
-            take.say(self.text("no_chain"))
+            builder.say(self.text("no_chain"))
         else:
-            take.say(self.text("hop", point=step))
-            take.cut(marked=())
-            self._follow(take, self.first, 1)
-            take.say(self.text("chain", core=core, point=end))
-        self._define(take, "chain", origin, self.first[-1])
+            builder.say(self.text("hop", point=step))
+            builder.cut(marked=())
+            self._follow(builder, self.first, 1)
+            builder.say(self.text("chain", core=core, point=end))
+        self._define(builder, "chain", origin, self.first[-1])
 
-    def _way_back(self, take: Take) -> None:
+    def _way_back(self, builder: ShotBuilder) -> None:
         *_, before, end = self.first
         if self._roles[end] == CORE:
-            take.say(self.text("two_ways" if BORDER in self._roles else "no_border"))
+            builder.say(self.text("two_ways" if BORDER in self._roles else "no_border"))
             return
-        arrows = take.now.arrows
-        take.say(self.text("ask_back", **self.facts(end)))
-        take.hop(end, marked=(self.origin, end))
-        self.count(take, end, self.text("back", **self.facts(end)))
-        take.say(self.text("one_way", point=self.name(end), core=self.name(self.origin)))
-        take.cut(ball=Ball(end), arrows=arrows[:-1])
-        take.chain(Arrow(end, before))
-        take.turn_back()
+        arrows = builder.now.arrows
+        builder.say(self.text("ask_back", **self.facts(end)))
+        builder.hop(end, marked=(self.origin, end))
+        self.count(builder, end, self.text("back", **self.facts(end)))
+        builder.say(self.text("one_way", point=self.name(end), core=self.name(self.origin)))
+        builder.cut(ball=Ball(end), arrows=arrows[:-1])
+        builder.chain(Arrow(end, before))
+        builder.turn_back()
 
-    def _second_chain(self, take: Take) -> None:
+    def _second_chain(self, builder: ShotBuilder) -> None:
         if not self.second:
-            take.say(self.text("no_fork"))
-            self._define(take, "connected")
+            builder.say(self.text("no_fork"))
+            self._define(builder, "connected")
             return
         a, b = self.first[-1], self.second[-1]
         names = {"core": self.name(self.origin), "a": self.name(a), "b": self.name(b)}
-        take.say(self.text("fork", **names))
+        builder.say(self.text("fork", **names))
         whole = tuple(Arrow(*hop, cluster=self._style) for hop in pairwise(self.first))
-        if take.now.arrows != whole:
-            take.cut(arrows=whole[:-1])
-            take.chain(whole[-1])
-        take.cut(marked=(self.origin,))
-        self._follow(take, self.second)
+        if builder.now.arrows != whole:
+            builder.cut(arrows=whole[:-1])
+            builder.chain(whole[-1])
+        builder.cut(marked=(self.origin,))
+        self._follow(builder, self.second)
         neither = self._roles[a] == self._roles[b] == BORDER
-        take.say(self.text("connected_only" if neither else "connected", **names))
-        take.hop(self.origin)
-        self._define(take, "connected", self.origin, a, b)
+        builder.say(self.text("connected_only" if neither else "connected", **names))
+        builder.hop(self.origin)
+        self._define(builder, "connected", self.origin, a, b)
 
-    def overlay(self, sight: Sight) -> Iterator[Item]:
+    def overlay(self, context: OverlayContext) -> Iterator[Item]:
         """In a crowd, all but the chains steps back."""
         if self.lack or len(self.points) <= MOST_NAMED:
             return
-        at, pen, viewport = sight.moment.reached, sight.pen, sight.viewport
+        at, kit, viewport = context.moment.reached, context.kit, context.viewport
         if (shown := min(at - self._shown, self._stages["cluster"] - at, 1)) > 0:
-            yield pen.box(viewport.rect, Ink(pen.theme.paper, alpha=0.68 * shown))
-            glyphs = Glyphs(sight.radius, pen.theme, pen.unit)
+            yield kit.box(viewport.rect, Ink(kit.theme.paper, alpha=0.68 * shown))
+            glyphs = Glyphs(context.radius, kit.theme, kit.unit)
             for point in (*self.first, *self.second):
-                glyph = glyphs.of(int(sight.snapshot.marks[point]))
+                glyph = glyphs.of(int(context.snapshot.marks[point]))
                 yield Marks(glyph, viewport.places[[point]], viewport.rect)
 
-    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
-        return [Notes(pen, rect, [self.note(term, self._stages[term]) for term in TERMS])]
+    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+        return [Notes(kit, rect, [self.note(term, self._stages[term]) for term in TERMS])]

@@ -10,14 +10,14 @@ from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, 
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect, segments
-from stepdbscan.render.illustrator import Sight
-from stepdbscan.render.items import CENTRE, Item, Pen, Shape
+from stepdbscan.render.illustrator import OverlayContext
+from stepdbscan.render.items import CENTRE, DrawingKit, Item, Shape
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
-from stepdbscan.render.surface import Ink
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Arrow
 from stepdbscan.story.narrator import ball_of
-from stepdbscan.story.take import SLOW, Take
+from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 
 HUE, FRONT = 0, 4.5
 ROLES = {"core": CORE, "border": BORDER, "noise": NOISE}
@@ -27,7 +27,7 @@ class Roles(Explainer):
     key = "roles"
 
     def prepare(self) -> None:
-        structure, board, rows = self.solution.structure, self.board, self.points.present
+        structure, script, rows = self.solution.structure, self.script, self.points.present
         borders, cores = structure.touching
         roles = np.where(structure.core, CORE, NOISE)
         roles[borders] = BORDER
@@ -39,72 +39,74 @@ class Roles(Explainer):
         )
         if pair is not None:
             self.examples |= {"core": int(cores[pair]), "border": int(borders[pair])}
-        board.holders, self._stages = self.members["core"], {"ball": board.change()}
+        script.holders, self._stages = self.members["core"], {"ball": script.change()}
         for name, point in self.examples.items():
-            self._stages[name] = board.change([] if point is None else [point], ROLES[name], HUE)
+            self._stages[name] = script.change([] if point is None else [point], ROLES[name], HUE)
         self._fronts = {
-            name: board.front(self.left_to_right(points), ROLES[name], HUE)
+            name: script.front(self.left_to_right(points), ROLES[name], HUE)
             for name, points in self.members.items()
         }
 
-    def direct(self, take: Take) -> None:
-        self._introduce(take)
+    def direct(self, builder: ShotBuilder) -> None:
+        self._introduce(builder)
         for name, point in self.examples.items():
             if point is None:
-                take.say(self.text(f"no_{name}"))
-                take.let_go()
-                take.play(SLOW, k=self._stages[name], lines=lit(name))
+                builder.say(self.text(f"no_{name}"))
+                builder.let_go()
+                builder.play(SLOW, k=self._stages[name], lines=lit(name))
             else:
-                self._example(take, name, point)
+                self._example(builder, name, point)
         for name, points in self.members.items():
             if len(points):
                 key = f"all_{name}" if len(self.members["core"]) else "only_noise"
-                take.say(self.text(key, n=len(points)))
-                flow_to(take, self._fronts[name], FRONT, name)
+                builder.say(self.text(key, n=len(points)))
+                flow_to(builder, self._fronts[name], FRONT, name)
         if self.drops_borders:
-            take.say(self.text("borders_dropped"))
+            builder.say(self.text("borders_dropped"))
 
-    def _introduce(self, take: Take) -> None:
+    def _introduce(self, builder: ShotBuilder) -> None:
         shown = [point for point in self.examples.values() if point is not None]
         first = shown[0]
-        take.say(self.text("ball" if self.lens.draws_balls else "no_ball"))
-        take.visit(first, lines=lit("radius"))
-        take.say(self.text("hood", point=self.name(first)))
-        take.play(SLOW, k=self._stages["ball"], lines=lit("ball"))
-        take.fan_out(ball_of(self.space, first), 2 * SLOW)
+        builder.say(self.text("ball" if self.planner.draws_balls else "no_ball"))
+        builder.visit(first, lines=lit("radius"))
+        builder.say(self.text("hood", point=self.name(first)))
+        builder.play(SLOW, k=self._stages["ball"], lines=lit("ball"))
+        builder.fan_out(ball_of(self.space, first), 2 * SLOW)
         thinnest = min(shown, key=lambda point: self.space.sizes[point])
         if self.space.sizes[thinnest] < self.space.sizes[first]:
-            take.say(self.text("dense"))
+            builder.say(self.text("dense"))
             for point in dict.fromkeys([*shown[1:], thinnest]):
-                take.visit(point)
-                take.fan_out(ball_of(self.space, point))
+                builder.visit(point)
+                builder.fan_out(ball_of(self.space, point))
 
-    def _example(self, take: Take, name: str, point: int) -> None:
+    def _example(self, builder: ShotBuilder, name: str, point: int) -> None:
         facts, core = self.facts(point), self.examples["core"]
-        take.say(self.text("count_core" if name == "core" else f"ask_{name}", **facts))
-        take.visit(point)
-        take.fan_in()
+        builder.say(self.text("count_core" if name == "core" else f"ask_{name}", **facts))
+        builder.visit(point)
+        builder.fan_in()
         self.count(
-            take, point, self.text("is_core" if name == "core" else f"count_{name}", **facts)
+            builder, point, self.text("is_core" if name == "core" else f"count_{name}", **facts)
         )
         if name != "core":
-            take.say(self.text(f"is_{name}", **facts, core="" if core is None else self.name(core)))
+            builder.say(
+                self.text(f"is_{name}", **facts, core="" if core is None else self.name(core))
+            )
         if name == "border" and core is not None:
-            take.visit(core)
-            take.reach(Arrow(core, point, cluster=HUE), marked=(point,))
-        take.play(SLOW, k=self._stages[name], lines=lit(name))
+            builder.visit(core)
+            builder.reach(Arrow(core, point, cluster=HUE), marked=(point,))
+        builder.play(SLOW, k=self._stages[name], lines=lit(name))
 
-    def side(self, pen: Pen, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         glyphs = {
-            "ball": marks.ring(pen.px(18), pen.theme.ink, 3 * pen.unit),
-            **{n: self.mark(pen, marks.KIND_OF_ROLE[role], HUE) for n, role in ROLES.items()},
+            "ball": marks.ring(kit.px(18), kit.theme.ink, 3 * kit.unit),
+            **{n: self.mark(kit, marks.KIND_OF_ROLE[role], HUE) for n, role in ROLES.items()},
         }
-        return [Notes(pen, rect, [self.note(n, self._stages[n], it) for n, it in glyphs.items()])]
+        return [Notes(kit, rect, [self.note(n, self._stages[n], it) for n, it in glyphs.items()])]
 
-    def overlay(self, sight: Sight) -> Iterator[Item]:
+    def overlay(self, context: OverlayContext) -> Iterator[Item]:
         """The radius, drawn where it passes the fewest points."""
-        ball, viewport, pen = sight.moment.ball, sight.viewport, sight.pen
-        if not ball or "radius" not in sight.moment.lines or viewport.rigid_ball is None:
+        ball, viewport, kit = context.moment.ball, context.viewport, context.kit
+        if not ball or "radius" not in context.moment.lines or viewport.rigid_ball is None:
             return
         centre, near = (
             viewport.places[ball.point],
@@ -113,9 +115,9 @@ class Roles(Explainer):
         room = cdist(centre + 0.6 * viewport.rigid_ball, near[near[:, 0] != centre[0]][:200])
         way = ball.growth * viewport.rigid_ball[room.min(axis=1, initial=1e9).argmax()]
         line = segments(np.array([[centre, centre + way]]))
-        yield Shape(line, Ink(None, pen.theme.ink, 4 * pen.unit), viewport.rect)
-        if np.hypot(*way) > pen.px(70):
+        yield Shape(line, Ink(None, kit.theme.ink, 4 * kit.unit), viewport.rect)
+        if np.hypot(*way) > kit.px(70):
             (x, y), text = centre + 0.58 * way, self.run.words("eps_bar")
-            label = pen.text(x, y + pen.px(12), text, pen.font(44), pen.theme.ink, align=CENTRE)
-            yield pen.box(Rect.around(*label.rect, pen.px(7)), Ink(pen.theme.paper))
+            label = kit.text(x, y + kit.px(12), text, kit.font(44), kit.theme.ink, align=CENTRE)
+            yield kit.box(Rect.around(*label.rect, kit.px(7)), Ink(kit.theme.paper))
             yield label

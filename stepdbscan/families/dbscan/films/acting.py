@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.films.counting import count_ball
 from stepdbscan.story.frames import Arrow
-from stepdbscan.story.take import QUICK, SLOW, USUAL, Take
+from stepdbscan.story.shot_builder import QUICK, SLOW, USUAL, ShotBuilder
 
 if TYPE_CHECKING:
     from stepdbscan.families.dbscan.films.narration import DbscanNarrator
@@ -17,15 +17,17 @@ _ABOUT_ANOTHER = (ev.PointEnqueued, ev.NoiseReclaimed, ev.BorderContested, ev.Co
 
 
 class Acting:
-    def __init__(self, narrator: "DbscanNarrator", take: Take, start: int, stop: int) -> None:
-        self._narrator, self._take, self._start, self._stop = narrator, take, start, stop
+    def __init__(
+        self, narrator: "DbscanNarrator", builder: ShotBuilder, start: int, stop: int
+    ) -> None:
+        self._narrator, self._builder, self._start, self._stop = narrator, builder, start, stop
         self._frame, self._events = narrator.frame(start, stop), narrator.events
         ball = self._frame.moments[0].ball
         assert ball
         self._ball = ball
 
     def play(self, first: bool) -> None:
-        narrator, take, start, ball = self._narrator, self._take, self._start, self._ball
+        narrator, builder, start, ball = self._narrator, self._builder, self._start, self._ball
         telling, tally = (
             narrator.telling(start, self._stop),
             narrator.index.tally(start, self._stop),
@@ -36,52 +38,54 @@ class Acting:
         )
         verdict = narrator.say(telling, self._stop - start == 1) if first else self._frame.caption
         # A verdict is said when it is seen, so a count runs under a question.
-        take.say(narrator.words("ask", point=narrator.name(ball.point)) if counts else verdict)
+        builder.say(narrator.words("ask", point=narrator.name(ball.point)) if counts else verdict)
         at = start + isinstance(self._events[start], ev.PointVisited)
-        take.visit(ball.point, k=at, lines=self._line(start))
+        builder.visit(ball.point, k=at, lines=self._line(start))
         if counts:
             lines = self._line(min(at, self._stop - 1))
-            count_ball(take, narrator.history.space, ball.point, narrator.min_samples, lines=lines)
+            count_ball(
+                builder, narrator.history.space, ball.point, narrator.min_samples, lines=lines
+            )
         elif ball.spokes and not isinstance(self._events[telling], _ABOUT_ANOTHER):
-            take.fan_out(ball)
-        take.say(verdict)
+            builder.fan_out(ball)
+        builder.say(verdict)
         for kind, run in groupby(range(at, self._stop), lambda i: type(self._events[i])):
             self._happen(kind, list(run), first)
-        take.cut(k=self._stop)
+        builder.cut(k=self._stop)
         if tally[ev.NoiseAssigned] or tally[ev.BorderAssigned]:
-            take.pause(early=USUAL if take.clock.moving else 0)
-            take.let_go()
+            builder.pause(early=USUAL if builder.clock.moving else 0)
+            builder.let_go()
 
     def _line(self, at: int) -> frozenset[str]:
         return frozenset([self._narrator.index.line(at)])
 
     def _happen(self, kind: type, run: list[int], first: bool) -> None:
         """A run of events of one kind: one by one if they are few, and otherwise together."""
-        take, narrator = self._take, self._narrator
+        builder, narrator = self._builder, self._narrator
         if kind is ev.PointEnqueued and first and run[0] > self._start:
-            take.say(narrator.say_queued(len(run)))
+            builder.say(narrator.say_queued(len(run)))
         if kind is ev.ClusterOpened:
-            take.play(QUICK, lines=self._line(run[0]))
+            builder.play(QUICK, lines=self._line(run[0]))
         elif kind is ev.NeighboursCounted:
             return
         elif len(run) > ONE_BY_ONE:
-            take.play(SLOW, k=run[-1] + 1, lines=self._line(run[0]))
+            builder.play(SLOW, k=run[-1] + 1, lines=self._line(run[0]))
         else:
             for at in run:
                 self._one(at)
 
     def _one(self, at: int) -> None:
-        take, event, line = self._take, self._events[at], self._line(at)
+        builder, event, line = self._builder, self._events[at], self._line(at)
         match event:
             case ev.BorderAssigned() | ev.NoiseReclaimed() | ev.BorderContested():
                 arrow = Arrow(event.core, event.point, cluster=event.cluster)
-                take.reach(
+                builder.reach(
                     arrow,
                     lines=line,
                     marked=() if event.point == self._ball.point else (event.point,),
                 )
                 if isinstance(event, ev.BorderContested):
-                    take.turn_back()
-                take.play(SLOW, k=at + 1)
+                    builder.turn_back()
+                builder.play(SLOW, k=at + 1)
             case _:
-                take.play(SLOW, k=at + 1, lines=line)
+                builder.play(SLOW, k=at + 1, lines=line)

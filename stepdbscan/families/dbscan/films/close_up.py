@@ -5,8 +5,8 @@ import numpy as np
 from stepdbscan.analysis.digits import weight_text
 from stepdbscan.data.labels import Labelling
 from stepdbscan.engine.state import BORDER, CORE, NOISE
-from stepdbscan.families.dbscan.board import Board
 from stepdbscan.families.dbscan.facts.solution import Solution
+from stepdbscan.families.dbscan.films.scripted_marks import ScriptedMarks
 from stepdbscan.families.dbscan.reports.witness import Witness
 from stepdbscan.film.film import Chapter, Film
 from stepdbscan.film.runs import GAP, DrawnRun
@@ -14,7 +14,7 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
 from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture
-from stepdbscan.render.items import Pen
+from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.notes import Note, Notes
 from stepdbscan.story.frames import Ball, Frame, Moment
 from stepdbscan.story.narrator import ball_of
@@ -27,27 +27,27 @@ def close_up(
     run, space, words = DrawnRun(setup), solution.space, setup.words
     theirs, core, rows = labelling.labels, solution.structure.core, space.points.present
     roles = np.where(theirs < 0, NOISE, np.where(core, CORE, BORDER))
-    board = Board(space)
-    k = board.change(rows, roles[rows], theirs[rows] % marks.STYLES, theirs[rows])
+    script = ScriptedMarks(space)
+    k = script.change(rows, roles[rows], theirs[rows] % marks.STYLES, theirs[rows])
     points = list(witness.points)
     ball = ball_of(space, points[0]) if len(points) == 1 else Ball(points[0], witness.points[1:])
-    moment = Moment(k, ball, camera=run.lens.around(points), marked=witness.points, final=True)
+    moment = Moment(k, ball, camera=run.planner.around(points), marked=witness.points, final=True)
 
-    def note(pen: Pen, point: int) -> Note:
+    def note(kit: DrawingKit, point: int) -> Note:
         code = marks.code(marks.KIND_OF_ROLE[roles[point]], theirs[point] % marks.STYLES)
         facts = {"n": space.counts[point].item(), "label": labelling.name(theirs[point])}
         given = words("check_noise" if theirs[point] < 0 else "check_given", **facts)
         key = "check_core" if core[point] else "check_no_core"
         weight = weight_text(space.counts[point].item(), solution.min_samples)
         text = words(key, **facts, weight=weight, given=given)
-        glyph = marks.Glyphs(pen.px(15), pen.theme, pen.unit).of(int(code))
+        glyph = marks.Glyphs(kit.px(15), kit.theme, kit.unit).of(int(code))
         return Note("", 0, words.point(space.points, point), text, glyph)
 
-    def picture(pen: Pen) -> Picture:
-        notes = [note(pen, point) for point in points]
+    def picture(kit: DrawingKit) -> Picture:
+        notes = [note(kit, point) for point in points]
         heading = run.title, GAP.join(run.parameters().values())
         return beside_plot(
-            pen, heading, run.subject, board, lambda _, r, __: [Notes(pen, r, notes)]
+            kit, heading, run.subject, script, lambda _, r, __: [Notes(kit, r, notes)]
         )
 
     story = OneFrame(Frame((moment,), caption))

@@ -6,29 +6,31 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from stepdbscan.space.neighbours import Space
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball
-from stepdbscan.story.lens import Lens
 from stepdbscan.story.narrator import ball_of
-from stepdbscan.story.take import Take
+from stepdbscan.story.shot_builder import ShotBuilder
 
 
-def count_ball(take: Take, space: Space, point: int, min_samples: int, **end: Any) -> None:
+def count_ball(
+    builder: ShotBuilder, space: Space, point: int, min_samples: int, **end: Any
+) -> None:
     """Clockwise from the top, after the point itself."""
     others = [other for other in ball_of(space, point).spokes if other != point]
-    x, y = take.lens.offsets(point, others).T
+    x, y = builder.planner.offsets(point, others).T
     others = [others[i] for i in np.argsort(np.arctan2(x, y) % (2 * np.pi), kind="stable")]
     weights = np.ones(len(space)) if space.points.weights is None else space.points.weights
     totals, whole = np.cumsum(weights[[point, *others]]), space.counts[point]
     if len(others) + 1 < space.sizes[point]:
         # Each spoke stands for several neighbours.
         totals = np.linspace(weights[point], whole, len(totals)).round()
-    take.count(Ball(point, tuple(others)), totals.tolist(), min_samples, **end)
+    builder.count(Ball(point, tuple(others)), totals.tolist(), min_samples, **end)
 
 
-def blur(space: Space, lens: Lens, point: int, min_samples: int) -> float:
+def blur(space: Space, planner: CameraPlanner, point: int, min_samples: int) -> float:
     """Few neighbours, well apart, can be counted by eye. That gives 0."""
     if len(spokes := list(ball_of(space, point).spokes)) < 2:
         return 0.5
     crowd = max(space.sizes[point] - max(min_samples + 3, 7), 0)
-    gaps = pdist(lens.offsets(point, spokes)) / (lens.radius(point) or 1)
+    gaps = pdist(planner.offsets(point, spokes)) / (planner.radius(point) or 1)
     return float(np.log1p(crowd) / 2 + 0.4 * min(int((gaps < 0.17).sum()), 4))

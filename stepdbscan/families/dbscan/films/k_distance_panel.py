@@ -9,7 +9,7 @@ from stepdbscan.families.dbscan.facts.tune import Tuning
 from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import RIGHT, Item, Marks, Pen
+from stepdbscan.render.items import RIGHT, DrawingKit, Item, Marks
 from stepdbscan.render.theme import Colour
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
@@ -29,30 +29,35 @@ def curve(chart: Chart, tuning: Tuning, colour: Colour, share: float = 1) -> Ite
 
 
 def knee_mark(
-    pen: Pen, chart: Chart, tuning: Tuning, words: Words, shown: float = 1, over_bars: bool = False
+    kit: DrawingKit,
+    chart: Chart,
+    tuning: Tuning,
+    words: Words,
+    shown: float = 1,
+    over_bars: bool = False,
 ) -> Iterator[Item]:
     """The ring closes in as `shown` goes to 1."""
     if not tuning.has_knee:
         return
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
-    ink, (x, y) = pen.faded(pen.theme.ink, shown), knee[0]
-    yield Marks(marks.ring((60 - 46 * shown) * pen.unit, ink, 4 * pen.unit), knee, chart.rect)
+    ink, (x, y) = kit.faded(kit.theme.ink, shown), knee[0]
+    yield Marks(marks.ring((60 - 46 * shown) * kit.unit, ink, 4 * kit.unit), knee, chart.rect)
     text, room = words("sweep_knee_label"), x - chart.rect.left
     # The line of the suggested eps runs just above the knee, so the word goes under it if it can.
-    under = not over_bars and y + pen.px(70) < chart.rect.bottom
-    x, y = (x + pen.px(14), y + pen.px(58)) if under else (x - pen.px(24), y - pen.px(4))
-    yield pen.text(x, y, text, pen.font(bold=True), ink, room, RIGHT)
+    under = not over_bars and y + kit.px(70) < chart.rect.bottom
+    x, y = (x + kit.px(14), y + kit.px(58)) if under else (x - kit.px(24), y - kit.px(4))
+    yield kit.text(x, y, text, kit.font(bold=True), ink, room, RIGHT)
 
 
 class KDistance:
-    def __init__(self, pen: Pen, area: Rect, sweep: Sweep, words: Words) -> None:
-        self._pen, self._sweep, self._words, tuning = pen, sweep, words, sweep.tuning
+    def __init__(self, kit: DrawingKit, area: Rect, sweep: Sweep, words: Words) -> None:
+        self._kit, self._sweep, self._words, tuning = kit, sweep, words, sweep.tuning
         right, top = 1.02 * len(tuning.distances), 1.1 * max(sweep.radii[-1], 1.5 * tuning.eps)
-        self._chart = Chart(pen, area, right, top, (words("sweep_x"), words("sweep_y", k=tuning.k)))
+        self._chart = Chart(kit, area, right, top, (words("sweep_x"), words("sweep_y", k=tuning.k)))
         self._fixed = [
             *self._chart.frame,
-            curve(self._chart, tuning, pen.theme.hues[0]),
-            *knee_mark(pen, self._chart, tuning, words),
+            curve(self._chart, tuning, kit.theme.hues[0]),
+            *knee_mark(kit, self._chart, tuning, words),
         ]
 
     def __call__(self, moment: Moment) -> list[Item]:

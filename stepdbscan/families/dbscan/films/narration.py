@@ -18,10 +18,10 @@ from stepdbscan.families.dbscan.films.quiz import Quiz
 from stepdbscan.families.dbscan.films.steps import Starts
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.asides import Question
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment, Tag
-from stepdbscan.story.lens import Lens
 from stepdbscan.story.narrator import Narrator
-from stepdbscan.story.take import QUICK, Take
+from stepdbscan.story.shot_builder import QUICK, ShotBuilder
 from stepdbscan.story.wording import Words
 
 FIRST_CLUSTERS = 60
@@ -112,8 +112,8 @@ class DbscanNarrator(Narrator):
             "reclaimed": self.index.is_a(ev.NoiseReclaimed),
         }
 
-    def questions(self, lens: Lens) -> Sequence[Question]:
-        return Quiz(self, lens).questions()
+    def questions(self, planner: CameraPlanner) -> Sequence[Question]:
+        return Quiz(self, planner).questions()
 
     def opening(self) -> str:
         return self.words("opening", min_samples=self.min_samples, eps=self.history.space.eps)
@@ -158,49 +158,53 @@ class DbscanNarrator(Narrator):
             return Frame((moment,), self.summary(start, stop))
         return self._one_point(start, stop, tally[ev.PointEnqueued])
 
-    def introduce(self, take: Take) -> None:
+    def introduce(self, builder: ShotBuilder) -> None:
         """The ball grows as the caption says what it is. With room, it tries other points."""
         first, rows = getattr(self.events[0], "point", None), self.history.points.present
-        if take.clock.moving and first is not None:
-            take.pause(early=take.clock.reading_time(take.frame.caption) - 0.8)
+        if builder.clock.moving and first is not None:
+            builder.pause(early=builder.clock.reading_time(builder.frame.caption) - 0.8)
             sample = rows[:: len(rows) // 20 + 1].tolist()
-            first = min([first, *sample], key=lambda p: self._blur(p, take.lens) - (p == first))
+            first = min(
+                [first, *sample], key=lambda p: self._blur(p, builder.planner) - (p == first)
+            )
             others = (
-                [] if take.lens.on(first, None) else rows[[len(rows) // 2, len(rows) // 4]].tolist()
+                []
+                if builder.planner.on(first, None)
+                else rows[[len(rows) // 2, len(rows) // 4]].tolist()
             )
             for point in dict.fromkeys([*(other for other in others if other != first), first]):
-                take.visit(point)
-                take.fan_out(self.ball(point))
-            take.pause(early=QUICK)
-            take.fan_in()
+                builder.visit(point)
+                builder.fan_out(self.ball(point))
+            builder.pause(early=QUICK)
+            builder.fan_in()
 
-    def act(self, take: Take, start: int, stop: int, first: bool) -> None:
+    def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         if self.frame(start, stop).moments[0].ball:
-            Acting(self, take, start, stop).play(first)
+            Acting(self, builder, start, stop).play(first)
         else:
-            super().act(take, start, stop, first)
-            self.round_off(take, stop)
+            super().act(builder, start, stop, first)
+            self.round_off(builder, stop)
 
-    def round_off(self, take: Take, stop: int) -> None:
+    def round_off(self, builder: ShotBuilder, stop: int) -> None:
         """A cluster that has closed gets its name and size."""
         if isinstance(event := self.events[stop - 1], ev.ClusterClosed) and self.form.queues:
-            take.tag(*self._tag(event.cluster, stop, take.lens))
+            builder.tag(*self._tag(event.cluster, stop, builder.planner))
 
-    def _tag(self, cluster: int, k: int, lens: Lens) -> list[Tag]:
+    def _tag(self, cluster: int, k: int, planner: CameraPlanner) -> list[Tag]:
         """Its name and its size after `k` events, over its topmost core."""
         state = self.history.state(k)
         members = state.labels == cluster
         cores = np.flatnonzero(members & (state.codes == CORE)).tolist()
         text = self.words(self._so_far("cluster_tag"), cluster=cluster, n=int(members.sum()))
-        return [Tag(cores[lens.offsets(cores[0], cores)[:, 1].argmax()], text)] if cores else []
+        return [Tag(cores[planner.offsets(cores[0], cores)[:, 1].argmax()], text)] if cores else []
 
-    def obscurity(self, start: int, stop: int, lens: Lens) -> float:
+    def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
         """Few neighbours, well apart, can be counted by eye."""
         ball = self.frame(start, stop).moments[0].ball
-        return self._blur(ball.point, lens) if ball else 0
+        return self._blur(ball.point, planner) if ball else 0
 
-    def _blur(self, point: int, lens: Lens) -> float:
-        return blur(self.history.space, lens, point, self.min_samples)
+    def _blur(self, point: int, planner: CameraPlanner) -> float:
+        return blur(self.history.space, planner, point, self.min_samples)
 
     def _one_point(self, start: int, stop: int, queued: int) -> Frame:
         event, last = self.events[at := self.telling(start, stop)], self.events[stop - 1]

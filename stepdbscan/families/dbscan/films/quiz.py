@@ -9,8 +9,8 @@ import numpy as np
 
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.story.asides import Question
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment
-from stepdbscan.story.lens import Lens
 
 if TYPE_CHECKING:
     from stepdbscan.families.dbscan.films.narration import DbscanNarrator
@@ -19,8 +19,8 @@ SEARCHED, COUNTABLE, FEW_CLICKS, MOST_CANDIDATES = 400, 12, 6, 80
 
 
 class Quiz:
-    def __init__(self, narrator: "DbscanNarrator", lens: Lens) -> None:
-        self._narrator, self._lens, self._words = narrator, lens, narrator.words
+    def __init__(self, narrator: "DbscanNarrator", planner: CameraPlanner) -> None:
+        self._narrator, self._planner, self._words = narrator, planner, narrator.words
         self._space, self._form = narrator.history.space, narrator.form
         self._core = narrator.form.solution.structure.core
 
@@ -33,8 +33,10 @@ class Quiz:
 
     def _frame(self, k: int, point: int, prompt: str, marked: tuple[int, ...] = ()) -> Frame:
         """Where no ball can be drawn, spokes say who the neighbours are."""
-        ball = Ball(point) if self._lens.draws_balls else self._narrator.ball(point)
-        return Frame((Moment(k, ball, camera=self._lens.on(point, None), marked=marked),), prompt)
+        ball = Ball(point) if self._planner.draws_balls else self._narrator.ball(point)
+        return Frame(
+            (Moment(k, ball, camera=self._planner.on(point, None), marked=marked),), prompt
+        )
 
     def _yes_or_no(self, at: int, frame: Frame, yes: bool, reason: str) -> Question:
         choices = self._words("quiz_yes"), self._words("quiz_no")
@@ -81,7 +83,7 @@ class Quiz:
     def _around(self, core: int) -> tuple[int, ...]:
         """Its neighbours, among the other points that are drawn near it."""
         rows = self._space.points.present
-        gaps = np.hypot(*self._lens.offsets(core, rows.tolist()).T)
+        gaps = np.hypot(*self._planner.offsets(core, rows.tolist()).T)
         near = np.union1d(rows[np.argsort(gaps)[:MOST_CANDIDATES]], self._space.neighbours(core))
         return tuple(near[near != core].tolist())
 

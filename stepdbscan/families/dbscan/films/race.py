@@ -8,7 +8,7 @@ from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.story.comparison import ComparisonStory, Pause
 from stepdbscan.story.frames import Arrow
-from stepdbscan.story.take import Take
+from stepdbscan.story.shot_builder import ShotBuilder
 
 WATCHED = 4
 
@@ -41,7 +41,7 @@ class RaceStory(ComparisonStory):
             for progress, run, at in sorted(found)
         ]
 
-    def _show_taking(self, run: int, at: int, take: Take) -> None:
+    def _show_taking(self, run: int, at: int, builder: ShotBuilder) -> None:
         narrator, key = self._narrator(run), "race_taken"
         event = narrator.events[at]
         assert isinstance(event, ev.BorderAssigned | ev.NoiseReclaimed)
@@ -49,9 +49,9 @@ class RaceStory(ComparisonStory):
             tied = narrator.form.solution.structure.is_tied(event.point)
             key = "race_tie" if tied else "race_nearest"
         names = {"point": narrator.name(event.point), "core": narrator.name(event.core)}
-        take.say(self.words(key, run=self.names[run], **names))
-        take.cut(ball=None, arrows=(), marked=())
-        take.look(event.core)
-        take.visit(event.core, run=run)
-        take.cut(marked=(event.point,))
-        take.reach(Arrow(event.core, event.point, cluster=event.cluster), run)
+        builder.say(self.words(key, run=self.names[run], **names))
+        builder.cut(ball=None, arrows=(), marked=())
+        builder.look(event.core)
+        builder.visit(event.core, run=run)
+        builder.cut(marked=(event.point,))
+        builder.reach(Arrow(event.core, event.point, cluster=event.cluster), run)

@@ -14,15 +14,15 @@ from stepdbscan.render import marks
 from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture, RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Looks
-from stepdbscan.render.items import Pen
+from stepdbscan.render.illustrator import PlotContent
+from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.panels.tally import counts, tally
 from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.story.frames import Moment
 
 
-class SweepLooks(Looks):
+class SweepContent(PlotContent):
     def __init__(self, sweep: Sweep) -> None:
         super().__init__(sweep.space)
         self._sweep = sweep
@@ -54,14 +54,14 @@ def sweep_film(setup: Setup, tuning: Tuning) -> Film:
     def radius(moment: Moment) -> str:
         return words("eps", eps=level_eps(sweep, moment))
 
-    looks = SweepLooks(sweep)
+    content = SweepContent(sweep)
 
-    def side(pen: Pen, rect: Rect, plot: Plot) -> list[RunPanel]:
-        line, area = tally(pen, rect, radius, lambda m: counts(words, looks.state(m.counted)))
-        return [line, KDistance(pen, area, sweep, words)]
+    def side(kit: DrawingKit, rect: Rect, plot: Plot) -> list[RunPanel]:
+        line, area = tally(kit, rect, radius, lambda m: counts(words, content.state(m.counted)))
+        return [line, KDistance(kit, area, sweep, words)]
 
-    def picture(pen: Pen) -> Picture:
+    def picture(kit: DrawingKit) -> Picture:
         heading = run.title, words("min_samples", min_samples=tuning.min_samples)
-        return beside_plot(pen, heading, run.subject, looks, side)
+        return beside_plot(kit, heading, run.subject, content, side)
 
     return run.film_of(Chapter(run.title, SweepStory(sweep, words), picture))

@@ -8,7 +8,7 @@ from stepdbscan.data.arrays import Bools
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.story.asides import Question
-from stepdbscan.story.lens import Lens
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.narrator import Narrator
 
 _DOUBTS: dict[type, str] = {
@@ -90,7 +90,7 @@ class OwnNarrator(DbscanNarrator):
     def contrast(self, others: Sequence[Narrator]) -> str:
         return self.words("own_running")
 
-    def questions(self, lens: Lens) -> list[Question]:
+    def questions(self, planner: CameraPlanner) -> list[Question]:
         """Answers read from a generator that may be wrong would teach its mistakes."""
         return []
 

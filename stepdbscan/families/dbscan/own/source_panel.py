@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Item, Pen
+from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.panels.light import is_lit, light, sliding
-from stepdbscan.story.frames import Moment, Slide
+from stepdbscan.story.frames import LightMove, Moment
 
 PITCH = 40
 Row = tuple[range, str]
@@ -64,12 +64,12 @@ def _rows(listing: list[Row], columns: int) -> Iterator[Row]:
 
 
 class SourceCode:
-    def __init__(self, pen: Pen, rect: Rect, file: str, lines: Collection[str]) -> None:
-        self._pen, self._rect, self._font = pen, rect, pen.font(mono=True)
-        self._column = pen.fonts.width(" ", self._font)
-        columns = int((rect.width - pen.px(22)) // self._column)
+    def __init__(self, kit: DrawingKit, rect: Rect, file: str, lines: Collection[str]) -> None:
+        self._kit, self._rect, self._font = kit, rect, kit.font(mono=True)
+        self._column = kit.fonts.width(" ", self._font)
+        columns = int((rect.width - kit.px(22)) // self._column)
         self._rows = list(_rows(list(_listing(file, set(map(int, lines)))), columns))
-        self._room = rect.height // pen.px(PITCH)
+        self._room = rect.height // kit.px(PITCH)
         self._items = lru_cache(256)(lambda *light: list(self._draw(*light)))
 
     def __call__(self, moment: Moment) -> list[Item]:
@@ -84,16 +84,16 @@ class SourceCode:
     def _lit(self, lines: frozenset[str]) -> list[int]:
         return [i for i, (span, _) in enumerate(self._rows) if any(int(n) in span for n in lines)]
 
-    def _draw(self, lines: frozenset[str], slide: Slide | None) -> Iterator[Item]:
-        pen, theme, pitch = self._pen, self._pen.theme, self._pen.px(PITCH)
+    def _draw(self, lines: frozenset[str], slide: LightMove | None) -> Iterator[Item]:
+        kit, theme, pitch = self._kit, self._kit.theme, self._kit.px(PITCH)
         rect = self._rect._replace(bottom=self._rect.top + self._room * pitch)
         before, share = slide or (lines, 1)
         old, new = self._lit(before), self._lit(lines)
         first = round(self._first_row(old) + share * (self._first_row(new) - self._first_row(old)))
         bands = [(top - first, bottom - first) for top, bottom in sliding(old, new, share)]
-        yield from light(pen, rect, pitch, bands)
+        yield from light(kit, rect, pitch, bands)
         for row, (_, text) in enumerate(self._rows[first : first + self._room]):
-            x = rect.left + pen.px(18) + self._column * (len(text) - len(text.lstrip()))
+            x = rect.left + kit.px(18) + self._column * (len(text) - len(text.lstrip()))
             y = rect.top + (row + 0.5) * pitch + 0.35 * self._font.size
             colour = theme.ink if is_lit(row, bands) else theme.muted
-            yield pen.text(x, y, text.strip(), self._font, colour, rect.right - x)
+            yield kit.text(x, y, text.strip(), self._font, colour, rect.right - x)

@@ -10,19 +10,19 @@ from stepdbscan.render.cloud import Drawing
 from stepdbscan.render.geometry import Rect, polygons
 from stepdbscan.render.items import Item
 from stepdbscan.render.marks import Glyphs
+from stepdbscan.render.raster_target import Ink, RasterTarget
 from stepdbscan.render.snapshot import Snapshot
-from stepdbscan.render.surface import Ink, Surface
 from stepdbscan.render.territory import FULL, NOBODY
 from stepdbscan.render.theme import Theme
 from stepdbscan.render.viewport import Viewport
 
 if TYPE_CHECKING:
-    from stepdbscan.render.sheet import Sheet
+    from stepdbscan.render.vector_target import VectorTarget
 
 MANY_BALLS, MOST_WEDGES = 30, 150
 
 
-class Glimpse(Item):
+class MovingCloud(Item):
     def __init__(
         self, viewport: Viewport, glyphs: Glyphs, theme: Theme, snapshot: Snapshot
     ) -> None:
@@ -34,14 +34,14 @@ class Glimpse(Item):
         )
         self.rect = viewport.rect
 
-    def paint(self, surface: Surface, needed: list[Rect]) -> None:
-        self._draw(surface)
+    def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
+        self._draw(target)
 
-    def add_to(self, sheet: "Sheet") -> None:
-        self._draw(sheet)
-        sheet.axes(self.rect, self._viewport.limits)
+    def add_to(self, target: "VectorTarget") -> None:
+        self._draw(target)
+        target.axes(self.rect, self._viewport.limits)
 
-    def _draw(self, target: "Surface | Sheet") -> None:
+    def _draw(self, target: "RasterTarget | VectorTarget") -> None:
         viewport, snapshot = self._viewport, self._snapshot
         holders = np.flatnonzero(snapshot.owners != NOBODY)
         for hue in np.unique(snapshot.owners[holders]).tolist():

@@ -29,14 +29,14 @@ Glyph = tuple[tuple[Path, Ink], ...]
 """A mark: shapes around the origin with y up, the lowest first."""
 
 
-class Surface:
+class RasterTarget:
     """An Agg canvas drawn on directly, which costs a tenth of going through artists."""
 
     def __init__(self, size: Size) -> None:
         self.size = size
         self._agg = RendererAgg(*size, 72)
         self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())
-        self.words = self.pixels.view(np.uint32)[..., 0]
+        self.packed = self.pixels.view(np.uint32)[..., 0]
         """The same memory, one integer a pixel."""
         self._flip = Affine2D.from_values(1, 0, 0, -1, 0, size[1])
         self._identity = IdentityTransform()
@@ -76,13 +76,11 @@ class Surface:
 
 def coverage(path: Path, rect: Rect, opacity: float = 1) -> Pixels:
     """How much of each pixel of `rect` a filled path covers, out of 255."""
-    surface = Surface((rect.width, rect.height))
-    surface.path(
-        Path(path.vertices - np.array(rect[:2]), path.codes), Ink((0, 0, 0), alpha=opacity)
-    )
-    return surface.pixels[..., 3].copy()
+    target = RasterTarget((rect.width, rect.height))
+    target.path(Path(path.vertices - np.array(rect[:2]), path.codes), Ink((0, 0, 0), alpha=opacity))
+    return target.pixels[..., 3].copy()
 
 
-def word(colour: Colour) -> int:
-    """An opaque colour as one of `Surface.words`."""
+def packed_colour(colour: Colour) -> int:
+    """An opaque colour as one of `RasterTarget.packed`."""
     return int(np.array([*colour, 255], dtype=np.uint8).view(np.uint32)[0])

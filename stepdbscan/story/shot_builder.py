@@ -10,8 +10,18 @@ from functools import partial
 from typing import Any
 
 from stepdbscan.space.neighbours import TIE
-from stepdbscan.story.frames import Arrival, Arrow, Ball, Camera, Count, Frame, Moment, Slide, Tag
-from stepdbscan.story.lens import Lens
+from stepdbscan.story.camera import CameraPlanner
+from stepdbscan.story.frames import (
+    Arrival,
+    Arrow,
+    Ball,
+    Camera,
+    Count,
+    Frame,
+    LightMove,
+    Moment,
+    Tag,
+)
 from stepdbscan.story.shots import Clock, Shot, briskly, ease
 from stepdbscan.story.transition import between
 
@@ -26,9 +36,9 @@ Change = Callable[[Moment, float], Moment]
 """From the moment that a motion ends on, and a share of the way, to the moment to show."""
 
 
-class Take:
-    def __init__(self, clock: Clock, lens: Lens, frame: Frame) -> None:
-        self.clock, self.lens, self.frame = clock, lens, frame
+class ShotBuilder:
+    def __init__(self, clock: Clock, planner: CameraPlanner, frame: Frame) -> None:
+        self.clock, self.planner, self.frame = clock, planner, frame
         self.shots: list[Shot] = []
         self._said = 0.0
 
@@ -113,7 +123,7 @@ class Take:
     def look(self, point: int | None) -> None:
         """Move in on a point's neighbourhood or, with None, back to the whole."""
         start = self.now.camera
-        end = None if point is None else self.lens.on(point, start)
+        end = None if point is None else self.planner.on(point, start)
         if self.clock.moving and end != start:
             self.play(CAMERA, self._glide(start, end), camera=end)
 
@@ -123,7 +133,7 @@ class Take:
             self.play(CAMERA, self._glide(self.now.camera, camera), camera=camera)
 
     def _glide(self, start: Camera | None, end: Camera | None) -> Change:
-        return lambda moment, t: replace(moment, camera=self.lens.between(start, end, ease(t)))
+        return lambda moment, t: replace(moment, camera=self.planner.between(start, end, ease(t)))
 
     # The ball.
 
@@ -136,7 +146,7 @@ class Take:
         if old and old.point != point:
             if old.count or not hurried:
                 self.fan_in()
-            camera = start if hurried or not self.clock.moving else self.lens.on(point, start)
+            camera = start if hurried or not self.clock.moving else self.planner.on(point, start)
             moves = [self._glide(start, camera)] if camera != start else []
             moves.append(lambda m, t: _with_ball(m, origin=old.point, travel=ease(t)))
             ball = Ball(point, growth=growth)
@@ -322,8 +332,8 @@ class Take:
         return replace(
             moment,
             ball=ball,
-            camera=before.camera and self.lens.between(before.camera, None, ease(share)),
-            slide=Slide(before.lines, briskly(early)) if early < 1 else None,
+            camera=before.camera and self.planner.between(before.camera, None, ease(share)),
+            slide=LightMove(before.lines, briskly(early)) if early < 1 else None,
             tags=tuple(tag._replace(opacity=1 - early) for tag in before.tags if early < 1),
         )
 
@@ -335,7 +345,7 @@ def _following(before: Moment, after: Moment, share: float, seconds: float) -> M
         arrivals=(Arrival(before.k, share),) if changed else (),
         arrows=after.arrows
         or tuple(each._replace(length=each.length * (1 - share)) for each in before.arrows),
-        slide=Slide(before.lines, briskly(min(share * seconds / min(LIGHT, seconds), 1)))
+        slide=LightMove(before.lines, briskly(min(share * seconds / min(LIGHT, seconds), 1)))
         if before.lines != after.lines
         else None,
     )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import CORE, NO_CLUSTER, UNVISITED, State
 from stepdbscan.render import marks
-from stepdbscan.render.illustrator import Looks, Sight
+from stepdbscan.render.illustrator import OverlayContext, PlotContent
 from stepdbscan.render.items import Item
 from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.render.territory import NOBODY
@@ -26,9 +26,9 @@ class Change(NamedTuple):
     labels: Ints
 
 
-class Board(Looks):
+class ScriptedMarks(PlotContent):
     def __init__(
-        self, space: Space, overlay: Callable[[Sight], Iterable[Item]] = lambda _: ()
+        self, space: Space, overlay: Callable[[OverlayContext], Iterable[Item]] = lambda _: ()
     ) -> None:
         super().__init__(space)
         self._overlay, self._changes = overlay, list[Change]()
@@ -89,5 +89,5 @@ class Board(Looks):
     def ball_holders(self) -> Ints:
         return self.holders
 
-    def overlay(self, sight: Sight) -> Iterable[Item]:
-        return self._overlay(sight)
+    def overlay(self, context: OverlayContext) -> Iterable[Item]:
+        return self._overlay(context)

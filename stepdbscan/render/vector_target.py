@@ -1,4 +1,4 @@
-"""A matplotlib Figure that takes the same drawing as `Surface`, for vector files and for users."""
+"""A matplotlib Figure that takes the same drawing as `RasterTarget`, for vector files."""
 
 import io
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.render.geometry import Rect, Size
-from stepdbscan.render.surface import Glyph, Ink
+from stepdbscan.render.raster_target import Glyph, Ink
 from stepdbscan.render.theme import Colour, css
 
 SLIDE_INCHES = 7.5
@@ -34,7 +34,7 @@ class DisplayedFigure(Figure):
         return file.getvalue()
 
 
-class Sheet:
+class VectorTarget:
     def __init__(self, size: Size, paper: Colour, tall: float = SLIDE_INCHES) -> None:
         """`tall` is its height in inches."""
         width, height = self._size = size
@@ -100,11 +100,11 @@ class Sheet:
             )
             self._add(line, clip)
 
-    def image(self, words: Ints, rect: Rect, smooth: bool = False) -> None:
+    def image(self, packed: Ints, rect: Rect, smooth: bool = False) -> None:
         image = BboxImage(
             self._box(rect), origin="upper", interpolation="auto" if smooth else "nearest"
         )
-        image.set_data(words.copy().view(np.uint8).reshape(*words.shape, 4)[..., :3])
+        image.set_data(packed.copy().view(np.uint8).reshape(*packed.shape, 4)[..., :3])
         self._add(image)
 
     def text(

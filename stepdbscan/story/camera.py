@@ -19,7 +19,7 @@ def _camera(middle: Floats, zoom: float) -> Camera:
     return Camera(float(middle[0]), float(middle[1]), zoom)
 
 
-class Lens:
+class CameraPlanner:
     def __init__(self, plane: Plane, space: Space, aspect: float) -> None:
         """`aspect` is the plot's width over its height."""
         self._plane, self._space = plane, space
@@ -66,11 +66,11 @@ class Lens:
         zoom = self.height / (max(height, width / self._aspect) or self.height or 1)
         return _camera((xy.min(axis=0) + xy.max(axis=0)) / 2, zoom) if zoom > 1.6 else None
 
-    def at(self, eps: float) -> "Lens":
+    def at(self, eps: float) -> "CameraPlanner":
         """For balls of another radius, in the same picture."""
-        lens = copy.copy(self)
-        lens._space = self._space.at(eps)
-        return lens
+        planner = copy.copy(self)
+        planner._space = self._space.at(eps)
+        return planner
 
     def _gap(self, a: Camera, b: Camera) -> float:
         """In heights of the whole picture."""

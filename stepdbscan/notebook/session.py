@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.export.player.guide import require_questions
-from stepdbscan.export.player.ledger import standings
+from stepdbscan.export.player.ledger import statuses
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.notebook.editor import Editor, empty_film, is_editable, window_round
@@ -20,7 +20,7 @@ from stepdbscan.story.frames import Ball, Frame
 from stepdbscan.story.transition import between
 
 
-class Desk:
+class StepperSession:
     def __init__(self, setup: Setup, send: Callable[..., None]) -> None:
         self._send = send
         self._editor: Editor | None = None
@@ -59,7 +59,7 @@ class Desk:
             return own()
         frame = self.feed.film.step(self.step - self.numbers[0])
         held = self._editor.held if self._editor else None
-        if held is not None and self.step == self.numbers[-1] and self._plot.looks.eps:
+        if held is not None and self.step == self.numbers[-1] and self._plot.content.eps:
             # Until the first edit, the run still has the skipped rows that the sketch lacks.
             return frame.changed(ball=Ball(int(self.setup.points.present[held])), hurried=True)
         return frame
@@ -138,12 +138,12 @@ class Desk:
 
     def fate(self, point: int) -> dict[str, Any]:
         """The step that settles a point, if it is on offer, and why, if the algorithm can say."""
-        history, looks = self.setup.history, self._plot.looks
-        end = standings(history.result, looks)[point]
+        history, content = self.setup.history, self._plot.content
+        end = statuses(history.result, content)[point]
         about = [
             i for i, event in enumerate(history.events) if getattr(event, "point", -1) == point
         ]
-        unsettled = (i for i in about[::-1] if standings(history.state(i), looks)[point] != end)
+        unsettled = (i for i in about[::-1] if statuses(history.state(i), content)[point] != end)
         step = self.story.step_of(next(unsettled, -1))
         fate = {"position": self.numbers.index(step) if step in self.numbers else None}
         try:
@@ -200,6 +200,6 @@ class Desk:
 
     def stroke(self, name: object, tool: str, path: list[list[float]], reach: float) -> None:
         # The pixels are those of the picture on show, which beginning to edit would widen.
-        pen, pixels = self.feed.canvas.pen, np.array(path, dtype=np.float64)
-        plot = self._run.film().chapters[0].picture(pen).plots[0] if self.is_empty else self._plot
+        kit, pixels = self.feed.canvas.kit, np.array(path, dtype=np.float64)
+        plot = self._run.film().chapters[0].picture(kit).plots[0] if self.is_empty else self._plot
         self.edit(lambda editor: editor.stroke(name, tool, pixels, reach, plot.viewport), name)
