@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 
 def telling(value: float, test: Callable[[float], bool], digits: int, style: str = "g") -> str:
@@ -11,7 +11,7 @@ def telling(value: float, test: Callable[[float], bool], digits: int, style: str
     return next((text for text in shown if test(float(text)) == test(value)), repr(value))
 
 
-def distance_text(distance: float, space: Space, digits: int = 3, style: str = "g") -> str:
+def distance_text(distance: float, space: Neighbourhoods, digits: int = 3, style: str = "g") -> str:
     """It stays on its own side of eps."""
     return telling(distance, lambda shown: shown <= space.reach, digits, style)
 

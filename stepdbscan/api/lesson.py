@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from stepdbscan.api.chapters import Chapters
 from stepdbscan.api.results import Saveable
 from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
+from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.film.runs import require_drawable
 from stepdbscan.render.canvas import Picture
@@ -58,7 +59,7 @@ class Lesson(Saveable):
                 with unannounced():
                     self._maker.drawable(chapter, setup)
                 _ = setup.algorithm.order
-                eps = setup.algorithm.space.eps * ("eps" in setup.algorithm.controls)
+                eps = ball_eps(setup.algorithm) or 0
             data = zlib.crc32(setup.points.coords.tobytes())
             arrangement = _arrangement(chapter, setup.options)
             return Facts(data, len(setup.points), eps, arrangement, setup.source.paths)

@@ -11,17 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stepdbscan import families
+from stepdbscan.api.dbscan import dbscan_to_check, dbscan_to_explain
 from stepdbscan.api.results import Answer, Comparison, Drawable, Explanation, tuning_of
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.documents import read_toml
 from stepdbscan.data.labels import read_labels
 from stepdbscan.data.models import differences, model_of
 from stepdbscan.data.source import in_memory, locate, open_source
+from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import State
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import limits
-from stepdbscan.settings.errors import notice
 from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
 from stepdbscan.story.wording import check_wording
 
@@ -46,7 +47,7 @@ def events_of(setup: Setup) -> Iterator[Event]:
 
     def stream() -> Iterator[Event]:
         yield from algorithm.events()
-        algorithm.announce(setup.words)
+        setup.announce()
 
     return stream()
 
@@ -129,8 +130,8 @@ class Run(Drawable):
         return [self._history.points.name(row) for row in range(len(self._history.points))]
 
     @property
-    def eps(self) -> float:
-        return self._history.space.eps
+    def eps(self) -> float | None:
+        return self._setup.algorithm.eps
 
     @property
     def min_samples(self) -> int:
@@ -138,7 +139,12 @@ class Run(Drawable):
 
     def __getattr__(self, name: str) -> Any:
         """What only some algorithms give, such as `reachability` or `linkage`."""
-        if name.startswith("_") or name not in self._setup.algorithm.outputs:
+        if name.startswith("_") or name not in (
+            "ordering",
+            "reachability",
+            "core_distances",
+            "linkage",
+        ):
             raise AttributeError(f"A run of this algorithm has no attribute {name!r}.")
         return getattr(self._setup.algorithm, name).copy()
 
@@ -157,12 +163,21 @@ class Run(Drawable):
             from stepdbscan.film.shuffles import DrawnShuffles
 
             return Answer(self._setup, DrawnShuffles(self._setup, shuffles))
-        return Answer(self._setup, self._setup.algorithm.borders())
+        from stepdbscan.families.dbscan.films.reports import DrawnBorders
+
+        remedy = "Try some orders with --shuffles 30, or leave out --algorithm."
+        return Answer(self._setup, DrawnBorders(dbscan_to_explain(self._setup, remedy)))
 
     def why(self, point: int | str, other: int | str | None = None) -> Answer:
         """Why a point is what it is, or how two are related. Give names or row numbers."""
-        find = self._history.points.find
-        report = self._setup.algorithm.why(find(point), None if other is None else find(other))
+        from stepdbscan.families.dbscan.films.reports import DrawnRelation, DrawnWhy
+
+        find, form = self._history.points.find, dbscan_to_explain(self._setup)
+        report = (
+            DrawnWhy(form, find(point))
+            if other is None
+            else DrawnRelation(form, find(point), find(other))
+        )
         self._announce()
         return Answer(self._setup, report)
 
@@ -173,24 +188,25 @@ class Run(Drawable):
 
         With no labels it judges the run's own, which tells whether your generator is right.
         """
+        from stepdbscan.families.dbscan.films.verdict import DrawnCheck
+
         setup, theirs = self._setup, self if labels is None else labels
-        if not setup.algorithm.judges_labels:
-            raise setup.algorithm.no_check()
+        form = dbscan_to_check(setup)
         model = theirs._as_model() if isinstance(theirs, Run) else model_of(theirs)
         unlike: tuple[str, ...] = ()
         if model is not None:
             theirs, noise_label = model.labels_, -1 if noise_label is None else noise_label
-            unlike = tuple(differences(model, setup.options, self.eps, EARTH_RADIUS_KM))
+            unlike = tuple(differences(model, setup.options, form.space.eps, EARTH_RADIUS_KM))
         table, points, options = setup.source.table, setup.points, setup.options
         readings = read_labels(theirs, table, points, options, noise_label, label_column)
         self._announce()
-        report = setup.algorithm.check([replace(each, differences=unlike) for each in readings])
+        report = DrawnCheck(form.solution, [replace(each, differences=unlike) for each in readings])
         return Answer(setup, report)
 
     def _as_model(self) -> SimpleNamespace:
         options = self._setup.options
         settings = {name: options[name] for name in ("min_samples", "metric", "p")}
-        eps = self.eps if "eps" in self._setup.algorithm.controls else None
+        eps = ball_eps(self._setup.algorithm)
         return SimpleNamespace(labels_=self._history.result.labels, eps=eps, **settings)
 
     def tune(self) -> Answer:
@@ -200,7 +216,7 @@ class Run(Drawable):
     def explain(self, topic: str) -> Explanation:
         """A film of `roles`, `reachability`, `k-distance`, `metrics` or `dimensions`."""
         explanation = Explanation(self._setup, topic)
-        if self._setup.options.eps and self._setup.algorithm.judges_labels:
+        if self._setup.options.eps and ball_eps(self._setup.algorithm):
             self._announce()
         return explanation
 
@@ -209,10 +225,8 @@ class Run(Drawable):
         given: Any = variations
         comparison = Comparison(self._setup, given)
         self._announce()
-        caveats = (each.algorithm.caveat(self._setup.words) for each in comparison._others)
-        for caveat in dict.fromkeys(caveats):
-            if caveat and caveat != self._caveat():
-                notice(caveat)
+        for other in comparison._others:
+            other.announce()
         return comparison
 
     def figure(self, k: int | None = None, **options: Any) -> "Figure":
@@ -238,11 +252,11 @@ class Run(Drawable):
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.film.runs import DrawnRun
 
-        setup.algorithm.announce(setup.words)
+        setup.announce()
         return DrawnRun(setup).film()
 
     def _announce(self) -> None:
-        self._setup.algorithm.announce(self._setup.words)
+        self._setup.announce()
 
     def _caveat(self) -> str | None:
         return self._setup.algorithm.caveat(self._setup.words)

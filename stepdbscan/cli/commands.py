@@ -158,8 +158,9 @@ def why(arguments: Namespace) -> None:
 
 def check(arguments: Namespace) -> int:
     setup = _setup(arguments)
-    if not setup.options.algorithm.judges_labels:
-        raise setup.options.algorithm.no_check()
+    from stepdbscan.api.dbscan import require_checkable
+
+    require_checkable(setup)
     if setup.options.eps is None:
         raise InputError("check needs the eps that the other program used. Give --eps.")
     if arguments.labels is None and "algorithm" not in arguments:

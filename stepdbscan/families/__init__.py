@@ -3,11 +3,11 @@
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
-from stepdbscan.families.agglomerative import options as agglomerative
-from stepdbscan.families.dbscan import options as dbscan
-from stepdbscan.families.hdbscan import options as hdbscan
-from stepdbscan.families.kmeans import options as kmeans
-from stepdbscan.families.optics import options as optics
+from stepdbscan.families.agglomerative.options import OPTIONS as AGGLOMERATIVE_OPTIONS
+from stepdbscan.families.dbscan.options import OPTIONS as DBSCAN_OPTIONS
+from stepdbscan.families.hdbscan.options import OPTIONS as HDBSCAN_OPTIONS
+from stepdbscan.families.kmeans.options import OPTIONS as KMEANS_OPTIONS
+from stepdbscan.families.optics.options import OPTIONS as OPTICS_OPTIONS
 from stepdbscan.settings.options import CLUSTERING, Options, Spec, one_of
 
 if TYPE_CHECKING:
@@ -43,11 +43,11 @@ OPTIONS = {
     "algorithm": Spec(
         CLUSTERING, "NAME", find, f"{', '.join(ALGORITHMS)}, or your own FILE.py:NAME", "classic"
     ),
-    **dbscan.OPTIONS,
-    **kmeans.OPTIONS,
-    **optics.OPTIONS,
-    **agglomerative.OPTIONS,
-    **hdbscan.OPTIONS,
+    **DBSCAN_OPTIONS,
+    **KMEANS_OPTIONS,
+    **OPTICS_OPTIONS,
+    **AGGLOMERATIVE_OPTIONS,
+    **HDBSCAN_OPTIONS,
 }
 
 
@@ -57,4 +57,6 @@ def default_options() -> Options:
 
 def all_wording() -> dict[str, str]:
     """Every key that a scene may replace."""
-    return {key: text for name in ALGORITHMS for key, text in find(name).all_wording().items()}
+    from stepdbscan.film.family import wording_of
+
+    return {key: text for name in ALGORITHMS for key, text in wording_of(find(name)).items()}

@@ -70,7 +70,7 @@ class DrawnRun:
         width, height = self.options.size or FULL_HD
         wide = shape_of((width, height)) == "wide" and self.options.layout == "lecture"
         aspect = (0.6 if wide else 0.95) * width / (0.75 * height)
-        return CameraPlanner(self.subject.plane, self.setup.history.space, max(aspect, 1.3))
+        return CameraPlanner(self.subject.plane, self.setup.algorithm.balls, max(aspect, 1.3))
 
     @cached_property
     def story(self) -> RunStory:
@@ -99,7 +99,7 @@ class DrawnRun:
             return parameters[name]
         if name in ("eps", "min_samples") or not (name in SHARED or name in algorithm.options):
             return None
-        value = algorithm.setting(name)
+        value = algorithm.settings[name]
         if name in ("metric", "frontier") and isinstance(value, str):
             return self.words.language.text(value)
         if name == "order" and isinstance(value, tuple):

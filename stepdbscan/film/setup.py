@@ -8,9 +8,9 @@ from typing import Any
 from stepdbscan.data.points import Points
 from stepdbscan.data.source import Source
 from stepdbscan.engine.history import History
-from stepdbscan.film.family import Family
+from stepdbscan.film.family import Family, wording_of
 from stepdbscan.render.house_style import theme_of
-from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.settings.notices import Given
 from stepdbscan.settings.options import CLUSTERING, DATA, READING, Options
 from stepdbscan.space.index import Index, build_index
@@ -20,7 +20,7 @@ from stepdbscan.story.wording import Words
 
 
 def words_of(options: Options, replacements: Mapping[str, str], weighted: bool = False) -> Words:
-    table, language = options.algorithm.all_wording(), language_of(options.lang)
+    table, language = wording_of(options.algorithm), language_of(options.lang)
     return Words(table, language, replacements, theme_of(options.theme).cluster, weighted)
 
 
@@ -37,8 +37,7 @@ class Setup:
         with self._given.only_new():
             self.points = shared[0] if shared else source.points(options)
             index = shared[1] if shared else build_index(self.points, options)
-        self.space = Space(self.points, index, options.eps or 1.0)
-        """Without an eps, it serves only for distances."""
+        self.space = Space(self.points, index)
 
     @property
     def words(self) -> Words:
@@ -87,6 +86,12 @@ class Setup:
         twin = copy.copy(self)
         twin.options = options
         return twin
+
+    def announce(self) -> None:
+        """Give any caveat on the labels as a notice, unless it has been given."""
+        if caveat := self.algorithm.caveat(self.words):
+            with self._given.only_new():
+                notice(caveat)
 
     def summary(self) -> str:
         return self.algorithm.summary(self.history.result)

@@ -35,8 +35,8 @@ class DrawnShuffles(Shuffles, DrawnReport):
 def _shuffled(setup: Setup, count: int) -> Iterator[Ints]:
     """Only the order changes: the seed of every other choice stays, and so does a suggested eps."""
     options, algorithm = setup.options, setup.algorithm
-    if "eps" in algorithm.controls:
-        options = options.update({"eps": algorithm.space.eps})
+    if algorithm.eps:
+        options = options.update({"eps": algorithm.eps})
     random = np.random.default_rng(options.seed)
     for _ in range(count):
         order = tuple(random.permutation(setup.points.present).tolist())

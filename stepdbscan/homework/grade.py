@@ -5,7 +5,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from stepdbscan.analysis.report import Grid
+from stepdbscan.api.dbscan import dbscan_to_check
 from stepdbscan.api.results import Answer
+from stepdbscan.families.dbscan.films.verdict import DrawnCheck
 from stepdbscan.families.dbscan.reports.check import explained
 from stepdbscan.film.report import DrawnReport, result_film
 from stepdbscan.film.setup import Setup
@@ -59,8 +61,9 @@ class Grade(DrawnReport):
         self.setup, self._check = setup_of(case or PLAIN), None
         self.expected = self.setup.history.result.labels.tolist() if case else None
         if self.labels and not self.witness:
-            check: Any = self.setup.algorithm.check(
-                [labelling_of(findings["given"], findings["noise"])]
+            check: Any = DrawnCheck(
+                dbscan_to_check(self.setup).solution,
+                [labelling_of(findings["given"], findings["noise"])],
             )
             self._check, self.witness = check, check.witness
 

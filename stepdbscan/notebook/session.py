@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.export.player.guide import require_questions
 from stepdbscan.export.player.ledger import statuses
 from stepdbscan.film.runs import DrawnRun
@@ -77,12 +78,12 @@ class StepperSession:
     def _settings(self) -> dict[str, Any]:
         algorithm, options = self.setup.algorithm, self.setup.options
         return {
-            "eps": algorithm.space.eps,
+            "eps": algorithm.eps or 1,
             "min_samples": options.min_samples,
             "order": options.order if isinstance(options.order, str) else "chosen",
             "seed": options.seed,
             "step": self.story.unit,
-            "controls": algorithm.controls,
+            "controls": [name for name in algorithm.uses if name != "eps" or ball_eps(algorithm)],
             "editable": self._editor is not None or is_editable(self._plot),
             "empty": self.is_empty,
             "caveat": None if self.is_empty else algorithm.caveat(self.setup.words),
@@ -128,7 +129,7 @@ class StepperSession:
     def drag_cut(self, y: float, name: object) -> None:
         if (chart := self.feed.canvas.picture(0).chart) is None:
             return
-        meaning = self.setup.algorithm.cut_at(float(f"{chart.value_at(y):.3g}"))
+        meaning = chart.dragged_to(float(f"{chart.chart.value_at(y):.3g}"))
         if isinstance(meaning, int):
             self.go(self.story.step_of(meaning))
         else:
@@ -146,15 +147,10 @@ class StepperSession:
         unsettled = (i for i in about[::-1] if statuses(history.state(i), content)[point] != end)
         step = self.story.step_of(next(unsettled, -1))
         fate = {"position": self.numbers.index(step) if step in self.numbers else None}
-        try:
-            report = self.setup.algorithm.why(point, None)
-        except InputError:
-            return fate
         # The whole report is in English, and numbers the clusters as Python does.
         plain = self.setup.options.lang == "en" and not self.feed.canvas.theme.cluster_names
-        return fate | {
-            "why": str(report) if plain else report.film(self.setup, False).still().caption
-        }
+        why = self.story.narrator.why(point, in_full=plain)
+        return fate | {"why": why} if why else fate
 
     @property
     def _plot(self) -> Plot:

@@ -9,6 +9,7 @@ import numpy as np
 
 from stepdbscan.data.arrays import Bools, Floats
 from stepdbscan.data.table import ArrayTable
+from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import limits
 from stepdbscan.settings.options import DATA, SHARED
@@ -31,7 +32,7 @@ class Sketch:
         """Scaled points stay as they are drawn, or each edit would move all the others."""
         points, order, algorithm = setup.points, setup.options.order, setup.algorithm
         first = None if isinstance(order, str) else tuple(map(points.find, order))
-        eps = algorithm.space.eps if "eps" in algorithm.controls else None
+        eps = ball_eps(algorithm)
         whole = cls(points.coords, points.names, points.weights, first, eps)
         return whole.without(np.isnan(points.coords.sum(axis=1)))
 

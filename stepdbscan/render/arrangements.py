@@ -43,7 +43,7 @@ def one_run(
     else:
         panels.append(ClusterKey(kit, layout.timeline, run, "cluster_name"))
     regions = [plot.area, *sorted(rects, key=lambda rect: rect.height)]
-    chart = next((each.chart for each in panels if isinstance(each, ChartPanel)), None)
+    chart = next((each for each in panels if isinstance(each, ChartPanel)), None)
     return replace(framed(kit, heading, of_run(0, plot, *panels), [plot], regions), chart=chart)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from stepdbscan.data.arrays import Pixels
-from stepdbscan.render.chart import Chart
+from stepdbscan.render.chart import ChartPanel
 from stepdbscan.render.damage import merged
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, Item
@@ -45,7 +45,7 @@ class Picture:
     heading: tuple[str, str] = ("", "")
     regions: Sequence[Rect] = ()
     """The parts that a narrow screen shows one under another."""
-    chart: Chart | None = None
+    chart: ChartPanel | None = None
     """Where a level can be dragged."""
 
 

@@ -1,7 +1,7 @@
 """A chart of one value against a position: curves, bars and trees all go on it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -82,3 +82,7 @@ class ChartPanel(ABC):
 
     @abstractmethod
     def __call__(self, moment: Moment) -> Iterable[Item]: ...
+
+    def dragged_to(self, level: float) -> Mapping[str, object] | int:
+        """What dragging to a level means: new options, or the position of an event to go to."""
+        return {"eps": level}

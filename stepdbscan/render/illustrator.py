@@ -23,7 +23,7 @@ from stepdbscan.render.snapshot import NO_LINKS, Snapshot, codes_of
 from stepdbscan.render.territory import FULL
 from stepdbscan.render.theme import Colour, Theme
 from stepdbscan.render.viewport import Viewport
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods, Space
 from stepdbscan.space.plane import Plane
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
@@ -66,8 +66,8 @@ class Entry(NamedTuple):
 class PlotContent(ABC):
     """All that a plot needs."""
 
-    def __init__(self, space: Space) -> None:
-        self.space = space
+    def __init__(self, space: Space, balls: Neighbourhoods | None = None) -> None:
+        self.space, self.balls = space, balls
 
     @property
     def eps(self) -> float | None:
@@ -77,7 +77,7 @@ class PlotContent(ABC):
     @property
     def ball_unit(self) -> float | None:
         """The radius of a ball of size 1. Balls can be drawn though no eps is in force."""
-        return self.eps
+        return self.balls.eps if self.balls else None
 
     @abstractmethod
     def state(self, k: int) -> State:
@@ -112,7 +112,7 @@ class Illustrator(PlotContent):
         self, history: History, plane: Plane, words: Words, like: "Illustrator | None" = None
     ) -> None:
         """With `like`, each cluster takes the style of the one that it matches there."""
-        super().__init__(history.space)
+        super().__init__(history.space, history.algorithm.balls)
         self.history, self.plane, self.words = history, plane, words
         self._state: State | None = None
         count = self.label_count()
@@ -129,6 +129,10 @@ class Illustrator(PlotContent):
         self.kinds = lru_cache(RECENT)(lambda k, final: self.kinds_in(self.state(k), final))
         self.queue = lru_cache(RECENT)(self._queue)
         self.sizes = lru_cache(RECENT)(lambda k: self.state(k).sizes)
+
+    @property
+    def eps(self) -> float | None:
+        return None if self.history.algorithm.radius_varies else self.ball_unit
 
     def state(self, k: int) -> State:
         self._state = self.history.seek(k, self._state)

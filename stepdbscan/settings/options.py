@@ -84,7 +84,7 @@ class Options:
     """None stands for "work it out": from the data, the algorithm or the output format."""
 
     algorithm: Any
-    """The family's class. All that is known of it here is its `name`, `options` and `ignores`."""
+    """The family's class. All that is known of it here is its `name`, `options` and `uses`."""
     offered: Mapping[str, Spec] = field(repr=False)
     """The options that families add, `algorithm` among them."""
     chosen: Mapping[str, Any] = field(default_factory=dict)
@@ -220,7 +220,7 @@ class Options:
     def _require_bearing(self, name: str, strict: bool) -> None:
         if name in ("p", "axis_weights") and self.metric != "minkowski":
             raise InputError(f"{name} applies to minkowski only. Add --metric minkowski.")
-        if strict and name in self.algorithm.ignores:
+        if strict and name in ("eps", "min_samples") and name not in self.algorithm.uses:
             raise InputError(f"{name} does not apply to {self.algorithm.name}. Leave it out.")
         if strict and name not in SHARED and name not in self.algorithm.options:
             raise InputError(

@@ -4,14 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order
 
-from stepdbscan.data.arrays import Bools, Floats, Ints
+from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
-from stepdbscan.space.components import dense_groups, linked_groups
 from stepdbscan.space.index import Index, Pairs, TreeIndex
 from stepdbscan.space.sparse import SparseIndex
 
@@ -25,27 +22,22 @@ GRAPH_PAIRS_PER_POINT, MOST_GRAPH_PAIRS = 200, 20_000_000
 
 
 class Space:
-    """The points at one eps, by row number.
+    """The points under a metric, by row number. Every algorithm measures distances through it."""
 
-    Sparse data gets its whole neighbour graph at once, which is fastest. Where that would not be
-    linear in the points, each neighbourhood is looked up when it is asked for.
-    """
-
-    def __init__(self, points: Points, index: Index, eps: float, slack: float = TIE) -> None:
-        self.points, self.index, self.eps = points, index, eps
-        self.reach = eps * (1 + slack)
-        self._rows, self._holds_graph = points.present, False
+    def __init__(self, points: Points, index: Index) -> None:
+        self.points, self.index, self._rows = points, index, points.present
 
     def __len__(self) -> int:
         return len(self.points)
 
     @property
     def unit(self) -> str:
+        """Of distances, such as km. Most metrics have none."""
         return self.index.metric.unit if self.index.metric else ""
 
-    def at(self, eps: float, slack: float = TIE) -> "Space":
-        """The same points at another eps or, to mimic other programs, under another tie rule."""
-        return Space(self.points, self.index, eps, slack)
+    def at(self, eps: float, slack: float = TIE) -> "Neighbourhoods":
+        """Who is within `eps` of whom. Another `slack` mimics another program's tie rule."""
+        return Neighbourhoods(self.points, self.index, eps, slack)
 
     @cached_property
     def slots(self) -> Ints:
@@ -53,6 +45,34 @@ class Space:
         slots = np.zeros(len(self), dtype=np.intp)
         slots[self._rows] = np.arange(len(self._rows))
         return slots
+
+    def distances(self, a: Ints, b: Ints) -> Floats:
+        """The distance from `a[i]` to `b[i]`; the two broadcast."""
+        return self.index.distances(self.slots[a], self.slots[b])
+
+    def ruler(self, targets: Ints) -> Callable[[int], Floats]:
+        """A quick way to measure from one point after another to the same targets."""
+        if isinstance(self.index, SparseIndex):
+            raise InputError("This algorithm needs every distance. Give a full matrix.")
+        measure, slots = self.index.ruler(self.slots[targets]), self.slots
+        return lambda point: measure(slots.item(point))
+
+    def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
+        """Distance to, and row of, each point's nearest of each rank. Rank 1 is at distance 0."""
+        distances, found = self.index.nearest(self.slots[points], ranks)
+        return distances, self._rows[found]
+
+
+class Neighbourhoods(Space):
+    """A space with one radius, which says who is within it of whom.
+
+    Sparse data gets its whole neighbour graph at once, which is fastest. Where that would not be
+    linear in the points, each neighbourhood is looked up when it is asked for.
+    """
+
+    def __init__(self, points: Points, index: Index, eps: float, slack: float = TIE) -> None:
+        super().__init__(points, index)
+        self.eps, self.reach, self._holds_graph = eps, eps * (1 + slack), False
 
     @cached_property
     def _expected_pairs(self) -> float:
@@ -119,11 +139,8 @@ class Space:
         balls = (self.index.ball(point, self.reach, True) for point in range(len(weights)))
         return np.array([weights[ball].sum() for ball in balls])
 
-    def cores(self, min_samples: int) -> Bools:
-        return self.counts >= min_samples * (1 - TIE)
-
     @cached_property
-    def _graph(self) -> tuple[list[int], Ints]:
+    def graph(self) -> tuple[list[int], Ints]:
         """Where each row's neighbours start, and all of those, in ascending order."""
         a, b = self.pairs or self._list_pairs()
         # Sorting (source, target) packed in one integer is several times faster than a CSR build.
@@ -141,68 +158,7 @@ class Space:
     def neighbours(self, point: int) -> Ints:
         """The rows within eps of a point, itself included, in ascending order."""
         if self._holds_graph or self.pairs is not None:
-            starts, targets = self._graph
+            starts, targets = self.graph
             return targets[starts[point] : starts[point + 1]]
         crowded = bool(self.sizes[point] * 16 > len(self._rows))
         return self._rows[self.index.ball(int(self.slots[point]), self.reach, crowded)]
-
-    def breadth_first(self, seeds: Ints, members: Bools) -> Ints:
-        """The members in the order in which a queue meets them, from seeds in different groups.
-
-        It needs the graph to be held.
-        """
-        starts, targets = self._graph
-        size, inside = len(self), members[targets]
-        # Links to other points are bent back to an extra node, from which the search starts.
-        ends = np.r_[np.where(inside, targets, size), seeds].astype(np.int32)
-        rows = np.array([*starts, len(ends)], dtype=np.int32)
-        graph = csr_array((np.ones(len(ends)), ends, rows), shape=(size + 1, size + 1))
-        order: Ints = breadth_first_order(graph, size, return_predecessors=False)[1:]
-        return order
-
-    def between(self, sources: Bools, targets: Bools) -> Pairs:
-        """Every (source, target) within eps, for two sets that share no point."""
-        if self.pairs is None:
-            rows = np.flatnonzero(sources & (self.sizes > 1) & targets.any())
-            limits.require(
-                self.sizes[rows].sum(),
-                limits.LISTED_PAIRS,
-                "pairs outside the cores",
-                "Lower --min-samples.",
-            )
-            near = [each[targets[each]] for each in map(self.neighbours, rows.tolist())]
-            return np.repeat(rows, [len(each) for each in near]), np.concatenate([rows[:0], *near])
-        a, b = self.pairs
-        forward, back = np.flatnonzero(sources[a]), np.flatnonzero(sources[b])
-        forward, back = forward[targets[b[forward]]], back[targets[a[back]]]
-        return np.concatenate([a[forward], b[back]]), np.concatenate([b[forward], a[back]])
-
-    def groups(self, members: Bools) -> Ints:
-        """For each member in row order, a number that it shares with those chained to it."""
-        if not members.any():
-            return np.empty(0, dtype=np.intp)
-        if self.pairs is not None:
-            a, b = self.pairs
-        elif not isinstance(self.index, TreeIndex):
-            a, b = self.index.pairs(self.reach)
-        else:
-            coords = self.index.coords[self.slots[members]]
-            return dense_groups(coords, self.index.radius(self.reach), self.index.metric.p)
-        inside = members[a] & members[b]
-        return linked_groups(len(self), a[inside], b[inside])[members]
-
-    def distances(self, a: Ints, b: Ints) -> Floats:
-        """The distance from `a[i]` to `b[i]`; the two broadcast."""
-        return self.index.distances(self.slots[a], self.slots[b])
-
-    def ruler(self, targets: Ints) -> Callable[[int], Floats]:
-        """A quick way to measure from one point after another to the same targets."""
-        if isinstance(self.index, SparseIndex):
-            raise InputError("This algorithm needs every distance. Give a full matrix.")
-        measure, slots = self.index.ruler(self.slots[targets]), self.slots
-        return lambda point: measure(slots.item(point))
-
-    def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
-        """Distance to, and row of, each point's nearest of each rank. Rank 1 is at distance 0."""
-        distances, found = self.index.nearest(self.slots[points], ranks)
-        return distances, self._rows[found]

@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 from stepdbscan.space.plane import Plane
 from stepdbscan.story.frames import Camera
 
@@ -20,11 +20,11 @@ def _camera(middle: Floats, zoom: float) -> Camera:
 
 
 class CameraPlanner:
-    def __init__(self, plane: Plane, space: Space, aspect: float) -> None:
+    def __init__(self, plane: Plane, balls: Neighbourhoods | None, aspect: float) -> None:
         """`aspect` is the plot's width over its height."""
-        self._plane, self._space = plane, space
+        self._plane, self._balls = plane, balls
         self._units = np.array([1, plane.stretch])
-        low, high = plane.extent(space.eps)
+        low, high = plane.extent(balls.eps if balls else None)
         width, height = (high - low) * self._units
         self.height = float(max(height, width / aspect))
         self._aspect = aspect
@@ -38,7 +38,9 @@ class CameraPlanner:
 
     def radius(self, point: int) -> float:
         """Of its ball or, where none is drawn round it, of its neighbours."""
-        plane, space = self._plane, self._space
+        plane, space = self._plane, self._balls
+        if not space:
+            return self.height / 16
         if plane.metric and not len(plane.metric.landmarks()):
             ball = plane.metric.outline(plane.xy[point], space.eps) * self._units
             return float(np.ptp(ball[:, 0 if plane.kind == "line" else 1])) / 2
@@ -69,7 +71,7 @@ class CameraPlanner:
     def at(self, eps: float) -> "CameraPlanner":
         """For balls of another radius, in the same picture."""
         planner = copy.copy(self)
-        planner._space = self._space.at(eps)
+        planner._balls = self._balls and self._balls.at(eps)
         return planner
 
     def _gap(self, a: Camera, b: Camera) -> float:

@@ -16,19 +16,14 @@ def same_input(a: Algorithm, b: Algorithm) -> bool:
     )
 
 
-def is_dbscan(algorithm: Algorithm) -> bool:
-    """Only its forms offer an eps as the radius of every neighbourhood."""
-    return "eps" in getattr(algorithm, "controls", ())
-
-
 def steering(algorithm: Algorithm) -> dict[str, object]:
     """Those of eps, min_samples and k that bear on a run, with their values in effect."""
     values = {
-        "eps": algorithm.space.eps if is_dbscan(algorithm) else getattr(algorithm, "eps", None),
-        "min_samples": algorithm.settings.min_samples,
+        "eps": algorithm.eps,
+        "min_samples": algorithm.settings.min_samples * ("min_samples" in algorithm.uses),
         "k": getattr(algorithm, "k", None),
     }
-    return {name: v for name, v in values.items() if v and name not in algorithm.ignores}
+    return {name: v for name, v in values.items() if v}
 
 
 def set_alike(a: Algorithm, b: Algorithm) -> bool:

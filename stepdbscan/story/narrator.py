@@ -1,7 +1,7 @@
 """What a family says about its events. Only `opening` and `sentence` have no default."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.engine import events as ev
 from stepdbscan.engine.history import History
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 from stepdbscan.story.asides import Question
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment
@@ -34,7 +34,15 @@ class Narrator(ABC):
 
     def __init__(self, history: History, words: Words) -> None:
         self.history, self.words, self.events = history, words, history.events
-        self.index = EventIndex(history, self.ranking)
+        self.index = EventIndex(history, self.ranking, self.lines())
+
+    def lines(self) -> Iterable[str]:
+        """For each event, the line of code to light."""
+        return (event.line for event in self.events)
+
+    def why(self, point: int, in_full: bool) -> str | None:
+        """For the stepper: why a point ends as it does, as a whole report or in one caption."""
+        return None
 
     @abstractmethod
     def opening(self) -> str:
@@ -151,10 +159,11 @@ class Narrator(ABC):
         return self.words.point(self.history.points, point)
 
     def ball(self, point: int, near: Ints | None = None) -> Ball:
-        return ball_of(self.history.space, point, near)
+        balls = self.history.algorithm.balls
+        return ball_of(balls, point, near) if balls else Ball(point, growth=0)
 
 
-def ball_of(space: Space, point: int, near: Ints | None = None) -> Ball:
+def ball_of(space: Neighbourhoods, point: int, near: Ints | None = None) -> Ball:
     """With a spoke to each of `near`, by default the point's neighbours."""
     near = space.neighbours(point) if near is None else near
     return Ball(point, tuple(near[:: len(near) // MOST_SPOKES + 1].tolist()))

@@ -89,8 +89,8 @@ class PhasedNarrator(Narrator):
 
     def core_ball(self, point: int, distance: float) -> Ball:
         """Grown to its core distance, with spokes to the points that it then holds."""
-        space = self.history.space
-        if not np.isfinite(distance):
+        space = self.history.algorithm.balls
+        if not space or not np.isfinite(distance):
             return Ball(point, growth=0)
         count = min(self.history.algorithm.settings.min_samples, len(space.points.present))
         near = space.nearest(np.array([point]), list(range(1, count + 1)))[1][0]

@@ -11,12 +11,12 @@ from stepdbscan.engine.history import History
 
 
 class EventIndex:
-    def __init__(self, history: History, ranking: Sequence[type]) -> None:
+    def __init__(self, history: History, ranking: Sequence[type], lines: Iterable[str]) -> None:
         """`ranking` runs from the least telling kind of event to the most."""
         events = history.events
         self.total = len(events)
         self.ranking, self.kinds = _numbered(map(type, events), ranking)
-        self._line_names, self._lines = _numbered(history.algorithm.line_of_each(events), ())
+        self._line_names, self._lines = _numbered(lines, ())
 
     def is_a(self, *kinds: type) -> Bools:
         return np.array([kind in kinds for kind in self.ranking], dtype=np.bool_)[self.kinds]

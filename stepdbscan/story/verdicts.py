@@ -75,5 +75,5 @@ def _same_method(a: Algorithm, b: Algorithm) -> bool:
     """Whether they agree in all but their input. A suggested eps changes with the input."""
     specs = a.settings.specs
     names = [n for n in specs if specs[n].group == CLUSTERING and n not in METRIC_OPTIONS]
-    suggested = a.settings.eps is None and "eps" in getattr(a, "controls", ())
+    suggested = a.settings.eps is None and a.eps is not None
     return not suggested and all(a.settings[name] == b.settings[name] for name in names)

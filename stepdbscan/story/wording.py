@@ -59,8 +59,6 @@ STAND_INS = {
     "sweep_opening_other": "sweep_opening",
     "sweep_joining": "sweep_merging",
     "sweep_swallowing": "sweep_rising",
-    "sweep_changing": "sweep_rising",
-    "sweep_steady": "sweep_rising",
 }
 """Each newer key with an older one. A file that words only the older gets that line for both, so
 a film in a user's language stays in it. A key is listed after any stand-in that it has itself."""

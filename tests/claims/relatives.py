@@ -72,7 +72,7 @@ def only_the_method_differs(claim):
 
 def is_drawn_at(claim, value):
     """Whether a label in a chart stands by the level that it names, or by an arrow up to it."""
-    chart, rect = claim.picture.canvas.picture(0).chart, claim.label.rect
+    chart, rect = claim.picture.canvas.picture(0).chart.chart, claim.label.rect
     if chart is None or rect.cut(chart.rect) != rect:
         return True
     canvas = claim.picture.canvas

@@ -190,7 +190,7 @@ def test_dragging_the_cut(lab, page):
     at(player, 0)
     box, chart = (
         player.locator("canvas").bounding_box(),
-        film_of(sd.load("chaining")).canvas((1280, 720)).picture(0).chart,
+        film_of(sd.load("chaining")).canvas((1280, 720)).picture(0).chart.chart,
     )
     left, top, _, bottom = np.array(chart.rect) * box["width"] / 1280 + [box["x"], box["y"]] * 2
     page.mouse.move(left + 50, top + 5)

@@ -210,7 +210,7 @@ def on_show(stepper):
 
 
 def cut(browser, share, name=None):
-    _, top, _, bottom = browser.stepper._session.feed.canvas.picture(0).chart.rect
+    _, top, _, bottom = browser.stepper._session.feed.canvas.picture(0).chart.chart.rect
     browser.ask(kind="cut", name=name, y=bottom + share * (top - bottom))
 
 

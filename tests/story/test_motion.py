@@ -60,7 +60,7 @@ def test_a_count_is_made_in_a_large_ball_and_ends_on_the_true_number(name):
         assert np.ptp(ball[:, 1]) >= view.rect.height / 4
         assert view.rect.top <= ball[:, 1].min() < ball[:, 1].max() <= view.rect.bottom
         counts = {moment.ball.count.so_far for moment in run}
-        assert (min(counts), max(counts)) == (1, plot.content.space.counts[point])
+        assert (min(counts), max(counts)) == (1, plot.content.balls.counts[point])
     glides = [
         moving for moving, _ in groupby(moments, lambda m: bool(m.camera and m.camera.gliding))
     ]

@@ -78,15 +78,15 @@ def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
 
 def _chapter(picture: Picture) -> dict[str, Any]:
     plots = list(map(_points, picture.plots))
-    chart = picture.chart and picture.chart.rect
+    chart = picture.chart and picture.chart.chart.rect
     return {"heading": picture.heading, "regions": picture.regions, "plots": plots, "chart": chart}
 
 
 def _points(plot: Plot) -> dict[str, Any]:
-    space = plot.content.space
+    space, balls = plot.content.space, plot.content.balls
     skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
     x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
-    counts = space.counts.round(6).tolist() if plot.content.eps else None
+    counts = balls.counts.round(6).tolist() if balls and plot.content.eps else None
     # Only a run has an end. A sweep, an explainer and a card show just what is on them.
     run = plot.content if isinstance(plot.content, Illustrator) else None
     ends = statuses(run.history.result, run).tolist() if run else None

@@ -47,11 +47,10 @@ class Agglomerative(Family):
     options = OPTIONS
     narrator = "stepdbscan.families.agglomerative.narration:JoiningNarrator"
     illustrator = "stepdbscan.families.agglomerative.picture:JoiningIllustrator"
-    controls, ignores, outputs = ("order",), ("min_samples",), ("linkage",)
+    uses = ("eps", "order")
 
     def __init__(self, space: Space, settings: Options) -> None:
         super().__init__(space, settings)
-        self.require_unweighted()
         size, self.method = len(self.order), settings["linkage"]
         limits.require(size, limits.LINKED_POINTS, "points for agglomerative", "Try hdbscan.")
         if self.method == "ward" and settings.metric != "euclidean":

@@ -1,12 +1,12 @@
 """What the forms of DBSCAN share: their result, their reports, and how they are shown."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from stepdbscan.analysis.digits import full_text
 from stepdbscan.analysis.report import counted
-from stepdbscan.data.labels import Labelling
 from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.algorithms.query import Frontier, Query
@@ -18,19 +18,16 @@ from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.film.family import Family
 from stepdbscan.settings.errors import notice
 from stepdbscan.settings.options import Options
-from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.space.neighbours import TIE, Neighbourhoods, Space
 from stepdbscan.story.wording import Words
-
-if TYPE_CHECKING:
-    from stepdbscan.film.report import DrawnReport
 
 
 class Dbscan(Family):
     options = OPTIONS
     narrator = "stepdbscan.families.dbscan.films.narration:DbscanNarrator"
     illustrator = "stepdbscan.families.dbscan.films.picture:DbscanIllustrator"
-    controls = ("eps", "min_samples", "order")
-    judges_labels = True
+    uses: ClassVar[tuple[str, ...]] = ("eps", "min_samples", "weight", "order")
+    space: Neighbourhoods
 
     phases: ClassVar[tuple[str, ...]] = ()
     """The lines at which a new part of the algorithm begins."""
@@ -42,18 +39,19 @@ class Dbscan(Family):
     """Whether a point without a role is one that was never visited."""
 
     def __init__(self, space: Space, settings: Options) -> None:
-        if settings.eps is None:
-            tuning = Tuning(space, settings.min_samples)
-            space = space.at(tuning.eps)
-            notice(
-                f"No eps was given: using the suggested eps = {space.eps:g}. "
-                "`stepdbscan tune` shows why."
-            )
-            if tuning.warning:
-                notice(tuning.warning)
-        super().__init__(space, settings)
         self.border: str = settings["border"] or self.usual_border
-        self.solution = Solution(space, settings, self.order, self.border)
+        super().__init__(
+            space, replace(settings, chosen={**settings.chosen, "border": self.border})
+        )
+        self.eps = settings.eps or _suggested_eps(space, settings.min_samples)
+        self.space = self.balls = space.at(self.eps)
+        self.solution = Solution(self.space, settings, self.order, self.border)
+        rules = self.lines_by_rule
+        self.pseudocode = {
+            line: text
+            for line, text in self.pseudocode.items()
+            if line not in rules or self.border in rules[line]
+        }
 
     def arguments(self) -> tuple[list[int], Query, float, Frontier, bool]:
         """For a generator: points, neighbours, min_samples, queue and takes_borders."""
@@ -69,19 +67,12 @@ class Dbscan(Family):
     def shortcut(self) -> Result | None:
         return Result(self.solution.codes, self.solution.labels)
 
-    def lines(self) -> Sequence[str]:
-        rules = self.lines_by_rule
-        return [line for line in self.pseudocode if line not in rules or self.border in rules[line]]
-
     def parameters(self, words: Words) -> dict[str, str]:
         eps = f"{self.space.eps:.6g} {self.space.unit}".strip()
         return {
             "eps": words("eps_suggested" if self.settings.eps is None else "eps", eps=eps),
             "min_samples": words("min_samples", min_samples=self.settings.min_samples),
         }
-
-    def setting(self, name: str) -> object:
-        return self.border if name == "border" else super().setting(name)
 
     def summary(self, result: Result) -> str:
         size, clusters = (
@@ -117,23 +108,6 @@ class Dbscan(Family):
             return f"Everything is one cluster: to split it, lower eps below {self.space.eps:g}."
         return None
 
-    def borders(self) -> "DrawnReport":
-        from stepdbscan.families.dbscan.films.reports import DrawnBorders
-
-        return DrawnBorders(self)
-
-    def why(self, point: int, other: int | None) -> "DrawnReport":
-        from stepdbscan.families.dbscan.films.reports import DrawnRelation, DrawnWhy
-
-        if other is None:
-            return DrawnWhy(self, point)
-        return DrawnRelation(self, point, other)
-
-    def check(self, readings: Sequence[Labelling]) -> "DrawnReport":
-        from stepdbscan.families.dbscan.films.verdict import DrawnCheck
-
-        return DrawnCheck(self.solution, readings)
-
     def claims(self) -> Iterator[tuple[int, int]]:
         """Each border point with the core that takes it."""
         structure, labels = self.solution.structure, self.solution.labels
@@ -148,3 +122,13 @@ class Dbscan(Family):
     def claims_of_a_run(self) -> Iterator[tuple[int, int]]:
         taking = (ev.BorderAssigned, ev.NoiseReclaimed)
         return ((event.point, event.core) for event in self.events() if isinstance(event, taking))
+
+
+def _suggested_eps(space: Space, min_samples: int) -> float:
+    tuning = Tuning(space, min_samples)
+    notice(
+        f"No eps was given: using the suggested eps = {tuning.eps:g}. `stepdbscan tune` shows why."
+    )
+    if tuning.warning:
+        notice(tuning.warning)
+    return tuning.eps

@@ -57,11 +57,10 @@ class Hdbscan(Family):
     options = OPTIONS
     narrator = "stepdbscan.families.hdbscan.narration:HdbscanNarrator"
     illustrator = "stepdbscan.families.hdbscan.picture:HdbscanIllustrator"
-    controls, ignores, outputs = ("min_samples", "order"), ("eps",), ("core_distances",)
+    uses, radius_varies = ("min_samples", "order"), True
 
     def __init__(self, space: Space, settings: Options) -> None:
         super().__init__(space, settings)
-        self.require_unweighted()
         rows = self.points.present
         limits.require(len(rows), limits.SPANNED_POINTS, "points for hdbscan", "Cluster a sample.")
         require_every_distance(space)
@@ -72,7 +71,7 @@ class Hdbscan(Family):
             )
         self.core_distances: Floats = np.full(len(space), np.inf)
         self.core_distances[rows] = core_distances(space, settings.min_samples, rows)
-        self.space = space.at(typical(self.core_distances))
+        self.balls = space.at(typical(self.core_distances))
 
     @cached_property
     def _spanned(self) -> tuple[Dendrogram, Ints]:
@@ -103,16 +102,6 @@ class Hdbscan(Family):
                 f"HDBSCAN never takes the whole as a single cluster. {lower} --algorithm classic, "
                 "which can find one cluster."
             )
-
-    def cut_at(self, level: float) -> int:
-        """There is no one cut to set, so dragging goes to when the falling cut stood there."""
-        found = 2 * len(self.order) - 2
-        for at, event in enumerate(self.events()):
-            if isinstance(event, ev.EdgesCut):
-                if event.level < level:
-                    break
-                found = at
-        return found
 
     def parameters(self, words: Words) -> dict[str, str]:
         return {

@@ -6,10 +6,11 @@ from typing import Any
 
 from stepdbscan.analysis.condensed import Branch
 from stepdbscan.data.arrays import Bools
+from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.engine.events import ClusterClosed, CoreMeasured, NoiseAssigned, PointAssigned
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.family import Hdbscan
-from stepdbscan.story.causes import is_dbscan, set_alike
+from stepdbscan.story.causes import set_alike
 from stepdbscan.story.digits import told_apart
 from stepdbscan.story.frames import Arrow, Moment
 from stepdbscan.story.narrator import Narrator
@@ -62,7 +63,7 @@ class HdbscanNarrator(PhasedNarrator):
     def cause(self, other: Narrator) -> str | None:
         """The clause sets it against the one eps of DBSCAN."""
         theirs = other.history.algorithm
-        known = is_dbscan(theirs) and set_alike(self.form, theirs) and self.history.result.clusters
+        known = ball_eps(theirs) and set_alike(self.form, theirs) and self.history.result.clusters
         return self.words("cause_stability") if known else None
 
     def landmarks(self) -> Mapping[str, Bools]:

@@ -31,10 +31,6 @@ class HdbscanIllustrator(Illustrator):
         assert isinstance(self.history.algorithm, Hdbscan)
         return self.history.algorithm
 
-    @property
-    def ball_unit(self) -> float:
-        return self.space.eps
-
     def state(self, k: int) -> HdbscanState:
         state = super().state(k)
         assert isinstance(state, HdbscanState)
@@ -116,6 +112,16 @@ class CondensedPanel(ChartPanel):
         if level < np.inf and not state.weighed and not moment.final:
             line, label = self.chart.level(level, self._run.words("cut_level", eps=short(level)))
             yield from (line, *label)
+
+    def dragged_to(self, level: float) -> int:
+        """There is no one cut to set, so dragging goes to when the falling cut stood there."""
+        found = 2 * self._tree.size - 2
+        for at, event in enumerate(self._run.history.events):
+            if isinstance(event, ev.EdgesCut):
+                if event.level < level:
+                    break
+                found = at
+        return found
 
     def _level(self, moment: Moment) -> float:
         """It glides from one cut to the next."""

@@ -37,7 +37,7 @@ class KMeans(Family):
     options = OPTIONS
     narrator = "stepdbscan.families.kmeans.narration:MeansNarrator"
     illustrator = "stepdbscan.families.kmeans.centres:MeansIllustrator"
-    ignores = ("eps", "min_samples")
+    uses = ("weight",)
 
     def __init__(self, space: Space, settings: Options) -> None:
         super().__init__(space, settings)

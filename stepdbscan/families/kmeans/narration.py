@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.data.arrays import Bools
+from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.engine.history import History
 from stepdbscan.families.kmeans import events as ev
 from stepdbscan.families.kmeans.family import KMeans
 from stepdbscan.families.kmeans.lloyd import squared_distances
-from stepdbscan.story.causes import is_dbscan, same_input, set_alike
+from stepdbscan.story.causes import same_input, set_alike
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.shot_builder import QUICK, SLOW, USUAL, ShotBuilder
 from stepdbscan.story.steps import after, first_of_each_run
@@ -60,7 +61,7 @@ class MeansNarrator(Narrator):
         return self.words("means_result", n=len(np.unique(labels)))
 
     def contrast(self, others: Sequence[Narrator]) -> str | None:
-        if any(is_dbscan(other.history.algorithm) for other in others):
+        if any(ball_eps(other.history.algorithm) for other in others):
             return self.words("compare_means")
         most = max(other.form.k for other in [self, *others] if isinstance(other, MeansNarrator))
         return self.words("means_repeat", n=most)

@@ -52,12 +52,10 @@ class Optics(Family):
     options = OPTIONS
     narrator = "stepdbscan.families.optics.narration:OpticsNarrator"
     illustrator = "stepdbscan.families.optics.picture:OpticsIllustrator"
-    controls = ("min_samples", "order")
-    outputs = ("ordering", "reachability", "core_distances")
+    uses, radius_varies = ("eps", "min_samples", "order"), True
 
     def __init__(self, space: Space, settings: Options) -> None:
         super().__init__(space, settings)
-        self.require_unweighted()
         rows, self._farthest = self.points.present, (settings["max_eps"] or np.inf) * (1 + TIE)
         limits.require(
             len(self.order), limits.QUADRATIC_POINTS, "points for optics", "Try hdbscan."
@@ -69,7 +67,7 @@ class Optics(Family):
         found = core_distances(space, settings.min_samples, rows)
         self.core_distances: Floats = np.full(len(space), np.inf)
         self.core_distances[rows] = np.where(found > self._farthest, np.inf, found).round(DECIMALS)
-        self.space = space.at(typical(self.core_distances))
+        self.balls = space.at(typical(self.core_distances))
 
     def _order_points(self, shown: int) -> Iterator[ev.Event]:
         return optics(Queue(self.space, self.order, self._farthest, shown), self.core_distances)

@@ -26,10 +26,6 @@ MOST_BARS, BLOCK = 500, 25
 
 
 class OpticsIllustrator(Illustrator):
-    @property
-    def ball_unit(self) -> float:
-        return self.space.eps
-
     def side_panels(self) -> list[SidePanel]:
         return [(Room(260), pseudocode), (Room(150), Queue), (Room(385), ReachabilityPlot)]
 

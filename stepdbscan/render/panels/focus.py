@@ -90,9 +90,9 @@ class Focus:
             passing = len(moment.arrows) > 1 and not ball.count and ball.point not in marked
             if ball.point not in self._named and not passing:
                 yield from plates.text(self._name(ball.point), at, reach, opacity)
-            if ball.count:
+            if ball.count and self._content.balls:
                 shown = opacity * min(3 * ball.reached, 1) if ball.spokes else opacity
-                whole = self._content.space.counts[ball.point]
+                whole = self._content.balls.counts[ball.point]
                 yield from plates.counter(ball.count, whole, at, reach, shown, self._words)
         for point in marked:
             if point not in self._named and not (ball and point == ball.point):

@@ -5,7 +5,7 @@ import numpy as np
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render.items import CENTRE, DrawingKit, Item
 from stepdbscan.render.viewport import Viewport
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods, Space
 
 MOST_NAMED, WIDEST = 40, 220
 _ANGLES = np.radians([60, 120, 90, 300, 240, 270, 0, 180, 30, 150, 330, 210, 75, 105, 285, 255])
@@ -32,7 +32,12 @@ class Names:
     """Where each name sits from its point. Plots of the same points share one, and so agree."""
 
     def __init__(
-        self, kit: DrawingKit, viewport: Viewport, space: Space, radius: float, balls: bool
+        self,
+        kit: DrawingKit,
+        viewport: Viewport,
+        space: Space,
+        radius: float,
+        balls: Neighbourhoods | None,
     ) -> None:
         """A name that finds no free room is left out; the point gets a badge when it is current."""
         self._kit, self._points, self._radius = kit, space.points, radius
@@ -41,7 +46,7 @@ class Names:
             [kit.fonts.width(space.points.name(row), font) for row in rows], kit.px(WIDEST)
         )
         halves = np.column_stack([widths / 2 + 3 * kit.unit, np.full(len(rows), 0.47 * font.size)])
-        pairs = [(a, b) for a in rows if balls for b in space.neighbours(a).tolist() if a < b]
+        pairs = [(a, b) for a in rows if balls for b in balls.neighbours(a).tolist() if a < b]
         lines = viewport.lines(np.array(pairs[:200], dtype=np.intp).reshape(-1, 2))
         dots = _squares(np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2), 4 * kit.unit)
         boxes = _arrange(viewport.places[rows], halves, radius, dots, np.array([viewport.rect]))

@@ -87,7 +87,7 @@ class Plot:
         self.area = area
         self.viewport = fitted(self.axes.rect, content.ball_unit)
         self.names = (
-            Names(kit, self.viewport, content.space, self.radius, bool(eps))
+            Names(kit, self.viewport, content.space, self.radius, content.balls if eps else None)
             if count <= MOST_NAMED
             else None
         )
@@ -166,7 +166,9 @@ class Plot:
     @cached_property
     def distinct_balls(self) -> Bools:
         """Cores within a 25th of eps of one another cover the same ground, to the eye."""
-        space, cores = self.content.space, self.content.ball_holders()
+        space, cores = self.content.balls, self.content.ball_holders()
+        if not space:
+            return np.zeros(len(self.subject.points), dtype=np.bool_)
         if len(cores) > ALL_WEDGES and self.viewport.has_wedges:
             cores = outer_wedges(self.subject.plane.xy, cores, space.eps)
         elif len(cores) > ALL_BALLS and isinstance(index := space.index, TreeIndex):

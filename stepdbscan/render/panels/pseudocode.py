@@ -31,7 +31,7 @@ def pseudocode(kit: DrawingKit, rect: Rect, run: Illustrator) -> RunPanel:
     algorithm, theme = run.history.algorithm, kit.theme
     rows = [
         (line, text)
-        for line in algorithm.lines()
+        for line in algorithm.pseudocode
         for text in run.words(code_key(algorithm.name, line)).split("\n")
     ]
     pitch, font = min(kit.px(46), rect.height // len(rows)), kit.font(mono=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.space.index import TreeIndex, build_tree
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 
 REBUILD_AFTER = 4
 """Building a tree costs about as much as listing each of its points this many times."""
@@ -13,7 +13,7 @@ REBUILD_AFTER = 4
 class Remaining:
     """Most of a core's ball has been met already, so a tree without those points lists few."""
 
-    def __init__(self, space: Space, index: TreeIndex, core: Bools, unmet: Bools) -> None:
+    def __init__(self, space: Neighbourhoods, index: TreeIndex, core: Bools, unmet: Bools) -> None:
         """`unmet` is the caller's, and changes. A core that is met never matters again."""
         self._space, self._index, self._core, self._unmet = space, index, core, unmet
         self._radius = index.radius(space.reach)

@@ -7,13 +7,13 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from stepdbscan.data.arrays import Ints
 from stepdbscan.space.components import graph_of
 from stepdbscan.space.index import Pairs
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 
 BATCH = 1_000_000
 """Links that are weighed at once, which bounds the memory on dense data."""
 
 
-def spanning_links(space: Space, members: list[int]) -> Pairs:
+def spanning_links(space: Neighbourhoods, members: list[int]) -> Pairs:
     """Each member in turn, to its member neighbours in row order, if they are not yet joined.
 
     That is Kruskal's algorithm with the turn as the weight, so scipy can do it in bulk.
@@ -35,7 +35,7 @@ def _at_once(pairs: Pairs, members: Ints, size: int) -> Pairs:
     return members[first], last
 
 
-def _in_batches(space: Space, members: Ints) -> Pairs:
+def _in_batches(space: Neighbourhoods, members: Ints) -> Pairs:
     group: Ints = np.full(len(space), -1, dtype=np.int32)
     group[members] = members
     found: list[Pairs] = [(group[:0], group[:0])]

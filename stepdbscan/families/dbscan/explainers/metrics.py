@@ -56,9 +56,9 @@ class Metrics(Explainer):
         same_eps = {"eps": self.space.eps}
         runs = {n: self.run.setup.varied({"metric": n, **same_eps}).history for n in POWERS}
         self.results = {name: run.result for name, run in runs.items()}
-        spaces = {name: run.space for name, run in runs.items()}
+        spaces = {name: run.space.at(self.space.eps) for name, run in runs.items()}
         self.counts = {name: space.counts for name, space in spaces.items()}
-        self.cores = {name: space.cores(self.min_samples) for name, space in spaces.items()}
+        self.cores = {name: result.codes == CORE for name, result in self.results.items()}
         differing = np.flatnonzero(spaces["manhattan"].sizes < spaces["chebyshev"].sizes)
         if not len(differing):
             return self.text("no_difference")

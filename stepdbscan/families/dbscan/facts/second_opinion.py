@@ -75,7 +75,7 @@ def _sampled(space: Space, distances: Floats) -> Space:
         return space
     order = np.lexsort([*index.coords.T[:2], distances])
     part = index.part(order[np.linspace(0, len(order) - 1, most).astype(int)])
-    return Space(Points(part.coords), part, space.eps)
+    return Space(Points(part.coords), part)
 
 
 class _Tree:

@@ -10,12 +10,12 @@ from stepdbscan.data.points import Points
 from stepdbscan.engine.state import BORDER, CORE, NOISE, SKIPPED
 from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.settings.options import Options
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    space: Space
+    space: Neighbourhoods
     options: Options
     order: Ints
     border: str

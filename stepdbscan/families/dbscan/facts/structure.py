@@ -4,22 +4,23 @@ from functools import cached_property
 
 import numpy as np
 
-from stepdbscan.data.arrays import Ints
+from stepdbscan.data.arrays import Bools, Ints
+from stepdbscan.families.dbscan.facts import connections
 from stepdbscan.space.index import Pairs
-from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 
 class Structure:
     """Cores, their groups, and which cores reach each other point. It needs no events."""
 
-    def __init__(self, space: Space, min_samples: int) -> None:
+    def __init__(self, space: Neighbourhoods, min_samples: int) -> None:
         self.space, self.min_samples = space, min_samples
-        self.core = space.cores(min_samples)
+        self.core: Bools = space.counts >= min_samples * (1 - TIE)
 
     @cached_property
     def group(self) -> Ints:
         """Each core's group, numbered from 0 in no meaningful order; -1 for other points."""
-        found = self.space.groups(self.core)
+        found = connections.groups(self.space, self.core)
         used = np.bincount(found) > 0
         group = np.full(len(self.core), -1)
         group[self.core] = (np.cumsum(used) - 1)[found]
@@ -32,7 +33,7 @@ class Structure:
     @cached_property
     def touching(self) -> Pairs:
         """Every (border point, core) within eps."""
-        return self.space.between(~self.core, self.core)
+        return connections.between(self.space, ~self.core, self.core)
 
     @cached_property
     def contests(self) -> Pairs:
@@ -89,7 +90,7 @@ class Structure:
         cores = order[self.core[order]]
         seeds = cores[np.unique(labels[cores], return_index=True)[1]]
         turn = np.empty(len(labels), dtype=np.intp)
-        turn[self.space.breadth_first(seeds, self.core)] = np.arange(len(cores))
+        turn[connections.breadth_first(self.space, seeds, self.core)] = np.arange(len(cores))
         points, cores = self.touching
         points, cores = (side[labels[points] == labels[cores]] for side in (points, cores))
         chosen = _first_of_each(points, np.lexsort((turn[cores], points)))

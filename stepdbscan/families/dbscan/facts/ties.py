@@ -9,7 +9,7 @@ from stepdbscan.families.dbscan.facts.precision import is_plain, margins
 from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.space.index import Pairs, TreeIndex
-from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 SLICE, PROBED = 1 << 14, 500
 FULLY_SEARCHED = 5_000
@@ -45,7 +45,7 @@ def _changed_clusters(before: Ints, after: Ints) -> Bools:
     return changed
 
 
-def ties_of(space: Space, among: Ints | None = None) -> Pairs:
+def ties_of(space: Neighbourhoods, among: Ints | None = None) -> Pairs:
     """Each pair at eps once. Where the pairs are not held, only those with an end `among` some."""
     inner = space.eps * (1 - TIE)
     if space.pairs is not None:
@@ -66,7 +66,7 @@ def ties_of(space: Space, among: Ints | None = None) -> Pairs:
     return a, b
 
 
-def _beyond(space: Space, a: Ints, b: Ints, reach: float) -> Ints:
+def _beyond(space: Neighbourhoods, a: Ints, b: Ints, reach: float) -> Ints:
     index = space.index
     if not isinstance(index, TreeIndex) or index.metric.p != 2 or len(index.coords) < len(space):
         return np.flatnonzero(space.distances(a, b) > reach)
@@ -98,7 +98,7 @@ def _are_short(values: Floats) -> bool:
     return not (values % 2.0**-10).any()
 
 
-def tree_may_lose_ties(space: Space) -> bool:
+def tree_may_lose_ties(space: Neighbourhoods) -> bool:
     """A ball tree skips a branch by the triangle inequality, measured from a rounded centre.
 
     That loses even an exact tie where the inequality is tight: along a line, or if balls have

@@ -43,9 +43,7 @@ class Acting:
         builder.visit(ball.point, k=at, lines=self._line(start))
         if counts:
             lines = self._line(min(at, self._stop - 1))
-            count_ball(
-                builder, narrator.history.space, ball.point, narrator.min_samples, lines=lines
-            )
+            count_ball(builder, narrator.form.space, ball.point, narrator.min_samples, lines=lines)
         elif ball.spokes and not isinstance(self._events[telling], _ABOUT_ANOTHER):
             builder.fan_out(ball)
         builder.say(verdict)

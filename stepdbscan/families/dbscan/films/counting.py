@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball
 from stepdbscan.story.narrator import ball_of
@@ -13,7 +13,7 @@ from stepdbscan.story.shot_builder import ShotBuilder
 
 
 def count_ball(
-    builder: ShotBuilder, space: Space, point: int, min_samples: int, **end: Any
+    builder: ShotBuilder, space: Neighbourhoods, point: int, min_samples: int, **end: Any
 ) -> None:
     """Clockwise from the top, after the point itself."""
     others = [other for other in ball_of(space, point).spokes if other != point]
@@ -27,7 +27,7 @@ def count_ball(
     builder.count(Ball(point, tuple(others)), totals.tolist(), min_samples, **end)
 
 
-def blur(space: Space, planner: CameraPlanner, point: int, min_samples: int) -> float:
+def blur(space: Neighbourhoods, planner: CameraPlanner, point: int, min_samples: int) -> float:
     """Few neighbours, well apart, can be counted by eye. That gives 0."""
     if len(spokes := list(ball_of(space, point).spokes)) < 2:
         return 0.5

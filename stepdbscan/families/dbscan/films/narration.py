@@ -116,7 +116,7 @@ class DbscanNarrator(Narrator):
         return Quiz(self, planner).questions()
 
     def opening(self) -> str:
-        return self.words("opening", min_samples=self.min_samples, eps=self.history.space.eps)
+        return self.words("opening", min_samples=self.min_samples, eps=self.form.space.eps)
 
     def conclusion(self) -> str:
         if self.history.result.clusters:
@@ -146,6 +146,14 @@ class DbscanNarrator(Narrator):
         }
         keys = [key for key, holds in changed.items() if holds]
         return self.words(keys[0]) if len(keys) == 1 else None
+
+    def why(self, point: int, in_full: bool) -> str | None:
+        from stepdbscan.families.dbscan.reports.why import Why
+
+        report = Why(self.form.solution, point, self.form.decides_on_visit)
+        facts = {"count": report.count, "n": report.count, "cluster": report.label}
+        caption = self.words(f"why_{report.role}", point=self.name(point), **facts)
+        return str(report) if in_full else caption
 
     def sentence(self, start: int, stop: int) -> str:
         return self.frame(start, stop).caption
@@ -204,7 +212,7 @@ class DbscanNarrator(Narrator):
         return self._blur(ball.point, planner) if ball else 0
 
     def _blur(self, point: int, planner: CameraPlanner) -> float:
-        return blur(self.history.space, planner, point, self.min_samples)
+        return blur(self.form.space, planner, point, self.min_samples)
 
     def _one_point(self, start: int, stop: int, queued: int) -> Frame:
         event, last = self.events[at := self.telling(start, stop)], self.events[stop - 1]
@@ -240,7 +248,7 @@ class DbscanNarrator(Narrator):
 
     def _ball_of_cores(self, point: int) -> Ball:
         """While cores are being linked, a spoke to any other point would pass for a link."""
-        near = self.history.space.neighbours(point)
+        near = self.form.space.neighbours(point)
         return self.ball(point, near[self.form.solution.structure.core[near]])
 
     def say(self, at: int, alone: bool) -> str:
@@ -272,7 +280,7 @@ class DbscanNarrator(Narrator):
             if (value := getattr(event, field, None)) is not None:
                 values[field] = self.name(value) if field in ("point", "core") else value
         if (point := getattr(event, "point", None)) is not None:
-            values["count"] = self.history.space.counts[point].item()
+            values["count"] = self.form.space.counts[point].item()
         return values | {"n": getattr(event, "size", values.get("count"))}
 
     def _key(self, event: ev.Event, alone: bool) -> str:

@@ -27,10 +27,6 @@ class DbscanIllustrator(Illustrator):
         assert isinstance(self.history.algorithm, Dbscan)
         return self.history.algorithm
 
-    @property
-    def eps(self) -> float:
-        return self.space.eps
-
     def state(self, k: int) -> DbscanState:
         state = super().state(k)
         assert isinstance(state, DbscanState)

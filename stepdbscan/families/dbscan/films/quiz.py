@@ -21,7 +21,7 @@ SEARCHED, COUNTABLE, FEW_CLICKS, MOST_CANDIDATES = 400, 12, 6, 80
 class Quiz:
     def __init__(self, narrator: "DbscanNarrator", planner: CameraPlanner) -> None:
         self._narrator, self._planner, self._words = narrator, planner, narrator.words
-        self._space, self._form = narrator.history.space, narrator.form
+        self._space, self._form = narrator.form.space, narrator.form
         self._core = narrator.form.solution.structure.core
 
     def questions(self) -> list[Question]:

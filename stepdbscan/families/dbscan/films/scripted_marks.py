@@ -14,7 +14,7 @@ from stepdbscan.render.items import Item
 from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.render.territory import NOBODY
 from stepdbscan.render.theme import Colour, Theme
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 
 BATCHES = 48
 
@@ -28,9 +28,11 @@ class Change(NamedTuple):
 
 class ScriptedMarks(PlotContent):
     def __init__(
-        self, space: Space, overlay: Callable[[OverlayContext], Iterable[Item]] = lambda _: ()
+        self,
+        space: Neighbourhoods,
+        overlay: Callable[[OverlayContext], Iterable[Item]] = lambda _: (),
     ) -> None:
-        super().__init__(space)
+        super().__init__(space, space)
         self._overlay, self._changes = overlay, list[Change]()
         self.has_eps, self.holders = True, np.empty(0, dtype=np.intp)
         """`holders` are the points that have a territory while they are cores with a hue."""
@@ -76,11 +78,7 @@ class ScriptedMarks(PlotContent):
 
     @property
     def eps(self) -> float | None:
-        return self.space.eps if self.has_eps else None
-
-    @property
-    def ball_unit(self) -> float:
-        return self.space.eps
+        return self.ball_unit if self.has_eps else None
 
     def colour(self, cluster: int, theme: Theme) -> Colour:
         """An arrow names a style, since there need be no clusters yet."""

@@ -5,6 +5,7 @@ import numpy as np
 from stepdbscan.engine.state import BORDER, CORE, NOISE, SKIPPED, State
 from stepdbscan.families.dbscan.facts.sweep import Sweep
 from stepdbscan.families.dbscan.facts.tune import Tuning
+from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.k_distance_panel import KDistance, level_eps
 from stepdbscan.families.dbscan.films.sweep_story import SweepStory
 from stepdbscan.film.film import Chapter, Film
@@ -40,10 +41,10 @@ class SweepContent(PlotContent):
 
 def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
     """A form of DBSCAN lends its order and border rule, so that each level has its labels."""
-    if "eps" not in setup.options.algorithm.controls:
+    if not issubclass(setup.options.algorithm, Dbscan):
         return Sweep(setup.space, tuning)
     form = setup.varied({"eps": tuning.eps}).algorithm
-    return Sweep(setup.space, tuning, form.order, str(form.setting("border")))
+    return Sweep(setup.space, tuning, form.order, form.settings["border"])
 
 
 def sweep_film(setup: Setup, tuning: Tuning) -> Film:

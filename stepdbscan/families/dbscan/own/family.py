@@ -1,20 +1,16 @@
 """A user's own DBSCAN as a family. It is drawn as it behaves, bugs included."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.own.program import Program, file_of, load_function
 from stepdbscan.families.dbscan.state import DbscanState
-from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.space.neighbours import Space
-
-if TYPE_CHECKING:
-    from stepdbscan.film.report import DrawnReport
 
 VERDICTS = (ev.CoreMarked, ev.CoreJoined, ev.BorderAssigned, ev.NoiseReclaimed, ev.NoiseAssigned)
 
@@ -35,11 +31,9 @@ class Own(Dbscan):
     pseudocode, options = {}, {}
     narrator = "stepdbscan.families.dbscan.own.narration:OwnNarrator"
     illustrator = "stepdbscan.families.dbscan.own.picture:OwnIllustrator"
-    decides_on_visit = True
+    uses, decides_on_visit = ("eps", "min_samples", "order"), True
 
     def __init__(self, space: Space, settings: Options) -> None:
-        if space.points.weights is not None:
-            raise InputError("Your generator is given no weights. Leave out --weight.")
         super().__init__(space, settings.update({"border": None, "frontier": None}))
         self._recorded: tuple[list[ev.Event], list[str]] | None = None
 
@@ -54,8 +48,8 @@ class Own(Dbscan):
             yield event
         self._recorded = events, [str(line) for _, line in program.places]
 
-    def line_of_each(self, events: Sequence[ev.Event]) -> Iterable[str]:
-        """The numbers of the lines that yielded them."""
+    def source_lines(self) -> Sequence[str]:
+        """For each event of the recorded run, the number of the line that yielded it."""
         return self._recorded[1] if self._recorded else ()
 
     def start(self) -> OwnState:
@@ -66,17 +60,6 @@ class Own(Dbscan):
 
     def summary(self, result: Result) -> str:
         return super().summary(result).replace("DBSCAN", self.title, 1)
-
-    def borders(self) -> "DrawnReport":
-        raise self._no_report()
-
-    def why(self, point: int, other: int | None) -> "DrawnReport":
-        raise self._no_report()
-
-    def _no_report(self) -> InputError:
-        return InputError(
-            "This explains the built-in DBSCAN. Leave out --algorithm, or use check on your own."
-        )
 
 
 def family_of(choice: Any) -> type[Own]:

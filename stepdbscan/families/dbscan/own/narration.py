@@ -1,12 +1,13 @@
 """Captions for a user's generator, which may leave events out and may be wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from stepdbscan.data.arrays import Bools
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.films.narration import DbscanNarrator
+from stepdbscan.families.dbscan.own.family import Own
 from stepdbscan.story.asides import Question
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.narrator import Narrator
@@ -31,6 +32,13 @@ _OBSERVED: dict[type, str] = {
 
 
 class OwnNarrator(DbscanNarrator):
+    def lines(self) -> Iterable[str]:
+        assert isinstance(self.history.algorithm, Own)
+        return self.history.algorithm.source_lines()
+
+    def why(self, point: int, in_full: bool) -> None:
+        """The reasons of a right DBSCAN need not be those of this code."""
+
     def find_subjects(self) -> Bools:
         """Without a visit, a count or a verdict on another point shows that its turn has come."""
         subjects, current = self.index.is_a(ev.PointVisited), None
@@ -53,7 +61,7 @@ class OwnNarrator(DbscanNarrator):
         return next(([at] for at in verdicts if self._is_doubtful(self.events[at])), [])
 
     def _is_doubtful(self, event: ev.Event) -> bool:
-        core, space = self.form.solution.structure.core, self.history.space
+        core, space = self.form.solution.structure.core, self.form.space
         if isinstance(event, ev.CoreMarked | ev.ClusterOpened | ev.CoreJoined):
             return not core[event.point]
         if isinstance(event, ev.BorderAssigned | ev.NoiseReclaimed):

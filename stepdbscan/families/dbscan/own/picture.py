@@ -22,6 +22,6 @@ class OwnIllustrator(DbscanIllustrator):
 
     def side_panels(self) -> list[SidePanel]:
         assert isinstance(self.form, Own)
-        file, lines = self.form.file, set(self.form.line_of_each(self.history.events))
+        file, lines = self.form.file, set(self.form.source_lines())
         source: SidePanel = Room(490, 860), lambda kit, rect, _: SourceCode(kit, rect, file, lines)
         return [source, *super().side_panels()[1:]]

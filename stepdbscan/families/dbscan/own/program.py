@@ -17,7 +17,7 @@ from stepdbscan.families.dbscan.own.grammar import GRAMMAR, Grammar
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError, unknown
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 
 Place = tuple[str, int]
 """A file, and a line of it."""
@@ -71,7 +71,9 @@ def file_of(function: Callable[..., Any]) -> str:
 class Program:
     """One run of the function. `places` grows by the line that yielded each event."""
 
-    def __init__(self, function: Callable[..., Any], space: Space, state: DbscanState) -> None:
+    def __init__(
+        self, function: Callable[..., Any], space: Neighbourhoods, state: DbscanState
+    ) -> None:
         self._function, self._space, self._file = function, space, file_of(function)
         self._grammar, self._present = Grammar(state), set(space.points.present.tolist())
         self.places: list[Place] = []

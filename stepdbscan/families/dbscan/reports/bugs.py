@@ -16,7 +16,7 @@ from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.families.dbscan.reports.variant import Rules, Variant
 from stepdbscan.settings.errors import InputError
 from stepdbscan.space.index import build_index
-from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 SEARCHED = {2: range(5_001), 3: range(20, 301)}
 """The numbers of points on which so many bugs at once are tried. On very few, three can explain
@@ -126,7 +126,7 @@ class Suspect:
                     return True
         return False
 
-    def _make_space(self, power: float, slack: float, metric: str | None) -> Space | None:
+    def _make_space(self, power: float, slack: float, metric: str | None) -> Neighbourhoods | None:
         space, options = self.solution.space, self.solution.options
         if (power != 1 or metric) and options.metric != "euclidean":
             return None
@@ -137,7 +137,7 @@ class Suspect:
             index = build_index(Points(points.coords[points.present, :1]), options)
         elif metric:
             index = build_index(points, replace(options, metric=metric))
-        varied = Space(points, index, space.eps**power, slack)
+        varied = Neighbourhoods(points, index, space.eps**power, slack)
         return (
             varied
             if self._small or (power, metric) == (1, None) or varied.pairs is not None

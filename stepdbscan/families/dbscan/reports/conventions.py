@@ -12,7 +12,7 @@ from stepdbscan.families.dbscan.reports.legal import illegal
 from stepdbscan.settings.errors import InputError
 from stepdbscan.space.index import TreeIndex, build_index
 from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 
 CONVENTIONS = {
     "scaled-minmax": "each column was scaled from 0 to 1, as Weka does unasked; add --scale minmax",
@@ -24,7 +24,7 @@ CONVENTIONS = {
 }
 
 
-def _spaces(solution: Solution) -> Iterator[tuple[str, Space]]:
+def _spaces(solution: Solution) -> Iterator[tuple[str, Neighbourhoods]]:
     points, options, space = solution.points, solution.options, solution.space
     if not isinstance(space.index, TreeIndex):
         return
@@ -33,13 +33,13 @@ def _spaces(solution: Solution) -> Iterator[tuple[str, Space]]:
         for scale in names.keys() - {options.scale}:
             with suppress(InputError):
                 scaled = points.scaled(scale)
-                yield names[scale], Space(scaled, build_index(scaled, options), space.eps)
+                yield names[scale], Neighbourhoods(scaled, build_index(scaled, options), space.eps)
         return
     coords, globe = points.coords[points.present], space.index.metric
     yield "eps-in-radians", space.at(space.eps * EARTH_RADIUS_KM)
     for eps in space.eps, space.eps * EARTH_RADIUS_KM:
-        yield "radians", Space(points, TreeIndex(np.degrees(coords), globe), eps)
-    yield "longitude-first", Space(points, TreeIndex(coords[:, ::-1], globe), space.eps)
+        yield "radians", Neighbourhoods(points, TreeIndex(np.degrees(coords), globe), eps)
+    yield "longitude-first", Neighbourhoods(points, TreeIndex(coords[:, ::-1], globe), space.eps)
 
 
 def conventions(theirs: Ints, solution: Solution) -> list[str]:

@@ -18,7 +18,7 @@ from stepdbscan.families.dbscan.facts.ties import (
 from stepdbscan.families.dbscan.reports.bugs import Suspect
 from stepdbscan.settings.errors import InputError
 from stepdbscan.space.index import TreeIndex
-from stepdbscan.space.neighbours import Space
+from stepdbscan.space.neighbours import Neighbourhoods
 
 NARROW = 1e-3
 """A wider margin, as a share of eps, would excuse too much to be evidence by itself."""
@@ -54,7 +54,7 @@ def is_rounding(theirs: Ints, solution: Solution) -> bool:
     return not bugs if exact else not bugs or ("strict-eps",) in bugs
 
 
-def _bands(solution: Solution) -> Iterator[tuple[Space, float]]:
+def _bands(solution: Solution) -> Iterator[tuple[Neighbourhoods, float]]:
     """The points as a program may hold them, with its margin of error. The widest come last."""
     space, errors = solution.space, margins(solution)
     if not is_plain(solution):
@@ -66,13 +66,13 @@ def _bands(solution: Solution) -> Iterator[tuple[Space, float]]:
     held = [(space, errors.direct)]
     if np.abs(given).max() < np.finfo(np.float32).max:
         index = TreeIndex(given.astype(np.float32).astype(np.float64), space.index.metric)
-        held.append((Space(space.points, index, space.eps), errors.summed))
+        held.append((Neighbourhoods(space.points, index, space.eps), errors.summed))
     if errors.expanded > NARROW / 2:
         yield from held
     yield from ((each, margin + errors.expanded) for each, margin in held)
 
 
-def _fits(theirs: Ints, solution: Solution, space: Space, margin: float) -> bool:
+def _fits(theirs: Ints, solution: Solution, space: Neighbourhoods, margin: float) -> bool:
     """Whether the clusters lie between those of the least and the greatest eps in the margin."""
 
     def at(slack: float) -> Structure:

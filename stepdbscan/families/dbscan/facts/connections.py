@@ -1,0 +1,89 @@
+"""Searches of the neighbour graph: which cores are chained, and which points they reach."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order
+
+from stepdbscan.data.arrays import Bools, Floats, Ints
+from stepdbscan.settings import limits
+from stepdbscan.space.components import linked_groups
+from stepdbscan.space.index import Pairs, TreeIndex, build_tree
+from stepdbscan.space.neighbours import Neighbourhoods
+
+FIRST_LINKS = 8
+
+
+def breadth_first(space: Neighbourhoods, seeds: Ints, members: Bools) -> Ints:
+    """The members in the order in which a queue meets them, from seeds in different groups.
+
+    It needs the graph to be held.
+    """
+    starts, targets = space.graph
+    size, inside = len(space), members[targets]
+    # Links to other points are bent back to an extra node, from which the search starts.
+    ends = np.r_[np.where(inside, targets, size), seeds].astype(np.int32)
+    rows = np.array([*starts, len(ends)], dtype=np.int32)
+    graph = csr_array((np.ones(len(ends)), ends, rows), shape=(size + 1, size + 1))
+    order: Ints = breadth_first_order(graph, size, return_predecessors=False)[1:]
+    return order
+
+
+def between(space: Neighbourhoods, sources: Bools, targets: Bools) -> Pairs:
+    """Every (source, target) within eps, for two sets that share no point."""
+    if space.pairs is None:
+        rows = np.flatnonzero(sources & (space.sizes > 1) & targets.any())
+        limits.require(
+            space.sizes[rows].sum(),
+            limits.LISTED_PAIRS,
+            "pairs outside the cores",
+            "Lower --min-samples.",
+        )
+        near = [each[targets[each]] for each in map(space.neighbours, rows.tolist())]
+        return np.repeat(rows, [len(each) for each in near]), np.concatenate([rows[:0], *near])
+    a, b = space.pairs
+    forward, back = np.flatnonzero(sources[a]), np.flatnonzero(sources[b])
+    forward, back = forward[targets[b[forward]]], back[targets[a[back]]]
+    return np.concatenate([a[forward], b[back]]), np.concatenate([b[forward], a[back]])
+
+
+def groups(space: Neighbourhoods, members: Bools) -> Ints:
+    """For each member in row order, a number that it shares with those chained to it."""
+    if not members.any():
+        return np.empty(0, dtype=np.intp)
+    if space.pairs is not None:
+        a, b = space.pairs
+    elif not isinstance(space.index, TreeIndex):
+        a, b = space.index.pairs(space.reach)
+    else:
+        coords = space.index.coords[space.slots[members]]
+        return dense_groups(coords, space.index.radius(space.reach), space.index.metric.p)
+    inside = members[a] & members[b]
+    return linked_groups(len(space), a[inside], b[inside])[members]
+
+
+def dense_groups(coords: Floats, radius: float, p: float) -> Ints:
+    """The groups that links of at most `radius` make, in time that does not grow with density.
+
+    A few nearest neighbours join nearly everything. Two groups that still touch differ in some
+    bit of their numbers, so searching from one side of each bit to the other finds a link.
+    """
+    places, place_of = np.unique(coords, axis=0, return_inverse=True)
+    everything = np.arange(len(places))
+    groups = linked_groups(len(places), *_links(places, everything, everything, radius, p))
+    bit = 0
+    while 1 << bit <= groups.max():
+        side = (groups >> bit & 1).astype(np.bool_)
+        a, b = _links(places, everything[side], everything[~side], radius, p, most=1)
+        groups = linked_groups(int(groups.max()) + 1, groups[a], groups[b])[groups]
+        bit = 0 if len(a) else bit + 1
+    return groups[place_of.ravel()]
+
+
+def _links(
+    places: Floats, sources: Ints, targets: Ints, radius: float, p: float, most: int = FIRST_LINKS
+) -> tuple[Ints, Ints]:
+    distances, found = build_tree(places[targets]).query(
+        places[sources], range(1, most + 1), p=p, distance_upper_bound=radius * 1.001, workers=-1
+    )
+    rows, columns = np.nonzero(np.asarray(distances) <= radius)
+    return sources[rows], targets[np.asarray(found)[rows, columns]]
