@@ -11,7 +11,16 @@ from stepdbscan.data.points import Points
 
 
 class Shuffles(Report):
-    """`unstable` are the rows that some shuffle put in another cluster, or in or out of noise."""
+    """The report of `shuffles()`: what changed when the rows were clustered in random orders."""
+
+    shuffles: int
+    """How many orders were tried."""
+    changed: int
+    """How many of them gave other clusters than this run's."""
+    unstable: list[int]
+    """The rows that some order put in another cluster, or in or out of noise."""
+    exact: bool
+    """Always False, because the orders are only a sample."""
 
     def __init__(self, points: Points, labels: Ints, shuffled: Iterator[Ints]) -> None:
         moved, self.shuffles, self.changed = np.zeros(len(labels), dtype=np.bool_), 0, 0
@@ -19,7 +28,7 @@ class Shuffles(Report):
             differs = match_labels(other, labels, labels >= 0) != labels
             moved |= differs
             self.shuffles, self.changed = self.shuffles + 1, self.changed + bool(differs.any())
-        self.unstable: list[int] = np.flatnonzero(moved).tolist()
+        self.unstable = np.flatnonzero(moved).tolist()
         self.exact, self._points = False, points
 
     def blocks(self) -> Iterator[str]:

@@ -46,7 +46,28 @@ def rounded_up(value: float, digits: int = 3) -> float:
 
 
 class Tuning(Report):
-    """`distances` is the sorted k-distance curve, and `knee` a position in it."""
+    """The report of `tune()`: a suggested eps, and the k-distance curve behind it."""
+
+    eps: float
+    """The suggestion, rounded so that it can be typed."""
+    min_samples: int
+    """The min_samples that the suggestion is for."""
+    k: int
+    """The curve shows each point's distance to its k-th nearest other point."""
+    needed: int
+    """How many points, or how much weight, a ball holds when its radius is the k-distance."""
+    distances: Floats
+    """The k-distances in rising order, without any that are infinite."""
+    knee: int
+    """The position in `distances` where the curve bends most."""
+    has_knee: bool
+    """Whether the curve really bends. If not, `knee` only marks the first guess."""
+    at_knee: bool
+    """Whether `eps` is just above the knee. It is not when another eps gives better clusters."""
+    warning: str | None
+    """A sentence that says so if no single eps finds all the clusters."""
+    dimensions: int | None
+    """The number of columns, or None if the data is a matrix of distances."""
 
     def __init__(self, space: Space, min_samples: int) -> None:
         # It loads scipy.cluster, which a run that is given its eps should not wait for.
@@ -55,10 +76,9 @@ class Tuning(Report):
         rows = space.points.present
         self.min_samples, self.k = min_samples, max(min_samples - 1, 1)
         self.needed = min_samples + int(needs_no_neighbour(space, min_samples))
-        """How much a ball holds when its radius is the k-distance."""
         by_row = core_distances(space, self.needed, rows)
         distances = np.sort(by_row)
-        self.distances: Floats = distances[np.isfinite(distances)]
+        self.distances = distances[np.isfinite(distances)]
         if not len(self.distances):
             raise InputError(
                 f"{counted(len(rows), 'point')} cannot suggest an eps for min_samples = "
@@ -69,7 +89,6 @@ class Tuning(Report):
         self.knee = low + knee(self.distances[low:high])
         sag = _sags(self.distances[low:high]).max()
         self.has_knee = bool(sag > SAG * self.distances[high - 1] and self.distances[self.knee])
-        """Without a bend above 0, `knee` is only where the first guess is taken from."""
         first = rounded_up(MARGIN * self.distances[self.knee] or _smallest_gap(space) / 2)
         self._opinion = SecondOpinion(space, self.needed, by_row, first)
         self.eps = rounded_up(self._opinion.eps)

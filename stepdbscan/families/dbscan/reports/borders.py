@@ -23,8 +23,12 @@ MOST_OUTCOMES = 10**4000
 
 @dataclass(frozen=True, slots=True)
 class Contested:
+    """A border point within eps of the cores of several clusters. `Borders` lists them."""
+
     point: int
+    """Its row."""
     winner: int
+    """The cluster that it joined in this run, or -1 if border points are left as noise."""
     odds: dict[int, float]
     """Each candidate cluster's chance under a uniformly random row order."""
     flip_order: list[int]
@@ -33,13 +37,32 @@ class Contested:
 
 @dataclass(frozen=True, slots=True)
 class ClusterSize:
+    """How much a cluster's size can depend on the row order. `Borders` lists them."""
+
     label: int
+    """The cluster's number."""
     size: int
+    """How many points it has in this run."""
     min_size: int
+    """Its size in the order that gives it the fewest points."""
     max_size: int
+    """Its size in the order that gives it the most points."""
 
 
 class Borders(Report):
+    """The report of `borders()`: all that the row order can change in DBSCAN's result."""
+
+    contested: list[Contested]
+    """The border points that several clusters reach, in row order."""
+    clusters: list[ClusterSize]
+    """The size of each cluster and its range, indexed by the cluster's number."""
+    outcomes: int
+    """How many different results there are over all row orders."""
+    outcomes_exact: bool
+    """False if `outcomes` is only a lower bound."""
+    ties: list[tuple[int, int]]
+    """The pairs of rows that are exactly eps apart, where that decides a label."""
+
     def __init__(self, solution: Solution, claims: Callable[[], Iterator[tuple[int, int]]]) -> None:
         """`claims` gives each border point with the core that took it."""
         self._solution, self._claims = solution, claims

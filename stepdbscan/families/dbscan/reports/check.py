@@ -42,7 +42,24 @@ def readings_in_turn(labelling: Labelling) -> Iterator[Ints]:
 
 
 class Check(Report, ABC):
-    """`verdict` is same, legal or wrong, and `points` are those that differ or offend."""
+    """The report of `check(labels)`: whether another program's labels are DBSCAN's, or why not."""
+
+    verdict: str
+    """It is "same", "legal" (they differ only where DBSCAN allows it) or "wrong"."""
+    points: list[int]
+    """The rows that differ or, if the verdict is "wrong", those that cannot have their label."""
+    cause: str | None
+    """The likeliest of `causes`. With none it is "unknown" for wrong labels, and otherwise None."""
+    causes: list[str]
+    """Every known cause that gives these labels, the likeliest first."""
+    order: list[int] | None
+    """For legal labels, an `order` under which this run gives exactly them, if there is one."""
+    differences: list[str]
+    """The settings in which a fitted model differs from this run, each as a phrase."""
+    matched_by: str
+    """How their rows were paired with ours, such as "position"."""
+    noise_label: str | None
+    """The label that was taken for noise, if that was a guess and it is not -1."""
 
     def __init__(self, solution: Solution, readings: Sequence[Labelling]) -> None:
         """It judges the first reading of their labels that is right or, with none, the first."""
@@ -60,7 +77,7 @@ class Check(Report, ABC):
         differ = theirs != solution.labels
         wrong = offending(theirs, solution.labels, structure, rule)
         self.verdict = "wrong" if not accepted else "legal" if differ.any() else "same"
-        self.points: list[int] = np.flatnonzero(differ if accepted else wrong).tolist()
+        self.points = np.flatnonzero(differ if accepted else wrong).tolist()
         self.causes = [ROUNDING] * bool(wrong.any()) if accepted else self._causes(readings)
         self.cause = next(iter(self.causes), None if accepted else "unknown")
         self._witness = witness_of(given, structure, rule) if self.verdict == "wrong" else None

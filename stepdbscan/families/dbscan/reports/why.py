@@ -46,6 +46,27 @@ def _distance(solution: Solution, distance: float) -> str:
 
 
 class Why(Report):
+    """The report of `why(point)`: the reasons for one point's role and label."""
+
+    point: int
+    """Its row."""
+    label: int
+    """Its cluster, or -1 for noise."""
+    role: str
+    """One of "core", "border" and "noise"."""
+    count: float
+    """How many points are within eps, itself included. With weights, it is their total weight."""
+    neighbours: list[int]
+    """The other rows within eps."""
+    candidates: list[int]
+    """The clusters that have a core within eps of it."""
+    chain: list[int]
+    """The rows of a chain of cores from its cluster's seed to the point. It is empty for noise."""
+    nearest_core: int | None
+    """The row of the nearest core. It is None for a core, and when no core can be reached."""
+    core_distance: float | None
+    """The distance to `nearest_core`."""
+
     def __init__(self, solution: Solution, point: int, provisional: bool) -> None:
         """`provisional` says that the algorithm calls a point noise as soon as it visits it."""
         self._provisional = provisional
@@ -53,9 +74,9 @@ class Why(Report):
         near = solution.space.neighbours(point)
         self.point, self.label = point, int(solution.labels[point])
         self.role = ROLES[solution.codes[point]]
-        self.count: float = solution.space.counts[point].item()
-        self.neighbours: list[int] = near[near != point].tolist()
-        self.candidates: list[int] = np.unique(solution.labels[near[core[near]]]).tolist()
+        self.count = solution.space.counts[point].item()
+        self.neighbours = near[near != point].tolist()
+        self.candidates = np.unique(solution.labels[near[core[near]]]).tolist()
         self.chain = self._chain_from_seed()
         self.nearest_core, self.core_distance = self._nearest_core()
 
@@ -142,7 +163,22 @@ class Why(Report):
 
 
 class Relation(Report):
-    """`forward` says how `b` is reached from `a`, and `backward` how `a` is from `b`."""
+    """The report of `why(a, b)`: whether two points are density-reachable or connected."""
+
+    a: int
+    """The first point's row."""
+    b: int
+    """The second point's row."""
+    distance: float
+    """How far apart they are."""
+    forward: str
+    """How `b` is reached from `a`: "directly density-reachable", "density-reachable" or "none"."""
+    backward: str
+    """How `a` is reached from `b`, in the same words."""
+    chain: list[int]
+    """The rows of a chain that links the two. It is empty if there is none."""
+    relation: str
+    """`forward` or else `backward` if either holds, and otherwise "density-connected" or "none"."""
 
     def __init__(self, solution: Solution, a: int, b: int) -> None:
         self._solution, self.a, self.b = solution, a, b
