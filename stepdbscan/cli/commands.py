@@ -53,7 +53,7 @@ def _changes(arguments: Namespace) -> dict[str, Any]:
     """The options that were given. A bad output name is refused before anything heavy loads."""
     if isinstance(getattr(arguments, "output", None), list):
         checked(arguments.output, [Path(arguments.source)])
-    return {name: value for name, value in vars(arguments).items() if name in SPECS}
+    return dict(arguments.options)
 
 
 def _setup(arguments: Namespace) -> "Setup":

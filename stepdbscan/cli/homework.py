@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stepdbscan.cli.parser import SPECS
 from stepdbscan.cli.printing import OUTPUTS, print_report, save, say
 from stepdbscan.export.outputs import checked
 from stepdbscan.export.safely import check_target, draft_of
@@ -72,9 +71,8 @@ def _marks(files: Sequence[str], grades: Sequence["Answer"]) -> str:
 def exercise(arguments: Namespace) -> None:
     from stepdbscan.homework.exercise import exercise as set_exercise
 
-    options = {name: value for name, value in vars(arguments).items() if name in SPECS}
     twists = ",".join(arguments.twists)
-    made = set_exercise(arguments.source, arguments.variants, twists, **options)
+    made = set_exercise(arguments.source, arguments.variants, twists, **arguments.options)
     sheets, keys = arguments.output, arguments.key
     if not (sheets or keys or arguments.json):
         sheets, keys = [OUTPUTS / "sheet.pdf"], [OUTPUTS / "key.pdf"]

@@ -24,13 +24,24 @@ ALGORITHMS = {
 }
 
 
+def names_a_file(choice: object) -> bool:
+    return isinstance(choice, str) and (".py:" in choice or choice.endswith(".py"))
+
+
 def find(choice: Any) -> "type[Family]":
-    """From a name, a family's class, a user's generator, or FILE.py:NAME."""
+    """The family that `algorithm=` means: a built-in one by name, or a user's family or generator.
+
+    Those two may be given as objects, or as FILE.py:NAME.
+    """
     from stepdbscan.film.family import Family
 
+    if names_a_file(choice):
+        from stepdbscan.families.dbscan.own.program import load_function
+
+        choice = load_function(choice)
     if isinstance(choice, type) and issubclass(choice, Family):
         return choice
-    if callable(choice) or ".py:" in str(choice) or str(choice).endswith(".py"):
+    if callable(choice):
         from stepdbscan.families.dbscan.own.family import family_of
 
         return family_of(choice)

@@ -1,5 +1,6 @@
 """A user's own DBSCAN as a family. It is drawn as it behaves, bugs included."""
 
+from abc import ABC
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -7,7 +8,7 @@ from typing import Any, ClassVar
 from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
-from stepdbscan.families.dbscan.own.program import Program, file_of, load_function
+from stepdbscan.families.dbscan.own.program import Program, file_of
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.settings.options import Options
 from stepdbscan.space.neighbours import Space
@@ -25,7 +26,7 @@ class OwnState(DbscanState):
             self.rivals[event.point] = -1
 
 
-class Own(Dbscan):
+class Own(Dbscan, ABC):
     function: ClassVar[Callable[..., Any]]
     file: ClassVar[str]
     pseudocode, options = {}, {}
@@ -62,8 +63,7 @@ class Own(Dbscan):
         return super().summary(result).replace("DBSCAN", self.title, 1)
 
 
-def family_of(choice: Any) -> type[Own]:
-    function = choice if callable(choice) else load_function(str(choice))
+def family_of(function: Callable[..., Any]) -> type[Own]:
     name = str(getattr(function, "__name__", "your function"))
     members = {"function": function, "file": file_of(function), "name": name, "title": name}
     return type("Own", (Own,), members)
