@@ -1,13 +1,24 @@
 """What an algorithm must provide to be seen. The shared layers know this and no family."""
 
+from abc import ABC
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from stepdbscan.analysis.report import counted
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.engine.state import Result
+from stepdbscan.settings.options import SHARED, Spec
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words, code_key
+
+REQUIRED = {
+    "name": "the word for it in messages",
+    "title": "the heading of its films",
+    "pseudocode": "a dict of lines of code, each under the name that its events give as `line`",
+    "events": "the generator of its events",
+    "narrator": "the Narrator class that writes its captions",
+}
+USABLE = ("eps", "min_samples", "weight", "order")
 
 
 class Family(Algorithm):
@@ -20,9 +31,24 @@ class Family(Algorithm):
     wording: ClassVar[Mapping[str, str]] = {}
     """English lines by key, for its narrator. Users can reword and translate these."""
 
+    def __init_subclass__(cls) -> None:
+        """A fault is reported as the class is defined. One that lists ABC is only a base."""
+        super().__init_subclass__()
+        if ABC not in cls.__bases__ and (faults := list(_faults(cls))):
+            raise TypeError(f"The family {cls.__name__} {'; it '.join(faults)}.")
+
     def parameters(self, words: Words) -> dict[str, str]:
-        """What the heading shows, under the name of each option."""
-        return {}
+        """What the heading shows, under the name of each option. By default, all that it takes."""
+        shown = {
+            name: words("compare_option", option=words.language.text(name), value=value)
+            for name in self.options
+            if (value := self.settings[name]) is not None
+        }
+        if self.eps:
+            shown["eps"] = words("eps", eps=self.eps)
+        if "min_samples" in self.uses:
+            shown["min_samples"] = words("min_samples", min_samples=self.settings.min_samples)
+        return shown
 
     def summary(self, result: Result) -> str:
         """One line on the result, which is how a run prints."""
@@ -37,6 +63,23 @@ class Family(Algorithm):
     def caveat(self, words: Words) -> str | None:
         """What anyone who uses these labels should know, such as that other programs may differ."""
         return None
+
+
+def _faults(family: type[Family]) -> Iterator[str]:
+    for name, purpose in REQUIRED.items():
+        piece = getattr(family, name, None)
+        if piece is None or getattr(piece, "__isabstractmethod__", False):
+            yield f"lacks `{name}`, {purpose}"
+    if not isinstance(getattr(family, "pseudocode", {}), Mapping):
+        yield f"needs `pseudocode` to be {REQUIRED['pseudocode']}"
+    if isinstance(family.uses, str) or not set(family.uses) <= set(USABLE):
+        yield f"needs `uses` to be a tuple of some of {', '.join(USABLE)}"
+    for name, spec in family.options.items():
+        if not isinstance(spec, Spec):
+            yield f"needs its option `{name}` to be made by number_option() or the like"
+        if name in SHARED or name == "algorithm":
+            hint = "List it in `uses` instead" if name in USABLE else "Rename it"
+            yield f"has an option `{name}`, which every run has. {hint}"
 
 
 def wording_of(family: type[Family]) -> dict[str, str]:

@@ -46,7 +46,8 @@ def test_the_stepper_and_a_comparison(run):
     stepper = run.stepper()
     assert [stepper.until(LeaderChosen).point for _ in range(2)] == [0, 2]
     assert stepper.state.leaders == [0, 2]
-    assert "Follow the leader" in texts(sd.load("moons").compare({"algorithm": Leader}).figure())
+    shown = texts(sd.load("moons").compare({"algorithm": Leader}).figure())
+    assert "Follow the leader, reach = 2" in shown
 
 
 def test_an_event_with_no_rule_is_refused(run):

@@ -1,5 +1,6 @@
 """What the forms of DBSCAN share: their result, their reports, and how they are shown."""
 
+from abc import ABC
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -22,7 +23,7 @@ from stepdbscan.space.neighbours import TIE, Neighbourhoods, Space
 from stepdbscan.story.wording import Words
 
 
-class Dbscan(Family):
+class Dbscan(Family, ABC):
     options = OPTIONS
     narrator = "stepdbscan.families.dbscan.films.narration:DbscanNarrator"
     illustrator = "stepdbscan.families.dbscan.films.picture:DbscanIllustrator"
