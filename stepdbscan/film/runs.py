@@ -20,6 +20,7 @@ from stepdbscan.settings.options import PICTURE, SHARED
 from stepdbscan.space.plane import build_plane
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.comparison import ComparisonStory
+from stepdbscan.story.director import Director
 from stepdbscan.story.run import RunStory
 from stepdbscan.story.story import Story
 from stepdbscan.story.wording import code_key
@@ -76,7 +77,8 @@ class DrawnRun:
     def story(self) -> RunStory:
         planner = self.planner
         narrator = _resolved(self.options.algorithm.narrator)(self.setup.history, self.words)
-        return RunStory(narrator, planner, self.options)
+        director = _resolved(getattr(narrator, "director", Director))(narrator)
+        return RunStory(director, planner, self.options)
 
     def illustrator(self, like: Illustrator | None = None) -> Illustrator:
         kind = _resolved(self.options.algorithm.illustrator)

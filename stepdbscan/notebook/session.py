@@ -149,7 +149,7 @@ class StepperSession:
         fate = {"position": self.numbers.index(step) if step in self.numbers else None}
         # The whole report is in English, and numbers the clusters as Python does.
         plain = self.setup.options.lang == "en" and not self.feed.canvas.theme.cluster_names
-        why = self.story.narrator.why(point, in_full=plain)
+        why = self.story.director.why(point, in_full=plain)
         return fate | {"why": why} if why else fate
 
     @property

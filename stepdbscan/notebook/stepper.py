@@ -83,13 +83,13 @@ class Stepper(anywidget.AnyWidget):
     @property
     def event(self) -> Event | None:
         """The event that the caption is about."""
-        session, narrator = self._session, self._session.story.narrator
+        session, director = self._session, self._session.story.director
         start, stop = session.story.events_before(session.step), session.k
         if session.event is not None or (
             session.aside is not None and session.feed.asides[session.aside].frame
         ):
             start = max(stop - 1, 0)
-        return narrator.events[narrator.telling(start, stop)] if start < stop else None
+        return director.events[director.index.telling(start, stop)] if start < stop else None
 
     def next(self, count: int = 1) -> Event | None:
         self.step += count

@@ -13,6 +13,8 @@ from itertools import pairwise
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
+from stepdbscan.engine.algorithm import Algorithm
+from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.shot_builder import QUICK, USUAL, ShotBuilder
@@ -43,21 +45,21 @@ class Pacing:
 
     def __init__(
         self,
-        narrator: Narrator,
+        director: Director[Narrator[Algorithm]],
         cuts: Ints,
         builder: ShotBuilder,
         every_step: bool,
         only: Sequence[type] | None = None,
     ) -> None:
-        """`only` are the kinds of event to feature, in place of the narrator's choice."""
+        """`only` are the kinds of event to feature, in place of the director's choice."""
         self._free = only is None
-        self._narrator, self._cuts, self._every_step = narrator, cuts, every_step
+        self._director, self._cuts, self._every_step = director, cuts, every_step
         self._builder, self._clock, self._count = builder, builder.clock, len(cuts) - 1
-        self._kinds = np.maximum.reduceat(narrator.index.kinds[: cuts[-1]], cuts[:-1])
-        self._ideas = narrator.ideas or dict.fromkeys(narrator.index.ranking[::-1], 2)
+        self._kinds = np.maximum.reduceat(director.index.kinds[: cuts[-1]], cuts[:-1])
+        self._ideas = director.ideas or dict.fromkeys(director.index.ranking[::-1], 2)
         if only is not None:
             self._ideas = dict.fromkeys(only, 1)
-        self._summary, self._rehearsal = cache(narrator.summary), cache(self._rehearse)
+        self._summary, self._rehearsal = cache(director.summary), cache(self._rehearse)
 
     def direct(self, seconds: float, fill: bool) -> None:
         """At most `seconds` long, if possible. With `fill`, spare time tells more steps."""
@@ -85,13 +87,13 @@ class Pacing:
 
     def _pace(self, seconds: float) -> float:
         """Seconds a routine step, if all of them are to take `seconds`."""
-        pace = min(self._narrator.slowest_step, seconds / self._count)
+        pace = min(self._director.slowest_step, seconds / self._count)
         return max(pace, self._every_step / self._clock.fps)
 
     def _slowest_pace(
         self, parts: list[tuple[range | int, bool]], pace: float, seconds: float
     ) -> float:
-        slow = max(pace, self._narrator.slowest_step)
+        slow = max(pace, self._director.slowest_step)
         for _ in range(12):
             middle = (pace * slow) ** 0.5
             fits = sum(self._seconds(*part, middle) for part in parts) <= seconds
@@ -106,7 +108,7 @@ class Pacing:
 
     def _examples(self, idea: type) -> list[int]:
         """The steps that show it, the best first: early, and where it can be seen."""
-        steps = np.flatnonzero(self._kinds == self._narrator.index.ranking.index(idea))
+        steps = np.flatnonzero(self._kinds == self._director.index.ranking.index(idea))
         spread = steps[:: len(steps) // CANDIDATES + 1]
         steps = np.union1d(steps[: CANDIDATES // 2], spread).tolist()
         if self._count <= FEW_STEPS:
@@ -115,13 +117,13 @@ class Pacing:
         def cost(step: int) -> float:
             lateness = 2 * (step / self._count) ** 0.5 - 0.5 * (step == 0)
             return float(
-                self._narrator.obscurity(*self._span(step), self._builder.planner) + lateness
+                self._director.obscurity(*self._span(step), self._builder.planner) + lateness
             )
 
         return sorted(steps, key=cost)
 
     def _phases(self) -> Plan:
-        return Plan(breaks=frozenset(map(self._step_at, self._narrator.phases())))
+        return Plan(breaks=frozenset(map(self._step_at, self._director.phases())))
 
     def _wishes(self, fill: bool) -> Iterator[Plan]:
         found = {idea: self._examples(idea) for idea in self._ideas}
@@ -129,7 +131,7 @@ class Pacing:
         spans = list(self._long_spans())
         yield self._phases()
         yield from [*firsts[:1], *spans[:2], *firsts[1:5]]
-        oddities = self._narrator.oddities() if self._free else ()
+        oddities = self._director.oddities() if self._free else ()
         yield from (Plan(frozenset([self._step_at(event)])) for event in oddities)
         yield from [*spans[2:], *firsts[5:]]
         for repeat in range(1, max(self._ideas.values(), default=0)):
@@ -140,7 +142,7 @@ class Pacing:
             yield from (Plan(frozenset([step])) for step in range(self._count))
 
     def _long_spans(self) -> Iterator[Plan]:
-        spans, total = self._narrator.spans(), self._narrator.index.total
+        spans, total = self._director.spans(), self._director.index.total
         for opened, closed in sorted(spans, key=lambda span: span[0] - span[1])[:BIG_SPANS]:
             if closed - opened > total / 40:
                 yield Plan(breaks=frozenset([self._step_at(opened), self._step_at(closed) + 1]))
@@ -183,7 +185,7 @@ class Pacing:
         return length(builder.shots)
 
     def _feature(self, builder: ShotBuilder, step: int, new: bool) -> None:
-        self._narrator.act(builder, *self._span(step), new)
+        self._director.act(builder, *self._span(step), new)
 
     def _stretch(self, part: range, seconds: float, captioned: bool) -> None:
         builder, cuts = self._builder, self._cuts
@@ -196,7 +198,7 @@ class Pacing:
             return
         builder.say(self._caption(part))
         lines, work = (
-            self._narrator.index.lines_between(start, stop, RARE_LINE),
+            self._director.index.lines_between(start, stop, RARE_LINE),
             seconds - ROUNDING_OFF,
         )
         calm = work / len(part) >= FOLLOWABLE
@@ -208,7 +210,7 @@ class Pacing:
             builder.tag()
             builder.play(QUICK, lines=lines, marked=(), arrows=())
             for step in part:
-                self._narrator.rush(
+                self._director.rush(
                     builder, *self._span(step), min((work - 2 * QUICK) / len(part), 3 * USUAL)
                 )
             builder.cut(hurried=False)
@@ -216,7 +218,7 @@ class Pacing:
             builder.flow(
                 work, lambda share: int(cuts[part.start + round(share * len(part))]), lines=lines
             )
-        self._narrator.round_off(builder, stop)
+        self._director.round_off(builder, stop)
         builder.pause(ROUNDING_OFF - USUAL if builder.now.tags else 0)
 
     def _cuts_of(self, part: range, seconds: float, lines: frozenset[str]) -> Shot:
@@ -230,7 +232,7 @@ class Pacing:
             start, stop = self._span(part[(index + 1) * len(part) // count - 1])
             if index == count - 1 > 0 or not (calm or self._every_step):
                 return Frame((Moment(stop, lines=lines),), caption)
-            frame = replace(self._narrator.frame(start, stop), caption=caption).changed(
+            frame = replace(self._director.frame(start, stop), caption=caption).changed(
                 hurried=True
             )
             return frame if calm else frame.changed(lines=lines, marked=())

@@ -8,10 +8,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
+from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import Options
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.camera import CameraPlanner
+from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.pacing import FEW_STEPS, Pacing
@@ -29,22 +31,25 @@ class RunStory(Story):
 
     ranged = True
 
-    def __init__(self, narrator: Narrator, planner: CameraPlanner, options: Options) -> None:
-        self.narrator, self.planner, self._options = narrator, planner, options
+    def __init__(
+        self, director: Director[Narrator[Algorithm]], planner: CameraPlanner, options: Options
+    ) -> None:
+        self.director, self.narrator = director, director.narrator
+        self.planner, self._options = planner, options
         self._chosen = options.step != "auto" or options.steps is not None
-        self.unit = options.step if options.step != "auto" else narrator.unit
+        self.unit = options.step if options.step != "auto" else director.unit
         self.duration = options.duration
         self._only = None if options.dwell is None else self._kinds(options.dwell)
 
     def _kinds(self, names: Sequence[str]) -> list[type]:
-        known = {kind.__name__: kind for kind in self.narrator.index.ranking}
+        known = {kind.__name__: kind for kind in self.director.index.ranking}
         for name in [name for name in names if name not in (*known, "none")]:
             raise unknown("event to dwell on", name, ["none", *known])
         return [known[name] for name in names if name != "none"]
 
     @cached_property
     def cuts(self) -> Ints:
-        return self.narrator.cuts(self.unit)
+        return self.director.cuts(self.unit)
 
     @property
     def numbers(self) -> range:
@@ -62,7 +67,7 @@ class RunStory(Story):
         if number == len(self.cuts):
             return Frame((Moment(int(self.cuts[-1]), final=True),), self.narrator.conclusion())
         start = self.cuts[number - 1 if since is None else since]
-        return self.narrator.frame(int(start), int(self.cuts[number]))
+        return self.director.frame(int(start), int(self.cuts[number]))
 
     def bare(self) -> Frame:
         return Frame((Moment(self.events_before(self.numbers.start)),), "")
@@ -74,11 +79,11 @@ class RunStory(Story):
         return int(np.searchsorted(self.cuts, event, "right"))
 
     def event_frame(self, event: int) -> Frame:
-        return self.narrator.frame(event, event + 1)
+        return self.director.frame(event, event + 1)
 
     def asides(self) -> Sequence[Aside]:
         """A step is about the cluster that it opens, but it can hold several other landmarks."""
-        marks = self.narrator.landmarks().items()
+        marks = self.director.landmarks().items()
         found = sorted((at, kind) for kind, flags in marks for at in np.flatnonzero(flags).tolist())
         steps = np.searchsorted(self.cuts, [at for at, _ in found], "right").tolist()
         return [
@@ -87,7 +92,7 @@ class RunStory(Story):
         ]
 
     def questions(self) -> Sequence[Aside]:
-        asked = sorted(self.narrator.questions(self.planner), key=lambda each: each.event)
+        asked = sorted(self.director.questions(self.planner), key=lambda each: each.event)
         return [
             Aside("question", self.step_of(q.event), partial(replace, q.frame), q) for q in asked
         ]
@@ -100,8 +105,8 @@ class RunStory(Story):
     def shots(self, clock: Clock) -> list[Shot]:
         if duration := self.duration:
             return lengthened(self._lecture(clock, duration), duration)
-        few = len(self.narrator.cuts("beat")) <= 2 * FEW_STEPS
-        usual = RICH_FILM_SECONDS if self.narrator.has_many_ideas else FILM_SECONDS
+        few = len(self.director.cuts("beat")) <= 2 * FEW_STEPS
+        usual = RICH_FILM_SECONDS if self.director.has_many_ideas else FILM_SECONDS
         return self._lecture(clock, SMALL_FILM_SECONDS if few else usual)
 
     @property
@@ -110,7 +115,7 @@ class RunStory(Story):
 
     def _lecture(self, clock: Clock, seconds: float) -> list[Shot]:
         numbers, work, result = self.numbers, self._work, self.frame(len(self.cuts))
-        cuts = self.cuts[work.start - 1 : work.stop] if self._chosen else self.narrator.cuts("beat")
+        cuts = self.cuts[work.start - 1 : work.stop] if self._chosen else self.director.cuts("beat")
         builder = ShotBuilder(clock, self.planner, self.bare())
         ends = [self.frame(number).caption for number in (0, len(self.cuts)) if number in numbers]
         reading = sum(max(clock.reading_time(caption), RESULT_HOLD) for caption in ends) + CAMERA
@@ -119,10 +124,10 @@ class RunStory(Story):
         if 0 in numbers:
             builder.say(self.narrator.opening())
             if brevity == 1:
-                self.narrator.introduce(builder)
+                self.director.introduce(builder)
             builder.finish(brevity)
         if len(cuts) > 1:
-            Pacing(self.narrator, cuts, builder, self._chosen, self._only).direct(
+            Pacing(self.director, cuts, builder, self._chosen, self._only).direct(
                 seconds - brevity * reading, bool(self.duration) or not clock.moving
             )
         if len(self.cuts) in numbers:
@@ -145,7 +150,7 @@ class RunStory(Story):
             # The pseudocode lights all that runs within this second, so that it does not flash.
             first = (number - 1) // window * window
             last = min(first + window, len(self.cuts) - 1)
-            lines = self.narrator.index.lines_between(self.cuts[first], self.cuts[last])
+            lines = self.director.index.lines_between(self.cuts[first], self.cuts[last])
             return self.frame(number).changed(lines=lines, hurried=True)
 
         return Lazy(len(numbers), at)

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.data.arrays import Bools, Ints
-from stepdbscan.engine.history import History
+from stepdbscan.engine.events import Event
 
 
 class EventIndex:
-    def __init__(self, history: History, ranking: Sequence[type], lines: Iterable[str]) -> None:
+    def __init__(
+        self, events: Sequence[Event], ranking: Sequence[type], lines: Iterable[str] | None = None
+    ) -> None:
         """`ranking` runs from the least telling kind of event to the most."""
-        events = history.events
+        lines = (event.line for event in events) if lines is None else lines
         self.total = len(events)
         self.ranking, self.kinds = _numbered(map(type, events), ranking)
         self._line_names, self._lines = _numbered(lines, ())
@@ -27,6 +29,10 @@ class EventIndex:
     def tally(self, start: int, stop: int) -> Counter[type]:
         counts = np.bincount(self.kinds[start:stop], minlength=len(self.ranking)).tolist()
         return Counter(dict(zip(self.ranking, counts, strict=True)))
+
+    def telling(self, start: int, stop: int) -> int:
+        """The position of the most telling event among these."""
+        return start + int(self.kinds[start:stop].argmax())
 
     def line(self, event: int) -> str:
         return str(self._line_names[self._lines[event]])

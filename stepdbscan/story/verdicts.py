@@ -52,9 +52,9 @@ def _of_points(words: Words, change: Change, old: Result, new: Result) -> Iterat
     return (words(key, n=int(points.sum())) for key, points in kinds.items() if points.any())
 
 
-def why_it_differs(first: Narrator, other: Narrator) -> str | None:
+def why_it_differs(first: Narrator[Algorithm], other: Narrator[Algorithm]) -> str | None:
     """A reason is known only where a single thing was changed."""
-    a, b = first.history.algorithm, other.history.algorithm
+    a, b = first.algorithm, other.algorithm
     inputs = {
         "cause_data": not np.array_equal(a.points.coords, b.points.coords, equal_nan=True),
         "cause_weights": not np.array_equal(_weights(a), _weights(b)),

@@ -37,8 +37,7 @@ class LeaderNarrator(Narrator):
     def opening(self):
         return self.words("leader_opening")
 
-    def sentence(self, start, stop):
-        event = self.events[self.telling(start, stop)]
+    def sentence(self, event):
         key = "leader_leads" if isinstance(event, LeaderChosen) else "leader_follows"
         return self.words(key, point=self.name(event.point))
 

@@ -1,88 +1,64 @@
-"""What to say about k-means, and where its steps begin."""
+"""What to say about k-means."""
 
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from stepdbscan.data.arrays import Bools
-from stepdbscan.engine.algorithm import ball_eps
-from stepdbscan.engine.history import History
+from stepdbscan.engine.algorithm import Algorithm, ball_eps
 from stepdbscan.families.kmeans import events as ev
 from stepdbscan.families.kmeans.family import KMeans
 from stepdbscan.families.kmeans.lloyd import squared_distances
 from stepdbscan.story.causes import same_input, set_alike
 from stepdbscan.story.narrator import Narrator
-from stepdbscan.story.shot_builder import QUICK, SLOW, USUAL, ShotBuilder
-from stepdbscan.story.steps import after, first_of_each_run
-from stepdbscan.story.wording import Words
-
-FEW_CENTRES = 8
+from stepdbscan.story.step_narrator import StepNarrator
 
 
-class MeansNarrator(Narrator):
+class MeansNarrator(StepNarrator[KMeans]):
+    """Captions the two halves of each round: points choose a centre, and centres move."""
+
+    director = "stepdbscan.families.kmeans.directing:MeansDirector"
     ranking = ev.RoundStarted, ev.ClusterClosed, ev.CentrePlaced, ev.PointAssigned, ev.CentreMoved
-    ideas = {
-        ev.CentrePlaced: 1,
-        ev.PointAssigned: 2,
-        ev.CentreMoved: 2,
-        ev.ClusterClosed: 1,
-    }
-    unit = "wave"
-
-    def __init__(self, history: History, words: Words) -> None:
-        """After the first rounds little moves, so the rest get a few seconds in all."""
-        super().__init__(history, words)
-        self.slowest_step = min(0.3, 4 / self.index.tally(0, self.index.total)[ev.RoundStarted])
-
-    def starts(self, unit: str) -> Bools:
-        rounds, assigned = self.index.is_a(ev.RoundStarted), self.index.is_a(ev.PointAssigned)
-        if unit == "cluster":
-            return rounds
-        halves = rounds | first_of_each_run(self.index.is_a(ev.CentreMoved))
-        return halves | (assigned & after(assigned)) if unit == "point" else halves
-
-    def landmarks(self) -> Mapping[str, Bools]:
-        return {"clusters": self.index.is_a(ev.RoundStarted)}
-
-    @property
-    def form(self) -> KMeans:
-        assert isinstance(self.history.algorithm, KMeans)
-        return self.history.algorithm
 
     def opening(self) -> str:
-        return self.words("means_opening", k=self.form.k, n=self.form.k)
+        return self.words("means_opening", k=self.algorithm.k, n=self.algorithm.k)
 
     def conclusion(self) -> str:
         """A centre can end with no points, and then it has no cell."""
         labels = self.history.result.labels[self.history.points.present]
         return self.words("means_result", n=len(np.unique(labels)))
 
-    def contrast(self, others: Sequence[Narrator]) -> str | None:
-        if any(ball_eps(other.history.algorithm) for other in others):
+    def contrast(self, others: Sequence[Narrator[Algorithm]]) -> str | None:
+        if any(ball_eps(other.algorithm) for other in others):
             return self.words("compare_means")
-        most = max(other.form.k for other in [self, *others] if isinstance(other, MeansNarrator))
+        most = max(
+            other.algorithm.k for other in [self, *others] if isinstance(other, MeansNarrator)
+        )
         return self.words("means_repeat", n=most)
 
-    def cause(self, other: Narrator) -> str | None:
-        ours, theirs = self.form, other.history.algorithm
+    def cause(self, other: Narrator[Algorithm]) -> str | None:
+        ours, theirs = self.algorithm, other.algorithm
         if not isinstance(theirs, KMeans):
             return self.words("cause_centres") if set_alike(ours, theirs) else None
         if not same_input(ours, theirs) or np.array_equal(ours.centres, theirs.centres):
             return None
         return self.words("cause_start" if ours.k == theirs.k else "cause_k")
 
-    def summary(self, start: int, stop: int) -> str:
-        return self.words("means_repeat", n=self.form.k)
+    def say_stretch(self, start: int, stop: int) -> str:
+        return self.words("means_repeat", n=self.algorithm.k)
 
-    def sentence(self, start: int, stop: int) -> str:
+    def sentence(self, event: Any) -> str:
+        at = next(at for at, each in enumerate(self.events) if each is event)
+        return self.say_step(at, at + 1)
+
+    def say_step(self, start: int, stop: int) -> str:
         first, tally = self.events[start], self.index.tally(start, stop)
         if tally[ev.RoundStarted] > 1:
-            return self.summary(start, stop)
+            return self.say_stretch(start, stop)
         if tally[ev.ClusterClosed]:
-            unsettled = isinstance(self.events[-self.form.k - 1], ev.PointAssigned)
+            unsettled = isinstance(self.events[-self.algorithm.k - 1], ev.PointAssigned)
             return self.words("means_limit" if unsettled else "means_stop", round=len(self._rounds))
         if isinstance(first, ev.RoundStarted) and (
             stop - start == 1 or not isinstance(self.events[stop], ev.PointAssigned)
@@ -94,7 +70,7 @@ class MeansNarrator(Narrator):
                 return self._choice(event, at)
         if tally[ev.CentreMoved]:
             return self._move(start, stop)
-        return self.words("means_place", n=self.form.k)
+        return self.words("means_place", n=self.algorithm.k)
 
     @cached_property
     def _rounds(self) -> list[int]:
@@ -102,7 +78,7 @@ class MeansNarrator(Narrator):
 
     def _centres_before(self, round_start: int) -> Sequence[Any]:
         """The k events before a round are those that put its centres in place."""
-        return self.events[round_start - self.form.k : round_start]
+        return self.events[round_start - self.algorithm.k : round_start]
 
     def _choice(self, event: ev.PointAssigned, at: int) -> str:
         placed = self._centres_before(self._rounds[bisect(self._rounds, at) - 1])
@@ -125,18 +101,4 @@ class MeansNarrator(Narrator):
             for each in shown:
                 if not weights[labels == each.cluster].any():
                     return self.words("means_weightless", cluster=each.cluster)
-        return self.words("means_move", n=self.form.k)
-
-    def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
-        """Many points take a while, in a front; centres move together."""
-        tally, lines = self.index.tally(start, stop), self.index.lines_between(start, stop)
-        builder.say(self.sentence(start, stop))
-        builder.play(QUICK, lines=lines)
-        if tally[ev.PointAssigned] > 3 and builder.clock.moving:
-            seconds = min(0.8 + tally[ev.PointAssigned] / 25, 3.5)
-            builder.flow(seconds, lambda share: start + round(share * (stop - start)), lines=lines)
-        elif tally[ev.CentrePlaced] and stop - start <= FEW_CENTRES:
-            for at in range(start, stop):
-                builder.play(USUAL, k=at + 1)
-        else:
-            builder.play(2 * SLOW, k=stop)
+        return self.words("means_move", n=self.algorithm.k)

@@ -17,9 +17,9 @@ from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.space.density import core_distances
 from stepdbscan.space.neighbours import TIE
+from stepdbscan.story.balls import ball_of
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Ball, Count, Moment
-from stepdbscan.story.narrator import ball_of
 from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 
 MOST_BARS, LEVELS, GROWING = 200, 40, 2.6

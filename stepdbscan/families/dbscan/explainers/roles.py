@@ -15,8 +15,8 @@ from stepdbscan.render.items import CENTRE, DrawingKit, Item, Shape
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink
+from stepdbscan.story.balls import ball_of
 from stepdbscan.story.frames import Arrow
-from stepdbscan.story.narrator import ball_of
 from stepdbscan.story.shot_builder import SLOW, ShotBuilder
 
 HUE, FRONT = 0, 4.5

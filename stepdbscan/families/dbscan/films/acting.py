@@ -1,15 +1,13 @@
 """One point's step, acted out: the visit, the count, the verdict, and what follows from it."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from stepdbscan.families.dbscan import events as ev
+from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.counting import count_ball
-from stepdbscan.story.frames import Arrow
+from stepdbscan.families.dbscan.films.narration import DbscanNarrator
+from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.shot_builder import QUICK, SLOW, USUAL, ShotBuilder
-
-if TYPE_CHECKING:
-    from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 
 ONE_BY_ONE = 6
 _COUNTED = (ev.NeighboursCounted, ev.CoreMarked, ev.BorderAssigned)
@@ -18,32 +16,40 @@ _ABOUT_ANOTHER = (ev.PointEnqueued, ev.NoiseReclaimed, ev.BorderContested, ev.Co
 
 class Acting:
     def __init__(
-        self, narrator: "DbscanNarrator", builder: ShotBuilder, start: int, stop: int
+        self,
+        narrator: DbscanNarrator[Dbscan],
+        builder: ShotBuilder,
+        step: range,
+        ball: Ball,
+        caption: str,
     ) -> None:
-        self._narrator, self._builder, self._start, self._stop = narrator, builder, start, stop
-        self._frame, self._events = narrator.frame(start, stop), narrator.events
-        ball = self._frame.moments[0].ball
-        assert ball
-        self._ball = ball
+        self._narrator, self._builder, self._events = narrator, builder, narrator.events
+        self._start, self._stop, self._ball, self._caption = step.start, step.stop, ball, caption
 
     def play(self, first: bool) -> None:
         narrator, builder, start, ball = self._narrator, self._builder, self._start, self._ball
         telling, tally = (
-            narrator.telling(start, self._stop),
+            narrator.index.telling(start, self._stop),
             narrator.index.tally(start, self._stop),
         )
         counts = not isinstance(self._events[telling], _ABOUT_ANOTHER) and (
             any(tally[kind] for kind in _COUNTED)
-            or (tally[ev.NoiseAssigned] and narrator.form.decides_on_visit)
+            or (tally[ev.NoiseAssigned] and narrator.algorithm.decides_on_visit)
         )
-        verdict = narrator.say(telling, self._stop - start == 1) if first else self._frame.caption
+        verdict = (
+            narrator.sentence(self._events[telling], self._stop - start == 1)
+            if first
+            else self._caption
+        )
         # A verdict is said when it is seen, so a count runs under a question.
         builder.say(narrator.words("ask", point=narrator.name(ball.point)) if counts else verdict)
         at = start + isinstance(self._events[start], ev.PointVisited)
         builder.visit(ball.point, k=at, lines=self._line(start))
         if counts:
             lines = self._line(min(at, self._stop - 1))
-            count_ball(builder, narrator.form.space, ball.point, narrator.min_samples, lines=lines)
+            count_ball(
+                builder, narrator.algorithm.space, ball.point, narrator.min_samples, lines=lines
+            )
         elif ball.spokes and not isinstance(self._events[telling], _ABOUT_ANOTHER):
             builder.fan_out(ball)
         builder.say(verdict)

@@ -16,8 +16,8 @@ from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.notes import Note, Notes
+from stepdbscan.story.balls import ball_of
 from stepdbscan.story.frames import Ball, Frame, Moment
-from stepdbscan.story.narrator import ball_of
 from stepdbscan.story.story import OneFrame
 
 

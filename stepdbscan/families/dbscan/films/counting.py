@@ -6,9 +6,9 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from stepdbscan.space.neighbours import Neighbourhoods
+from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball
-from stepdbscan.story.narrator import ball_of
 from stepdbscan.story.shot_builder import ShotBuilder
 
 

@@ -1,30 +1,24 @@
-"""What to say about DBSCAN's events, and where to look."""
+"""What to say about DBSCAN's events."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from operator import itemgetter
+from typing import TypeVar
 
 import numpy as np
 
 from stepdbscan.data.arrays import Bools
+from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.engine.history import History
-from stepdbscan.engine.state import CORE
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
-from stepdbscan.families.dbscan.films.acting import Acting
-from stepdbscan.families.dbscan.films.counting import blur
-from stepdbscan.families.dbscan.films.quiz import Quiz
-from stepdbscan.families.dbscan.films.steps import Starts
 from stepdbscan.space.neighbours import TIE
-from stepdbscan.story.asides import Question
-from stepdbscan.story.camera import CameraPlanner
-from stepdbscan.story.frames import Ball, Frame, Moment, Tag
 from stepdbscan.story.narrator import Narrator
-from stepdbscan.story.shot_builder import QUICK, ShotBuilder
+from stepdbscan.story.step_narrator import StepNarrator
 from stepdbscan.story.wording import Words
 
-FIRST_CLUSTERS = 60
+D = TypeVar("D", bound=Dbscan, covariant=True)
 _KEYS: dict[type, str] = {
     ev.ClusterOpened: "open",
     ev.CoreMarked: "core",
@@ -37,51 +31,29 @@ _KEYS: dict[type, str] = {
 }
 
 
-class DbscanNarrator(Narrator):
+class DbscanNarrator(StepNarrator[D]):
+    """Captions every form of DBSCAN. The quiz and the acting borrow its sentences."""
+
+    director = "stepdbscan.families.dbscan.films.directing:DbscanDirector"
     ranking = (
         *(ev.PointVisited, ev.NeighboursCounted, ev.ClusterClosed, ev.PointEnqueued),
         *(ev.CoreJoined, ev.CoreMarked, ev.CoresLinked, ev.NoiseAssigned, ev.BorderAssigned),
         *(ev.NoiseReclaimed, ev.BorderContested, ev.ClusterOpened),
     )
-    ideas = {
-        ev.ClusterOpened: 2,
-        ev.NoiseAssigned: 1,
-        ev.BorderAssigned: 1,
-        ev.BorderContested: 3,
-        ev.NoiseReclaimed: 2,
-        ev.CoreMarked: 2,
-        ev.CoresLinked: 3,
-        ev.ClusterClosed: 1,
-        ev.CoreJoined: 1,
-    }
 
     def __init__(self, history: History, words: Words) -> None:
         super().__init__(history, words)
-        assert isinstance(history.algorithm, Dbscan)
-        self.form, self.min_samples = history.algorithm, history.algorithm.settings.min_samples
-        if not self.form.decides_on_visit:
-            self.ideas = {ev.CoreMarked: 1, **self.ideas}
+        self.min_samples = self.algorithm.settings.min_samples
         self.subjects = self.find_subjects()
-        self._starts = Starts(self.index, self.form.phases, self.subjects)
 
     def find_subjects(self) -> Bools:
         """The events at which the algorithm turns to a point."""
         return self.index.is_a(ev.PointVisited)
 
-    def starts(self, unit: str) -> Bools:
-        starts: Bools = getattr(self._starts, unit)
-        return starts
-
-    def phases(self) -> Sequence[int]:
-        return [int(event) for event in np.flatnonzero(self._starts.phase)]
-
-    def spans(self) -> Sequence[tuple[int, int]]:
-        return self._spans
-
     @cached_property
-    def _spans(self) -> list[tuple[int, int]]:
+    def cluster_spans(self) -> list[tuple[int, int]]:
         """For each cluster that grows through a queue, the events that open and close it."""
-        if not self.form.queues:
+        if not self.algorithm.queues:
             return []
         opened = np.flatnonzero(self.index.is_a(ev.ClusterOpened))
         # A user's generator need not close its clusters.
@@ -91,32 +63,8 @@ class DbscanNarrator(Narrator):
         )
         return list(zip(opened.tolist(), closed.tolist(), strict=True))
 
-    def oddities(self) -> Sequence[int]:
-        closings = (closed for _, closed in self._spans[:FIRST_CLUSTERS])
-        small = [closed for closed in closings if self._is_undersized(self.events[closed])]
-        return [*small[:1], *self._first_taking()]
-
-    def _first_taking(self) -> list[int]:
-        """In a small run, how the first contested point came to its owner."""
-        contests = np.flatnonzero(self.index.is_a(ev.BorderContested))[:1].tolist()
-        if not contests or len(self.history.points) > FIRST_CLUSTERS:
-            return []
-        point = getattr(self.events[contests[0]], "point", None)
-        takings = np.flatnonzero(self.index.is_a(ev.BorderAssigned, ev.NoiseReclaimed)).tolist()
-        return [at for at in takings if getattr(self.events[at], "point", None) == point][:1]
-
-    def landmarks(self) -> Mapping[str, Bools]:
-        return {
-            "clusters": self.index.is_a(ev.ClusterOpened),
-            "contested": self.index.is_a(ev.BorderContested),
-            "reclaimed": self.index.is_a(ev.NoiseReclaimed),
-        }
-
-    def questions(self, planner: CameraPlanner) -> Sequence[Question]:
-        return Quiz(self, planner).questions()
-
     def opening(self) -> str:
-        return self.words("opening", min_samples=self.min_samples, eps=self.form.space.eps)
+        return self.words("opening", min_samples=self.min_samples, eps=self.algorithm.space.eps)
 
     def conclusion(self) -> str:
         if self.history.result.clusters:
@@ -126,16 +74,16 @@ class DbscanNarrator(Narrator):
         key = "result_none" if whole >= self.min_samples * (1 - TIE) else "result_too_few"
         return self.words(key, min_samples=self.min_samples)
 
-    def contrast(self, others: Sequence[Narrator]) -> str | None:
+    def contrast(self, others: Sequence[Narrator[Algorithm]]) -> str | None:
         return self.words("compare_running")
 
-    def cause(self, other: Narrator) -> str | None:
+    def cause(self, other: Narrator[Algorithm]) -> str | None:
         """With two settings changed, either may be the reason, so none is given."""
         if not isinstance(other, DbscanNarrator):
             return self.words("cause_density")
-        if not other.form.shortcut():
+        if not other.algorithm.shortcut():
             return None  # A user's own generator may differ by its bugs.
-        ours, theirs = self.form, other.form
+        ours, theirs = self.algorithm, other.algorithm
         changed = {
             "cause_smaller": ours.space.eps < theirs.space.eps,
             "cause_larger": ours.space.eps > theirs.space.eps,
@@ -147,144 +95,78 @@ class DbscanNarrator(Narrator):
         keys = [key for key, holds in changed.items() if holds]
         return self.words(keys[0]) if len(keys) == 1 else None
 
-    def why(self, point: int, in_full: bool) -> str | None:
-        from stepdbscan.families.dbscan.reports.why import Why
-
-        report = Why(self.form.solution, point, self.form.decides_on_visit)
-        facts = {"count": report.count, "n": report.count, "cluster": report.label}
-        caption = self.words(f"why_{report.role}", point=self.name(point), **facts)
-        return str(report) if in_full else caption
-
-    def sentence(self, start: int, stop: int) -> str:
-        return self.frame(start, stop).caption
-
-    def frame(self, start: int, stop: int) -> Frame:
+    def is_about_one_point(self, start: int, stop: int) -> bool:
         tally, visits = self.index.tally(start, stop), int(self.subjects[start:stop].sum())
         unvisited = not visits and tally[ev.NoiseReclaimed] + tally[ev.BorderAssigned] > 1
-        if unvisited or max(visits, tally[ev.ClusterOpened], tally[ev.NoiseAssigned]) > 1:
-            moment = Moment(stop, lines=self.index.lines_between(start, stop))
-            return Frame((moment,), self.summary(start, stop))
-        return self._one_point(start, stop, tally[ev.PointEnqueued])
+        return not unvisited and max(visits, tally[ev.ClusterOpened], tally[ev.NoiseAssigned]) <= 1
 
-    def introduce(self, builder: ShotBuilder) -> None:
-        """The ball grows as the caption says what it is. With room, it tries other points."""
-        first, rows = getattr(self.events[0], "point", None), self.history.points.present
-        if builder.clock.moving and first is not None:
-            builder.pause(early=builder.clock.reading_time(builder.frame.caption) - 0.8)
-            sample = rows[:: len(rows) // 20 + 1].tolist()
-            first = min(
-                [first, *sample], key=lambda p: self._blur(p, builder.planner) - (p == first)
-            )
-            others = (
-                []
-                if builder.planner.on(first, None)
-                else rows[[len(rows) // 2, len(rows) // 4]].tolist()
-            )
-            for point in dict.fromkeys([*(other for other in others if other != first), first]):
-                builder.visit(point)
-                builder.fan_out(self.ball(point))
-            builder.pause(early=QUICK)
-            builder.fan_in()
+    def queued_by_core(self, start: int, stop: int) -> int:
+        """If the step is about a point that proves to be a core, how many points it queues."""
+        event = self.events[self.index.telling(start, stop)]
+        is_core = isinstance(event, ev.CoreMarked | ev.CoreJoined)
+        return self.index.tally(start, stop)[ev.PointEnqueued] if is_core else 0
 
-    def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
-        if self.frame(start, stop).moments[0].ball:
-            Acting(self, builder, start, stop).play(first)
-        else:
-            super().act(builder, start, stop, first)
-            self.round_off(builder, stop)
+    def reached_by_seed(
+        self, start: int, stop: int
+    ) -> ev.NoiseReclaimed | ev.BorderContested | None:
+        """If the step opens a cluster and ends on a reclaimed or contested point, that event."""
+        event, last = self.events[self.index.telling(start, stop)], self.events[stop - 1]
+        opens = isinstance(event, ev.ClusterOpened)
+        return last if opens and isinstance(last, ev.NoiseReclaimed | ev.BorderContested) else None
 
-    def round_off(self, builder: ShotBuilder, stop: int) -> None:
-        """A cluster that has closed gets its name and size."""
-        if isinstance(event := self.events[stop - 1], ev.ClusterClosed) and self.form.queues:
-            builder.tag(*self._tag(event.cluster, stop, builder.planner))
-
-    def _tag(self, cluster: int, k: int, planner: CameraPlanner) -> list[Tag]:
-        """Its name and its size after `k` events, over its topmost core."""
-        state = self.history.state(k)
-        members = state.labels == cluster
-        cores = np.flatnonzero(members & (state.codes == CORE)).tolist()
-        text = self.words(self._so_far("cluster_tag"), cluster=cluster, n=int(members.sum()))
-        return [Tag(cores[planner.offsets(cores[0], cores)[:, 1].argmax()], text)] if cores else []
-
-    def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
-        """Few neighbours, well apart, can be counted by eye."""
-        ball = self.frame(start, stop).moments[0].ball
-        return self._blur(ball.point, planner) if ball else 0
-
-    def _blur(self, point: int, planner: CameraPlanner) -> float:
-        return blur(self.form.space, planner, point, self.min_samples)
-
-    def _one_point(self, start: int, stop: int, queued: int) -> Frame:
-        event, last = self.events[at := self.telling(start, stop)], self.events[stop - 1]
-        parts, lines = [self.say(at, alone=stop - start == 1)], {self.index.line(at)}
-        if isinstance(event, ev.CoreMarked | ev.CoreJoined) and queued:
+    def say_step(self, start: int, stop: int) -> str:
+        """The sentence on the most telling event, and short ones on what follows from it."""
+        if not self.is_about_one_point(start, stop):
+            return self.say_stretch(start, stop)
+        event, last = self.events[self.index.telling(start, stop)], self.events[stop - 1]
+        parts = [self.sentence(event, alone=stop - start == 1)]
+        if queued := self.queued_by_core(start, stop):
             parts.append(self.say_queued(queued))
-            lines.add(self.index.line(stop - 1))
-        ball, marked = self._attention(event)
         if isinstance(last, ev.ClusterClosed) and not isinstance(event, ev.ClusterClosed):
             parts.append(self.say_closed(last.cluster))
-        elif isinstance(event, ev.ClusterOpened) and isinstance(
-            last, ev.NoiseReclaimed | ev.BorderContested
-        ):
-            parts.append(self.say_reached(stop - 1))
-            marked = (last.point,)
-            lines.add(self.index.line(stop - 1))
-        return Frame((Moment(stop, ball, lines=frozenset(lines), marked=marked),), " ".join(parts))
+        elif reached := self.reached_by_seed(start, stop):
+            parts.append(self.say_reached(reached))
+        return " ".join(parts)
 
-    def _attention(self, event: ev.Event) -> tuple[Ball | None, tuple[int, ...]]:
-        """Whose ball to show, and which other point to ring."""
-        match event:
-            case ev.PointEnqueued() | ev.NoiseReclaimed() | ev.BorderContested():
-                return self.ball(event.core), (event.point,)
-            case ev.CoresLinked():
-                return self._ball_of_cores(event.point), (event.core,)
-            case ev.PointVisited():
-                picked = event.line == "pick"
-                return self._ball_of_cores(event.point) if picked else Ball(
-                    event.point, growth=0
-                ), ()
-        point = getattr(event, "point", None)
-        return None if point is None else self.ball(point), ()
+    def say_size(self, cluster: int, size: int) -> str:
+        """The tag that is put on a cluster as it closes."""
+        return self.words(self._so_far("cluster_tag"), cluster=cluster, n=size)
 
-    def _ball_of_cores(self, point: int) -> Ball:
-        """While cores are being linked, a spoke to any other point would pass for a link."""
-        near = self.form.space.neighbours(point)
-        return self.ball(point, near[self.form.solution.structure.core[near]])
-
-    def say(self, at: int, alone: bool) -> str:
+    def sentence(self, event: ev.Event, alone: bool = True) -> str:
         """The sentence for one event. `alone` says that it is a step by itself."""
-        return self.words(self._key(self.events[at], alone), **self.facts(at))
+        return self.words(self._key(event, alone), **self.facts(event))
 
     def say_queued(self, count: int) -> str:
         """After a sentence on a core: the points that it queued."""
-        only_cores = not self.form.decides_on_visit and self.form.border != "first"
+        only_cores = not self.algorithm.decides_on_visit and self.algorithm.border != "first"
         return self.words("also_queued_cores" if only_cores else "also_queued", n=count)
 
     def say_closed(self, cluster: int) -> str:
         """After a sentence on a cluster's last point."""
         return self.words(self._so_far("also_closed"), cluster=cluster)
 
-    def say_reached(self, at: int) -> str:
+    def say_reached(self, event: ev.Event) -> str:
         """After a sentence on a seed: the point that it reclaimed, or reached too late."""
-        reclaimed = isinstance(self.events[at], ev.NoiseReclaimed)
-        return self.words("also_reclaimed" if reclaimed else "also_contested", **self.facts(at))
+        reclaimed = isinstance(event, ev.NoiseReclaimed)
+        return self.words("also_reclaimed" if reclaimed else "also_contested", **self.facts(event))
 
     def _so_far(self, key: str) -> str:
         """Under the rule `nearest`, a cluster closes before it gets its border points."""
-        return f"{key}_cores" if self.form.border == "nearest" and self.form.queues else key
+        return (
+            f"{key}_cores" if self.algorithm.border == "nearest" and self.algorithm.queues else key
+        )
 
-    def facts(self, at: int) -> dict[str, object]:
-        event = self.events[at]
+    def facts(self, event: ev.Event) -> dict[str, object]:
         values: dict[str, object] = {"min_samples": self.min_samples}
         for field in ("cluster", "owner", "point", "core"):
             if (value := getattr(event, field, None)) is not None:
                 values[field] = self.name(value) if field in ("point", "core") else value
         if (point := getattr(event, "point", None)) is not None:
-            values["count"] = self.form.space.counts[point].item()
+            values["count"] = self.algorithm.space.counts[point].item()
         return values | {"n": getattr(event, "size", values.get("count"))}
 
     def _key(self, event: ev.Event, alone: bool) -> str:
-        form = self.form
+        algorithm = self.algorithm
         match event:
             case ev.PointVisited():
                 return event.line if event.line in ("take", "pick") else "visit"
@@ -292,14 +174,14 @@ class DbscanNarrator(Narrator):
                 return "count" if alone else "sparse"
             case ev.NoiseAssigned():
                 return "noise" if self._noise_is_provisional else "noise_final"
-            case ev.ClusterOpened() if not form.decides_on_visit:
-                return "seed" if form.queues else "group"
-            case ev.BorderContested() if form.border == "nearest":
-                tied = form.solution.structure.is_tied(event.point, event.core)
+            case ev.ClusterOpened() if not algorithm.decides_on_visit:
+                return "seed" if algorithm.queues else "group"
+            case ev.BorderContested() if algorithm.border == "nearest":
+                tied = algorithm.solution.structure.is_tied(event.point, event.core)
                 return "contested_tie" if tied else "contested_nearest"
-            case ev.ClusterClosed() if not form.queues:
+            case ev.ClusterClosed() if not algorithm.queues:
                 return "close_all"
-            case ev.ClusterClosed() if self._is_undersized(event):
+            case ev.ClusterClosed() if self.is_undersized(event):
                 return "close_small"
             case ev.ClusterClosed():
                 return self._so_far("close")
@@ -307,11 +189,11 @@ class DbscanNarrator(Narrator):
 
     @property
     def _noise_is_provisional(self) -> bool:
-        return self.form.decides_on_visit and self.form.border != "none"
+        return self.algorithm.decides_on_visit and self.algorithm.border != "none"
 
-    def _is_undersized(self, event: ev.Event) -> bool:
+    def is_undersized(self, event: ev.Event) -> bool:
         """Whether it closes a cluster that lost so many borders that it is under min_samples."""
-        counts_all = self.form.border == "first" and self.history.points.weights is None
+        counts_all = self.algorithm.border == "first" and self.history.points.weights is None
         return counts_all and isinstance(event, ev.ClusterClosed) and event.size < self.min_samples
 
     @cached_property
@@ -319,10 +201,10 @@ class DbscanNarrator(Narrator):
         """The end of the first cluster that is large enough to have been seen growing."""
         total = self.index.total
         return next(
-            (closed for opened, closed in self._spans if closed - opened > total / 40), total
+            (closed for opened, closed in self.cluster_spans if closed - opened > total / 40), total
         )
 
-    def summary(self, start: int, stop: int) -> str:
+    def say_stretch(self, start: int, stop: int) -> str:
         tally = self.index.tally(start, stop)
         if (growing := self.growing(start, stop)) and self._spreads(growing):
             return self.words(
@@ -335,7 +217,9 @@ class DbscanNarrator(Narrator):
             return self.words(key, cluster=unfinished.cluster, n=tally[ev.ClusterOpened])
         if tally[ev.ClusterOpened]:
             scan = "scan" if self.index.tally(0, start)[ev.ClusterOpened] else "scan_first"
-            return self.words(scan if self.form.queues else "numbering", n=tally[ev.ClusterOpened])
+            return self.words(
+                scan if self.algorithm.queues else "numbering", n=tally[ev.ClusterOpened]
+            )
         if tally[ev.BorderAssigned] or tally[ev.NoiseReclaimed] or tally[ev.BorderContested]:
             return self.words("attaching")
         if tally[ev.NoiseAssigned]:
@@ -346,16 +230,17 @@ class DbscanNarrator(Narrator):
 
     def _spreads(self, opened: ev.ClusterOpened) -> bool:
         """A cluster that queues no point never leaves its seed."""
-        first, last = self._spans[opened.cluster]
+        first, last = self.cluster_spans[opened.cluster]
         return bool(self.index.tally(first, last)[ev.PointEnqueued])
 
     def growing(self, start: int, stop: int) -> ev.ClusterOpened | None:
         """The opening of the one cluster that all these events belong to, if they do."""
-        place = bisect_left(self._spans, stop - 1, key=itemgetter(1))
-        if place == len(self._spans):
+        place = bisect_left(self.cluster_spans, stop - 1, key=itemgetter(1))
+        if place == len(self.cluster_spans):
             return None
-        opened = self._spans[place][0]
+        opened = self.cluster_spans[place][0]
         others = np.count_nonzero(self.subjects[start:opened]) > 1
         event = self.events[opened]
-        assert isinstance(event, ev.ClusterOpened)
-        return None if opened >= stop or others else event
+        return (
+            event if isinstance(event, ev.ClusterOpened) and opened < stop and not others else None
+        )

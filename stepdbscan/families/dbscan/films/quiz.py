@@ -3,26 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from stepdbscan.families.dbscan import events as ev
+from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.story.asides import Question
+from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment
-
-if TYPE_CHECKING:
-    from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 
 SEARCHED, COUNTABLE, FEW_CLICKS, MOST_CANDIDATES = 400, 12, 6, 80
 
 
 class Quiz:
-    def __init__(self, narrator: "DbscanNarrator", planner: CameraPlanner) -> None:
+    def __init__(self, narrator: DbscanNarrator[Dbscan], planner: CameraPlanner) -> None:
         self._narrator, self._planner, self._words = narrator, planner, narrator.words
-        self._space, self._form = narrator.form.space, narrator.form
-        self._core = narrator.form.solution.structure.core
+        self._space, self._algorithm = narrator.algorithm.space, narrator.algorithm
+        self._core = narrator.algorithm.solution.structure.core
 
     def questions(self) -> list[Question]:
         return [*self._cores(), *self._queues(), *self._borders(), *self._noise()]
@@ -33,7 +33,7 @@ class Quiz:
 
     def _frame(self, k: int, point: int, prompt: str, marked: tuple[int, ...] = ()) -> Frame:
         """Where no ball can be drawn, spokes say who the neighbours are."""
-        ball = Ball(point) if self._planner.draws_balls else self._narrator.ball(point)
+        ball = Ball(point) if self._planner.draws_balls else ball_of(self._space, point)
         return Frame(
             (Moment(k, ball, camera=self._planner.on(point, None), marked=marked),), prompt
         )
@@ -52,14 +52,14 @@ class Quiz:
             side = [each for each in counted[1:] if self._core[each[1].point] == is_core]
             chosen.update(sorted(side, key=lambda each: abs(each[1].count - needed + 0.5))[:1])
         for at, event in chosen.items():
-            facts, is_core = self._narrator.facts(at), bool(self._core[event.point])
+            facts, is_core = self._narrator.facts(event), bool(self._core[event.point])
             frame = self._frame(at, event.point, self._words("quiz_core", **facts))
             reason = self._words("quiz_enough" if is_core else "quiz_too_few", **facts)
             yield self._yes_or_no(at, frame, is_core, reason)
 
     def _queues(self) -> Iterator[Question]:
         """The first core, and one that has neighbours both new and known."""
-        if self._form.border != "first" and not self._form.decides_on_visit:
+        if self._algorithm.border != "first" and not self._algorithm.decides_on_visit:
             return
         queued: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for at, event in self._events(ev.PointEnqueued, most=None):
@@ -88,22 +88,22 @@ class Quiz:
         return tuple(near[near != core].tolist())
 
     def _borders(self) -> Iterator[Question]:
-        words, say = self._words, self._narrator.say
+        words, say = self._words, self._narrator.sentence
         for at, event in self._events(ev.BorderAssigned, most=1):
-            facts = self._narrator.facts(at)
+            facts = self._narrator.facts(event)
             either = words("cluster_name", cluster=event.cluster), words("quiz_nobody")
             frame = self._frame(at, event.point, words("quiz_border", **facts))
-            yield Question(at, frame, (0,), say(at, alone=True), either)
+            yield Question(at, frame, (0,), say(event), either)
         for at, event in self._events(ev.BorderContested, most=2):
             rivals = sorted([event.owner, event.cluster])
             choices = *(words("cluster_name", cluster=each) for each in rivals), words("quiz_both")
-            prompt = words("quiz_contested", **self._narrator.facts(at))
+            prompt = words("quiz_contested", **self._narrator.facts(event))
             frame = self._frame(at, event.core, prompt, (event.point,))
-            yield Question(at, frame, (rivals.index(event.owner),), say(at, alone=True), choices)
+            yield Question(at, frame, (rivals.index(event.owner),), say(event), choices)
 
     def _noise(self) -> Iterator[Question]:
         """One point that is reclaimed later, and one that is not."""
-        if not self._form.decides_on_visit or self._form.border == "none":
+        if not self._algorithm.decides_on_visit or self._algorithm.border == "none":
             return
         savers = {each.point: each.core for _, each in self._events(ev.NoiseReclaimed, most=None)}
         noise = self._events(ev.NoiseAssigned)

@@ -10,9 +10,9 @@ from stepdbscan.families.dbscan.reports.borders import Borders
 from stepdbscan.families.dbscan.reports.why import Relation, Why
 from stepdbscan.film.report import DrawnReport, result_film
 from stepdbscan.film.setup import Setup
+from stepdbscan.story.balls import ball_of
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Ball
-from stepdbscan.story.narrator import ball_of
 
 if TYPE_CHECKING:
     from stepdbscan.film.film import Film

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from stepdbscan.data.arrays import Bools
+from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.families.dbscan.own.family import Own
-from stepdbscan.story.asides import Question
-from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.narrator import Narrator
 
 _DOUBTS: dict[type, str] = {
@@ -31,13 +30,13 @@ _OBSERVED: dict[type, str] = {
 """For the other events, a line that gives no reason, since the code's is not known."""
 
 
-class OwnNarrator(DbscanNarrator):
-    def lines(self) -> Iterable[str]:
-        assert isinstance(self.history.algorithm, Own)
-        return self.history.algorithm.source_lines()
+class OwnNarrator(DbscanNarrator[Own]):
+    """Says what the user's code does, and gives DBSCAN's reasons only where they hold."""
 
-    def why(self, point: int, in_full: bool) -> None:
-        """The reasons of a right DBSCAN need not be those of this code."""
+    director = "stepdbscan.families.dbscan.own.directing:OwnDirector"
+
+    def lines(self) -> Iterable[str]:
+        return self.algorithm.source_lines()
 
     def find_subjects(self) -> Bools:
         """Without a visit, a count or a verdict on another point shows that its turn has come."""
@@ -55,13 +54,13 @@ class OwnNarrator(DbscanNarrator):
             current = point
         return subjects
 
-    def oddities(self) -> list[int]:
+    def first_doubt(self) -> list[int]:
         """The first verdict that the true counts contradict."""
         verdicts = np.flatnonzero(self.index.is_a(*_DOUBTS)).tolist()
         return next(([at] for at in verdicts if self._is_doubtful(self.events[at])), [])
 
     def _is_doubtful(self, event: ev.Event) -> bool:
-        core, space = self.form.solution.structure.core, self.form.space
+        core, space = self.algorithm.solution.structure.core, self.algorithm.space
         if isinstance(event, ev.CoreMarked | ev.ClusterOpened | ev.CoreJoined):
             return not core[event.point]
         if isinstance(event, ev.BorderAssigned | ev.NoiseReclaimed):
@@ -69,16 +68,16 @@ class OwnNarrator(DbscanNarrator):
             return bool(core[event.point] or not reached)
         return isinstance(event, ev.NoiseAssigned) and bool(core[event.point])
 
-    def say(self, at: int, alone: bool) -> str:
+    def sentence(self, event: ev.Event, alone: bool = True) -> str:
         """Where the usual sentence would be false, it only says what the code does."""
-        event, facts = self.events[at], self.facts(at)
+        facts = self.facts(event)
         if self._is_doubtful(event):
             return self.words(_DOUBTS[type(event)], **facts)
         if isinstance(event, ev.NeighboursCounted):
             return self.words("own_count", **facts | {"count": event.count})
         if type(event) in _OBSERVED:
             return self.words(_OBSERVED[type(event)], **facts)
-        return super().say(at, alone)
+        return super().sentence(event, alone)
 
     def say_queued(self, count: int) -> str:
         return self.words("own_queued", n=count)
@@ -86,23 +85,19 @@ class OwnNarrator(DbscanNarrator):
     def say_closed(self, cluster: int) -> str:
         return self.words("own_close", cluster=cluster)
 
-    def say_reached(self, at: int) -> str:
-        return self.say(at, alone=True)
+    def say_reached(self, event: ev.Event) -> str:
+        return self.sentence(event)
 
-    def summary(self, start: int, stop: int) -> str:
+    def say_stretch(self, start: int, stop: int) -> str:
         if growing := self.growing(start, stop):
             return self.words("own_grow", cluster=growing.cluster, point=self.name(growing.point))
         opened = self.index.tally(start, stop)[ev.ClusterOpened]
         return self.words("own_scan" if opened else "own_running", n=opened)
 
-    def contrast(self, others: Sequence[Narrator]) -> str:
+    def contrast(self, others: Sequence[Narrator[Algorithm]]) -> str:
         return self.words("own_running")
 
-    def questions(self, planner: CameraPlanner) -> list[Question]:
-        """Answers read from a generator that may be wrong would teach its mistakes."""
-        return []
-
-    def cause(self, other: Narrator) -> str | None:
+    def cause(self, other: Narrator[Algorithm]) -> str | None:
         return None
 
     def conclusion(self) -> str:
