@@ -21,7 +21,8 @@ from sklearn.cluster import DBSCAN
 
 import stepdbscan as sd
 from stepdbscan.families import ALGORITHMS
-from stepdbscan.settings.registry import EXPLAINERS, METRICS
+from stepdbscan.families.dbscan.explainers import EXPLAINERS
+from stepdbscan.settings.registry import METRICS
 
 SIZES = [int(n) for n in os.environ.get("SIZES", "100 5000 100000").split()]
 

@@ -6,7 +6,7 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from stepdbscan.engine.events import (
     ClusterClosed,
@@ -40,19 +40,40 @@ from stepdbscan.families.optics.events import PlotFinished, PointOrdered, QueueR
 from stepdbscan.settings.errors import InputError
 
 if TYPE_CHECKING:
-    from stepdbscan.api.run import Run, dbscan, load, sketch, trace
-    from stepdbscan.homework.exercise import exercise
-    from stepdbscan.homework.grade import grade
+    from stepdbscan.api.comparison import Comparison
+    from stepdbscan.api.explanation import Explanation
+    from stepdbscan.api.functions import dbscan, load, sketch, trace
+    from stepdbscan.api.keywords import PictureOptions, RunOptions
+    from stepdbscan.api.lesson import Lesson
+    from stepdbscan.api.reports import (
+        BordersReport,
+        CheckReport,
+        RelationReport,
+        ShufflesReport,
+        TuningReport,
+        WhyReport,
+    )
+    from stepdbscan.api.run import Run
+
+    # It needs the notebook extra, so `import *` must not ask for it.
+    from stepdbscan.api.stepper import Stepper as Stepper
+    from stepdbscan.engine.state import State
+    from stepdbscan.homework.exercise import Exercise, exercise
+    from stepdbscan.homework.grade import GradeReport, grade
+    from stepdbscan.notebook.display import Player
 
 __all__ = [
     "BorderAssigned",
     "BorderContested",
+    "BordersReport",
     "BranchBorn",
     "BranchWeighed",
     "CentreMoved",
     "CentrePlaced",
+    "CheckReport",
     "ClusterClosed",
     "ClusterOpened",
+    "Comparison",
     "CoreJoined",
     "CoreMarked",
     "CoreMeasured",
@@ -60,11 +81,17 @@ __all__ = [
     "EdgeAdded",
     "EdgesCut",
     "Event",
+    "Exercise",
+    "Explanation",
+    "GradeReport",
     "GroupsJoined",
     "InputError",
+    "Lesson",
     "NeighboursCounted",
     "NoiseAssigned",
     "NoiseReclaimed",
+    "PictureOptions",
+    "Player",
     "PlotFinished",
     "PointAssigned",
     "PointEnqueued",
@@ -72,9 +99,15 @@ __all__ = [
     "PointOrdered",
     "PointVisited",
     "QueueReordered",
+    "RelationReport",
     "RoundStarted",
     "Run",
+    "RunOptions",
+    "ShufflesReport",
+    "State",
     "TreeCut",
+    "TuningReport",
+    "WhyReport",
     "dbscan",
     "exercise",
     "grade",
@@ -83,13 +116,37 @@ __all__ = [
     "trace",
 ]
 
+_LOADED_ON_USE = {
+    "api.comparison": ("Comparison",),
+    "api.explanation": ("Explanation",),
+    "api.functions": ("dbscan", "load", "sketch", "trace"),
+    "api.keywords": ("PictureOptions", "RunOptions"),
+    "api.lesson": ("Lesson",),
+    "api.reports": (
+        "BordersReport",
+        "CheckReport",
+        "RelationReport",
+        "ShufflesReport",
+        "TuningReport",
+        "WhyReport",
+    ),
+    "api.run": ("Run",),
+    "api.stepper": ("Stepper",),
+    "engine.state": ("State",),
+    "homework.exercise": ("Exercise", "exercise"),
+    "homework.grade": ("GradeReport", "grade"),
+    "notebook.display": ("Player",),
+}
+"""The names in each module that needs numpy, which `stepdbscan --help` should not wait for."""
 
-def __getattr__(name: str) -> Any:
-    """The API loads on first use, so that `stepdbscan --help` starts without numpy."""
-    if name in __all__:
-        module = f"homework.{name}" if name in ("exercise", "grade") else "api.run"
-        return getattr(import_module(f"stepdbscan.{module}"), name)
-    raise AttributeError(f"module 'stepdbscan' has no attribute {name!r}")
+# A type checker that saw this function would accept any name, misspelt or not.
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for module, names in _LOADED_ON_USE.items():
+            if name in names:
+                return getattr(import_module(f"stepdbscan.{module}"), name)
+        raise AttributeError(f"module 'stepdbscan' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from stepdbscan import families
-from stepdbscan.api.dbscan import dbscan_to_explain
-from stepdbscan.api.results import Answer, Comparison, Drawable, Explanation, tuning_of
+from stepdbscan.api.comparison import Comparison
+from stepdbscan.api.explanation import Explanation
+from stepdbscan.api.reports import BordersReport, TuningReport
+from stepdbscan.api.saveable import Drawable
 from stepdbscan.data.lesson import CARDS, NOT_HANDED_DOWN, WHOLE_FILM, ChapterPlan, LessonPlan
 from stepdbscan.data.source import source_of
-from stepdbscan.families.dbscan.films.reports import DrawnBorders
 from stepdbscan.film.card import card
 from stepdbscan.film.film import Chapter
 from stepdbscan.film.runs import DrawnRun
@@ -62,8 +63,8 @@ class Chapters:
         if chapter.kind == "compare":
             return Comparison(setup, chapter.vs, chapter.teaches)
         if chapter.kind == "race":
-            return Answer(setup, DrawnBorders(dbscan_to_explain(setup)))
-        return tuning_of(setup) if chapter.kind == "sweep" else None
+            return BordersReport(setup)
+        return TuningReport(setup) if chapter.kind == "sweep" else None
 
     def made(self, chapter: ChapterPlan, room: float | None) -> tuple[Chapter, Options]:
         setup = self.setup(chapter, room)

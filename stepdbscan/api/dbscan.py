@@ -1,17 +1,23 @@
 """The DBSCAN behind a run, for the reports that no other algorithm has."""
 
+from typing import cast
+
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings.errors import InputError
 
+NO_ALGORITHM = "Leave out --algorithm."
+"""The usual remedy when a report is asked of an algorithm that has none."""
+
 
 def dbscan_to_check(setup: Setup) -> Dbscan:
+    """The run's algorithm, if `check` can judge against it. A user's own generator will do."""
     require_checkable(setup)
-    assert isinstance(setup.algorithm, Dbscan)
-    return setup.algorithm
+    return cast(Dbscan, setup.algorithm)
 
 
 def require_checkable(setup: Setup) -> None:
+    """Refuse any other algorithm by its class, before it is set to work on the points."""
     if not issubclass(family := setup.options.algorithm, Dbscan):
         raise InputError(
             f"check judges DBSCAN's labels, and not those of {family.name}. If DBSCAN made them, "
@@ -19,7 +25,8 @@ def require_checkable(setup: Setup) -> None:
         )
 
 
-def dbscan_to_explain(setup: Setup, remedy: str = "Leave out --algorithm.") -> Dbscan:
+def dbscan_to_explain(setup: Setup, remedy: str = NO_ALGORITHM) -> Dbscan:
+    """The run's algorithm, if it is a built-in DBSCAN. A user's own may break DBSCAN's rules."""
     from stepdbscan.families.dbscan.own.family import Own
 
     if isinstance(algorithm := setup.algorithm, Own):

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stepdbscan.api.chapters import Chapters
-from stepdbscan.api.results import Saveable
+from stepdbscan.api.saveable import Saveable
 from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
 from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.film.film import FULL_HD, Chapter, Film
@@ -83,9 +83,9 @@ class Lesson(Saveable):
     def name(self) -> str:
         return self._plan.path.stem
 
-    def _with(self, options: dict[str, Any]) -> "Lesson":
+    def _with(self, options: Mapping[str, Any]) -> "Lesson":
         with unannounced():
-            return Lesson(self._plan, self._given | options) if options else self
+            return Lesson(self._plan, {**self._given, **options}) if options else self
 
     @property
     def _options(self) -> Options:
@@ -140,8 +140,13 @@ class Lesson(Saveable):
         a, b = self._facts[number : number + 2]
         return Seam(a.data is not None and a.data == b.data, a.arrangement != b.arrangement)
 
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"This is a lesson, and has no {name!r}. It has save() and player().")
+    # `load` returns runs too, so say which this is. Type checkers must not see a catch-all.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            raise AttributeError(
+                f"This is a lesson, and has no {name!r}. It has save() and player()."
+            )
 
     def __repr__(self) -> str:
         rows = (

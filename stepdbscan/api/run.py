@@ -1,104 +1,45 @@
-"""The Python interface. Keywords are the options of the command line."""
+"""`Run`, the object that `trace` and `load` return."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from difflib import get_close_matches
-from pathlib import Path
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stepdbscan import families
-from stepdbscan.api.dbscan import dbscan_to_check, dbscan_to_explain
-from stepdbscan.api.results import Answer, Comparison, Drawable, Explanation, tuning_of
+from stepdbscan.api.comparison import Comparison
+from stepdbscan.api.explanation import Explanation, Topic
+from stepdbscan.api.keywords import RunOptions, SaveOptions, lists_options
+from stepdbscan.api.saveable import Drawable
 from stepdbscan.data.arrays import Floats, Ints
-from stepdbscan.data.documents import read_toml
-from stepdbscan.data.labels import read_labels
-from stepdbscan.data.models import differences, model_of
-from stepdbscan.data.source import in_memory, locate, open_source
 from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import State
+from stepdbscan.film.family import Family
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import limits
-from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
-from stepdbscan.story.wording import check_wording
 
+# Reports, films and widgets are imported on first use, so that labels alone come quickly.
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from stepdbscan.api.lesson import Lesson
+    from stepdbscan.api.reports import (
+        BordersReport,
+        CheckReport,
+        RelationReport,
+        ShufflesReport,
+        TuningReport,
+        WhyReport,
+    )
+    from stepdbscan.api.stepper import Stepper
     from stepdbscan.film.film import Film
-    from stepdbscan.notebook.stepper import Stepper
-
-
-def dbscan(
-    X: Any, eps: float | None = None, min_samples: int | None = None, **options: Any
-) -> Iterator[Event]:
-    """A lazy generator of events. The input is checked at once; the work waits to be asked for."""
-    return events_of(trace(X, eps, min_samples, **options)._setup)
-
-
-def events_of(setup: Setup) -> Iterator[Event]:
-    """Any caveat follows the last event, since it takes the whole result to find."""
-    algorithm = setup.algorithm
-
-    def stream() -> Iterator[Event]:
-        yield from algorithm.events()
-        setup.announce()
-
-    return stream()
-
-
-def trace(
-    X: Any, eps: float | None = None, min_samples: int | None = None, **options: Any
-) -> "Run":
-    """A run on an array, a list of rows or a data frame.
-
-    `eps` defaults to the suggested one, and `min_samples` to 5.
-    """
-    given = {"eps": eps, "min_samples": min_samples, **options}
-    return Run(Setup(in_memory(X), families.default_options().update(given)))
-
-
-def load(source: str | Path, **options: Any) -> "Run | Lesson":
-    """A run on a scene or a data file, or a lesson. Keywords override what the file says."""
-    return open_lesson(source, options) or Run(open_setup(source, options))
-
-
-def sketch(eps: float = 1, min_samples: int = 4, **options: Any) -> "Stepper":
-    """A stepper on an empty plot, about 12 by 8, for points drawn by hand."""
-    stepper = trace([[0, 0], [10, 7]], eps, min_samples).stepper(**options)
-    stepper.clear()
-    return stepper
-
-
-def open_lesson(name: str | Path, changes: Mapping[str, Any]) -> "Lesson | None":
-    path = locate(name)
-    if path.suffix.lower() != ".toml" or not _is_lesson(document := read_toml(path)):
-        return None
-    from stepdbscan.api.lesson import Lesson
-    from stepdbscan.data.lesson import plan_of
-
-    return Lesson(plan_of(document, path, families.default_options()), changes)
-
-
-def _is_lesson(document: Mapping[str, Any]) -> bool:
-    """A misspelt `chapter` counts, so that the error is about that key and not about scenes."""
-    return bool(get_close_matches("chapter", [key.casefold() for key in document], cutoff=0.75))
-
-
-def open_setup(name: str | Path, changes: Mapping[str, Any]) -> Setup:
-    source, options = open_source(name, families.default_options(), changes)
-    if source.wording:
-        check_wording(source.wording, families.all_wording())
-    return Setup(source, options)
 
 
 class Run(Drawable):
-    """One clustering. Labels, events and pictures are each worked out when first asked for."""
+    """One clustering of some points, from `trace`, `load` or another run's `rerun`.
+
+    Labels, events and pictures are each worked out when they are first asked for. A run never
+    changes: `rerun` makes a new one with other options.
+    """
 
     def __init__(self, setup: Setup) -> None:
         self._setup, self._history = setup, setup.history
@@ -111,12 +52,13 @@ class Run(Drawable):
 
     @property
     def roles(self) -> NDArray[np.str_]:
-        """core, border, noise or skipped; under other algorithms than DBSCAN, member."""
+        """Each row's role: core, border, noise or skipped, or member if it is not DBSCAN."""
         self._announce()
         return self._history.result.roles
 
     @property
     def events(self) -> Sequence[Event]:
+        """Everything that the algorithm did, in order."""
         self._announce()
         return self._history.events
 
@@ -127,126 +69,185 @@ class Run(Drawable):
 
     @property
     def names(self) -> list[str]:
+        """Each row's name, as captions and reports show it."""
         return [self._history.points.name(row) for row in range(len(self._history.points))]
 
     @property
-    def eps(self) -> float | None:
-        return self._setup.algorithm.eps
+    def algorithm(self) -> Family:
+        """The `Family` at work on these points. Read your own family's extra results from it."""
+        return self._setup.algorithm
 
     @property
-    def min_samples(self) -> int:
-        return self._setup.options.min_samples
+    def eps(self) -> float | None:
+        """The eps in effect, whether given or suggested. None if the algorithm is using none."""
+        return self.algorithm.eps
 
-    def __getattr__(self, name: str) -> Any:
-        """What only some algorithms give, such as `reachability` or `linkage`."""
-        if name.startswith("_") or name not in (
-            "ordering",
-            "reachability",
-            "core_distances",
-            "linkage",
-        ):
-            raise AttributeError(f"A run of this algorithm has no attribute {name!r}.")
-        return getattr(self._setup.algorithm, name).copy()
+    @property
+    def min_samples(self) -> int | None:
+        """The min_samples in effect. None if the algorithm has none, as k-means has not."""
+        return self._setup.options.min_samples if "min_samples" in self.algorithm.uses else None
+
+    @property
+    def ordering(self) -> Ints:
+        """OPTICS only: the rows, in the order of the reachability plot."""
+        return self._array("ordering", "optics")
+
+    @property
+    def reachability(self) -> Floats:
+        """OPTICS only: each row's reachability distance, which is inf if nothing reached it."""
+        return self._array("reachability", "optics")
+
+    @property
+    def core_distances(self) -> Floats:
+        """OPTICS and HDBSCAN only: the least radius at which each row is a core."""
+        return self._array("core_distances", "optics", "hdbscan")
+
+    @property
+    def linkage(self) -> Floats:
+        """Agglomerative only: scipy's linkage matrix, for the points in their visiting order."""
+        return self._array("linkage", "agglomerative")
+
+    def _array(self, name: str, *owners: str) -> NDArray[Any]:
+        """A copy of a result that only the algorithms in `owners` have."""
+        if not hasattr(self.algorithm, name):
+            remedy = " or ".join(f"algorithm={owner!r}" for owner in owners)
+            raise AttributeError(f"A run of {self.algorithm.name} has no {name}. Use {remedy}.")
+        return np.array(getattr(self.algorithm, name))
 
     def state(self, k: int) -> State:
-        """After `k` events: `labels`, `roles`, `queue` and `current`. -1 is the end."""
+        """The `labels`, `roles`, `queue` and `current` point after `k` events. -1 is the end."""
         return self._history.state(k)
 
+    @overload
+    def rerun(self, **options: Unpack[RunOptions]) -> "Run": ...
+    @overload
+    def rerun(self, *, algorithm: type[Family], **options: Any) -> "Run": ...
+    @lists_options(RunOptions)
     def rerun(self, **options: Any) -> "Run":
-        """A new run on the same data, with some options changed."""
+        """A new run on the same data, with some options changed.
+
+        An option that is left out keeps this run's value, and None restores its default.
+        """
         return Run(self._setup.varied(options))
 
-    def borders(self, shuffles: int | None = None) -> Answer:
-        """What depends on the visiting order: exactly, or as far as so many `shuffles` show."""
+    @overload
+    def borders(self, shuffles: None = None) -> "BordersReport": ...
+    @overload
+    def borders(self, shuffles: int) -> "ShufflesReport": ...
+    def borders(self, shuffles: int | None = None) -> "BordersReport | ShufflesReport":
+        """Report what depends on the order in which the points are visited.
+
+        Parameters
+        ----------
+        shuffles : int | None, default None
+            How many random orders to try, with any algorithm. None gives DBSCAN's exact answer.
+        """
+        from stepdbscan.api.reports import BordersReport, ShufflesReport
+
         self._announce()
-        if shuffles is not None:
-            from stepdbscan.film.shuffles import DrawnShuffles
+        if shuffles is None:
+            remedy = "Try some orders with --shuffles 30, or leave out --algorithm."
+            return BordersReport(self._setup, remedy)
+        return ShufflesReport(self._setup, shuffles)
 
-            return Answer(self._setup, DrawnShuffles(self._setup, shuffles))
-        from stepdbscan.families.dbscan.films.reports import DrawnBorders
+    @overload
+    def why(self, point: int | str, other: None = None) -> "WhyReport": ...
+    @overload
+    def why(self, point: int | str, other: int | str) -> "RelationReport": ...
+    def why(self, point: int | str, other: int | str | None = None) -> "WhyReport | RelationReport":
+        """Report why a point is core, border or noise, or how two points are related.
 
-        remedy = "Try some orders with --shuffles 30, or leave out --algorithm."
-        return Answer(self._setup, DrawnBorders(dbscan_to_explain(self._setup, remedy)))
+        Parameters
+        ----------
+        point : int | str
+            A point's name, or its row number from 0.
+        other : int | str | None, default None
+            A second point, to ask whether one is reachable from the other.
+        """
+        from stepdbscan.api.reports import RelationReport, WhyReport
 
-    def why(self, point: int | str, other: int | str | None = None) -> Answer:
-        """Why a point is what it is, or how two are related. Give names or row numbers."""
-        from stepdbscan.families.dbscan.films.reports import DrawnRelation, DrawnWhy
-
-        find, form = self._history.points.find, dbscan_to_explain(self._setup)
-        report = (
-            DrawnWhy(form, find(point))
-            if other is None
-            else DrawnRelation(form, find(point), find(other))
-        )
+        setup = self._setup
+        report = WhyReport(setup, point) if other is None else RelationReport(setup, point, other)
         self._announce()
-        return Answer(self._setup, report)
+        return report
 
     def check(
         self, labels: Any = None, noise_label: object = None, label_column: str | int | None = None
-    ) -> Answer:
-        """Whether another program's labels are right: an array, a frame, a path or a model.
+    ) -> "CheckReport":
+        """Judge whether another program's labels are a right answer for this run.
 
-        With no labels it judges the run's own, which tells whether your generator is right.
+        Parameters
+        ----------
+        labels : array, data frame, path, fitted model or Run, default None
+            The labels to judge. None judges this run's own, which tests your own generator.
+        noise_label : object, default None
+            The label that means noise. By default it is worked out.
+        label_column : str | int | None, default None
+            The column of a table that holds the labels, by name or by position from 1.
         """
-        from stepdbscan.families.dbscan.films.verdict import DrawnCheck
+        from stepdbscan.api.reports import CheckReport
+        from stepdbscan.api.their_labels import readings_of
 
-        setup, theirs = self._setup, self if labels is None else labels
-        form = dbscan_to_check(setup)
-        model = theirs._as_model() if isinstance(theirs, Run) else model_of(theirs)
-        unlike: tuple[str, ...] = ()
-        if model is not None:
-            theirs, noise_label = model.labels_, -1 if noise_label is None else noise_label
-            unlike = tuple(differences(model, setup.options, form.space.eps, EARTH_RADIUS_KM))
-        table, points, options = setup.source.table, setup.points, setup.options
-        readings = read_labels(theirs, table, points, options, noise_label, label_column)
+        given = self if labels is None else labels
+        theirs = given._setup if isinstance(given, Run) else given
+        readings = readings_of(theirs, self._setup, noise_label, label_column)
         self._announce()
-        report = DrawnCheck(form.solution, [replace(each, differences=unlike) for each in readings])
-        return Answer(setup, report)
+        return CheckReport(self._setup, readings)
 
-    def _as_model(self) -> SimpleNamespace:
-        options = self._setup.options
-        settings = {name: options[name] for name in ("min_samples", "metric", "p")}
-        eps = ball_eps(self._setup.algorithm)
-        return SimpleNamespace(labels_=self._history.result.labels, eps=eps, **settings)
+    def tune(self) -> "TuningReport":
+        """Suggest an eps for this data and min_samples."""
+        from stepdbscan.api.reports import TuningReport
 
-    def tune(self) -> Answer:
-        """The suggested eps for this data and min_samples."""
-        return tuning_of(self._setup)
+        return TuningReport(self._setup)
 
-    def explain(self, topic: str) -> Explanation:
-        """A film of `roles`, `reachability`, `k-distance`, `metrics` or `dimensions`."""
+    def explain(self, topic: Topic) -> Explanation:
+        """Make the film of one of DBSCAN's ideas, on this data.
+
+        Parameters
+        ----------
+        topic : 'roles', 'reachability', 'k-distance', 'metrics' or 'dimensions'
+            The idea to explain.
+        """
         explanation = Explanation(self._setup, topic)
-        if self._setup.options.eps and ball_eps(self._setup.algorithm):
+        if self._setup.options.eps and ball_eps(self.algorithm):
             self._announce()
         return explanation
 
     def compare(self, *variations: "Mapping[str, Any] | Run") -> Comparison:
-        """This run beside others, each a run or a dict of options; by default, the scene's."""
-        given: Any = variations
-        comparison = Comparison(self._setup, given)
+        """Show this run beside one to three others. With no argument they are the scene's `vs`."""
+        comparison = Comparison(self._setup, variations)
         self._announce()
         for other in comparison._others:
             other.announce()
         return comparison
 
-    def figure(self, k: int | None = None, **options: Any) -> "Figure":
-        """The picture after `k` events, by default the result, as a matplotlib Figure."""
+    @lists_options(SaveOptions)
+    def figure(self, k: int | None = None, **options: Unpack[SaveOptions]) -> "Figure":
+        """The picture as a matplotlib Figure. Its `axes[0]` is in data coordinates.
+
+        Parameters
+        ----------
+        k : int | None, default None
+            How many events have happened. None shows the result.
+        """
         if k is None:
             return super().figure(**options)
         from stepdbscan.film.runs import require_drawable
 
-        run = self.rerun(**options)
+        run = Run(self._varied(options))
         require_drawable(run._setup)
         position = run._history.position(k)
+        # The result is one step further on than the last event.
         return run.figure(step="event", steps=position + (position == len(run.events)))
 
-    def stepper(self, **options: Any) -> "Stepper":
-        """A live widget for Jupyter. It needs the `notebook` extra."""
-        from stepdbscan.notebook.stepper import Stepper
+    @lists_options(RunOptions)
+    def stepper(self, **options: Unpack[RunOptions]) -> "Stepper":
+        """A live widget for Jupyter, to step through the run. It needs the `notebook` extra."""
+        from stepdbscan.api.stepper import Stepper
 
         return Stepper(self._ready(options)._setup, Run)
 
-    def _varied(self, options: dict[str, Any]) -> Setup:
+    def _varied(self, options: Mapping[str, Any]) -> Setup:
         return self._setup.varied(options)
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
@@ -255,14 +256,9 @@ class Run(Drawable):
         setup.announce()
         return DrawnRun(setup).film()
 
-    def _announce(self) -> None:
-        self._setup.announce()
-
-    def _caveat(self) -> str | None:
-        return self._setup.algorithm.caveat(self._setup.words)
-
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [self._setup.summary(), self._caveat()]))
+        caveat = self.algorithm.caveat(self._setup.words)
+        return "\n".join(filter(None, [self._setup.summary(), caveat]))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         if len(self._history.points) > limits.DRAWN_POINTS:
@@ -270,5 +266,6 @@ class Run(Drawable):
         from stepdbscan.notebook.display import picture_bundle
 
         film = self._film(self._varied({"layout": "plot"}), False)
+        # The summary exists only in English, so other languages keep the film's own caption.
         english = self._setup.options.lang == "en"
         return picture_bundle(film, repr(self), caption=self._setup.summary() if english else None)

@@ -58,7 +58,7 @@ def _changes(arguments: Namespace) -> dict[str, Any]:
 
 def _setup(arguments: Namespace) -> "Setup":
     changes = _changes(arguments)
-    from stepdbscan.api.run import open_setup
+    from stepdbscan.api.sources import open_setup
 
     setup, outputs = open_setup(arguments.source, changes), getattr(arguments, "output", None)
     if arguments.command in ("render", "explain", "compare"):
@@ -90,7 +90,7 @@ def _usual(setup: "Setup", name: str) -> list[Path]:
 
 def render(arguments: Namespace) -> None:
     changes = _changes(arguments) | {"chapter": arguments.chapter}
-    from stepdbscan.api.run import open_lesson
+    from stepdbscan.api.sources import open_lesson
 
     if lesson := open_lesson(arguments.source, changes):
         # One chapter must not replace the film of the whole lesson.
@@ -134,10 +134,9 @@ def _table_target(name: str, setup: "Setup") -> Path:
 
 
 def events(arguments: Namespace) -> None:
-    from stepdbscan.api.run import events_of
     from stepdbscan.export.tables import write_events
 
-    stream = events_of(_setup(arguments))
+    stream = _setup(arguments).stream_events()
     with results() as file:
         write_events(file, stream)
 
@@ -174,18 +173,18 @@ def check(arguments: Namespace) -> int:
 
 
 def tune(arguments: Namespace) -> None:
-    from stepdbscan.api.results import tuning_of
+    from stepdbscan.api.reports import TuningReport
 
-    report = tuning_of(_setup(arguments))
+    report = TuningReport(_setup(arguments))
     save(report, arguments.output)
     print_report(report, arguments.json)
 
 
 def explain(arguments: Namespace) -> None:
-    from stepdbscan.api.results import topic_of
+    from stepdbscan.api.explanation import topic_of
     from stepdbscan.api.run import Run
 
-    topic = topic_of(arguments.topic)
+    topic: Any = topic_of(arguments.topic)
     arguments.source = arguments.source or catalogue.scene_for(topic)
     setup = _setup(arguments)
     save(Run(setup).explain(topic), arguments.output or _usual(setup, topic))

@@ -14,7 +14,7 @@ from stepdbscan.export.safely import check_target, draft_of
 from stepdbscan.settings.errors import InputError, notice
 
 if TYPE_CHECKING:
-    from stepdbscan.api.results import Answer
+    from stepdbscan.homework.grade import GradeReport
 
 COLUMNS = ("file", "verdict", "mark", "passed", "cases", "cause", "witness")
 
@@ -22,7 +22,7 @@ COLUMNS = ("file", "verdict", "mark", "passed", "cases", "cause", "witness")
 def grade(arguments: Namespace) -> int:
     from stepdbscan.export.progress import counting
     from stepdbscan.homework.child import findings_of, references_of
-    from stepdbscan.homework.grade import SECONDS, answer_of, checked_limits
+    from stepdbscan.homework.grade import SECONDS, GradeReport, checked_limits
 
     references = references_of(arguments.programs)
     files = [reference.rpartition(":")[0] for reference in references]
@@ -35,7 +35,7 @@ def grade(arguments: Namespace) -> int:
     grades, limits = [], checked_limits(arguments.seed, arguments.time_limit or SECONDS)
     with counting("grade", " programs", len(files)) as count:
         for findings in findings_of(references, *limits):
-            grades.append(answer_of(findings))
+            grades.append(GradeReport(findings))
             count()
     for table in tables:
         with draft_of(table) as draft:
@@ -53,7 +53,7 @@ def grade(arguments: Namespace) -> int:
     return int(any(each.verdict == "wrong" for each in grades))
 
 
-def _marks(files: Sequence[str], grades: Sequence["Answer"]) -> str:
+def _marks(files: Sequence[str], grades: Sequence["GradeReport"]) -> str:
     from stepdbscan.export.tables import inert
     from stepdbscan.render.fonts import printable
 

@@ -13,7 +13,7 @@ from stepdbscan.settings.errors import notice
 
 if TYPE_CHECKING:
     from stepdbscan.analysis.report import Report
-    from stepdbscan.api.results import Answer, Saveable
+    from stepdbscan.api.saveable import Saveable
 
 OUTPUTS = Path("outputs")
 
@@ -42,5 +42,5 @@ def save(drawable: "Saveable", outputs: list[Any]) -> None:
         notice(f"Wrote {', '.join(map(str, outputs))}")
 
 
-def print_report(report: "Answer | Report", as_json: bool) -> None:
+def print_report(report: "Report", as_json: bool) -> None:
     say(json.dumps(report.to_dict(), ensure_ascii=False) if as_json else report.with_flags())

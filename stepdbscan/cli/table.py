@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from stepdbscan.families.dbscan.explainers import EXPLAINERS
 from stepdbscan.settings.options import CLUSTERING, DATA, PICTURE
-from stepdbscan.settings.registry import DOCUMENTS, EXPLAINERS, FORMATS
+from stepdbscan.settings.registry import DOCUMENTS, FORMATS
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Lesson files: settings, and then chapters. Reading one checks every key, and opens no data."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from stepdbscan.data.documents import beside, keys_of, tables, texts
 from stepdbscan.data.scene import Scene, read_scene, refuse_code, scene_of
 from stepdbscan.data.source import locate
-from stepdbscan.settings import limits, registry, values
+from stepdbscan.settings import limits, values
 from stepdbscan.settings.errors import InputError, located, unknown
 from stepdbscan.settings.options import Options, canonical, one_of, parsed
 
@@ -68,7 +68,9 @@ class LessonPlan:
             return read_scene(path, defaults) if is_scene else Scene(path, defaults), path
 
 
-def plan_of(document: Mapping[str, Any], path: Path, defaults: Options) -> LessonPlan:
+def plan_of(
+    document: Mapping[str, Any], path: Path, defaults: Options, topics: Collection[str]
+) -> LessonPlan:
     with located(path.name, keys=True):
         keys = {canonical(k): v for k, v in keys_of(document, "lesson", FORMAT).items()}
         settings = beside(_options(keys, TOP_KEYS, defaults), path.parent)
@@ -80,12 +82,19 @@ def plan_of(document: Mapping[str, Any], path: Path, defaults: Options) -> Lesso
             "source": _given(keys, "source", values.path),
             "wording": _given(keys, "wording", texts) or {},
         }
-    plans = (_chapter(path, n, table, shared, defaults) for n, table in enumerate(chapters, 1))
+    plans = (
+        _chapter(path, n, table, shared, defaults, topics) for n, table in enumerate(chapters, 1)
+    )
     return LessonPlan(path, settings, scenes, tuple(plans))
 
 
 def _chapter(
-    path: Path, number: int, table: Mapping[str, Any], shared: Mapping[str, Any], defaults: Options
+    path: Path,
+    number: int,
+    table: Mapping[str, Any],
+    shared: Mapping[str, Any],
+    defaults: Options,
+    topics: Collection[str],
 ) -> ChapterPlan:
     keys = {canonical(key): value for key, value in table.items()}
     place = f"{path.name}, chapter {number}" + (
@@ -112,7 +121,7 @@ def _chapter(
             _given(keys, "outro", _lines) or (),
             _card_text(keys, kind),
             _given(keys, "show", one_of("show", ("points", "clusters"))) == "clusters",
-            _topic(keys) if kind == "explain" else None,
+            _topic(keys, topics) if kind == "explain" else None,
             tuple(vs),
             _given(keys, "teaches", values.text),
         )
@@ -137,10 +146,10 @@ def _options(keys: Mapping[str, Any], own: tuple[str, ...], defaults: Options) -
     return {key: value for key, value in keys.items() if key not in own}
 
 
-def _topic(keys: Mapping[str, Any]) -> str:
+def _topic(keys: Mapping[str, Any], topics: Collection[str]) -> str:
     if "topic" not in keys:
-        raise InputError(f"topic is missing. Give one of: {', '.join(registry.EXPLAINERS)}.")
-    return str(one_of("topic", registry.EXPLAINERS)(keys["topic"]))
+        raise InputError(f"topic is missing. Give one of: {', '.join(topics)}.")
+    return str(one_of("topic", topics)(keys["topic"]))
 
 
 def _card_text(keys: Mapping[str, Any], kind: str) -> tuple[str, ...]:

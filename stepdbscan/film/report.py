@@ -1,22 +1,12 @@
-"""A result that has a film. What users then do with the film is the same for all."""
+"""The picture that most reports use: a run's result, with something pointed out."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from stepdbscan.analysis.report import Report
+from stepdbscan.film.film import Film
+from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.story.frames import Arrow, Ball, Frame, Moment
 from stepdbscan.story.story import OneFrame
-
-if TYPE_CHECKING:
-    from stepdbscan.film.film import Film
-
-
-class DrawnReport(Report, ABC):
-    @abstractmethod
-    def film(self, setup: Setup, moving: bool) -> "Film":
-        """`setup` has the picture options. A still may show something other than a film does."""
 
 
 def result_film(
@@ -25,10 +15,8 @@ def result_film(
     ball: Ball | None,
     marked: tuple[int, ...],
     arrows: Iterable[tuple[int, int]] = (),
-) -> "Film":
-    """One picture of the result, with something pointed out."""
-    from stepdbscan.film.runs import DrawnRun
-
+) -> Film:
+    """A film of one frame, with the `marked` rows ringed and `arrows` between pairs of rows."""
     run = DrawnRun(setup)
     moment = Moment(
         len(setup.history.events),

@@ -1,12 +1,13 @@
 """A source with its options, and the history that they give."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from stepdbscan.data.points import Points
 from stepdbscan.data.source import Source
+from stepdbscan.engine.events import Event
 from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family, wording_of
 from stepdbscan.render.house_style import theme_of
@@ -92,6 +93,17 @@ class Setup:
         if caveat := self.algorithm.caveat(self.words):
             with self._given.only_new():
                 notice(caveat)
+
+    def stream_events(self) -> Iterator[Event]:
+        """The events, none of which is kept. Bad settings are refused before the first is taken."""
+        algorithm = self.algorithm
+
+        def stream() -> Iterator[Event]:
+            yield from algorithm.events()
+            # It takes the whole result to find a caveat, so it follows the last event.
+            self.announce()
+
+        return stream()
 
     def summary(self) -> str:
         return self.algorithm.summary(self.history.result)

@@ -8,7 +8,6 @@ import numpy as np
 
 from stepdbscan.analysis.shuffles import Shuffles
 from stepdbscan.data.arrays import Ints
-from stepdbscan.film.report import DrawnReport, result_film
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import values
 from stepdbscan.settings.options import parsed
@@ -20,16 +19,19 @@ if TYPE_CHECKING:
 MOST_SHUFFLES = 10_000
 
 
-class DrawnShuffles(Shuffles, DrawnReport):
-    def __init__(self, setup: Setup, count: object) -> None:
-        tries = parsed("shuffles", values.whole(1, MOST_SHUFFLES), count)
-        super().__init__(setup.points, setup.history.result.labels, _shuffled(setup, tries))
+def shuffles_film(setup: Setup, report: Shuffles) -> "Film":
+    """The result, with the points that moved ringed unless they are too many to tell apart."""
+    from stepdbscan.film.report import result_film
 
-    def film(self, setup: Setup, moving: bool) -> "Film":
-        marked = tuple(self.unstable) if len(self.unstable) <= MOST_RINGED else ()
-        key = "shuffles_once" if self.shuffles == 1 else "shuffles_map"
-        caption = setup.words(key, shuffles=self.shuffles, n=len(self.unstable))
-        return result_film(setup, caption, None, marked)
+    marked = tuple(report.unstable) if len(report.unstable) <= MOST_RINGED else ()
+    key = "shuffles_once" if report.shuffles == 1 else "shuffles_map"
+    caption = setup.words(key, shuffles=report.shuffles, n=len(report.unstable))
+    return result_film(setup, caption, None, marked)
+
+
+def shuffled_labels(setup: Setup, count: object) -> Iterator[Ints]:
+    """The labels under `count` random orders. A bad count is refused before any clustering."""
+    return _shuffled(setup, parsed("shuffles", values.whole(1, MOST_SHUFFLES), count))
 
 
 def _shuffled(setup: Setup, count: int) -> Iterator[Ints]:

@@ -1,12 +1,14 @@
 """An exercise: problems that are made up or are the lecturer's own, with a sheet and a key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from stepdbscan import families
+from stepdbscan.api.keywords import RunOptions, lists_options
 from stepdbscan.api.languages import check_language
-from stepdbscan.api.run import Run, open_setup
+from stepdbscan.api.run import Run
+from stepdbscan.api.sources import open_setup
 from stepdbscan.export.paper import documents
 from stepdbscan.film.setup import Setup
 from stepdbscan.homework.marking import NAMES, setup_of
@@ -17,13 +19,27 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import DATA, SHARED, canonical, one_of, parsed
 
 PLAIN_RUN = {"algorithm": None, "frontier": None, "border": None}
-"""What the sheet asks for, whatever the scene has."""
+"""A sheet asks for classic DBSCAN, so these options go back to their defaults."""
 
 
+@lists_options(RunOptions)
 def exercise(
-    source: str | Path | Run | None = None, variants: int = 1, twists: Any = (), **options: Any
+    source: str | Path | Run | None = None,
+    variants: int = 1,
+    twists: str | Iterable[str] = (),
+    **options: Unpack[RunOptions],
 ) -> "Exercise":
-    """With no `source` the points are made up from `seed`; variants take the seeds after it."""
+    """Set a DBSCAN problem to work by hand, with a sheet for students and a worked key.
+
+    Parameters
+    ----------
+    source : str | Path | Run | None, default None
+        Your own points: a scene, a data file or a run. None makes points up from `seed`.
+    variants : int, default 1
+        How many problems to make up. Each takes the next seed.
+    twists : str | Iterable[str], default ()
+        What each made-up problem must contain: 'reclaimed', 'contested', 'tie'.
+    """
     count = parsed("variants", values.whole(1, limits.VARIANTS), variants)
     wanted = [one_of("twist", TWISTS)(each) for each in values.items(twists)]
     if source is None:
@@ -37,8 +53,9 @@ def exercise(
 
 
 def _made_up(
-    count: int, twists: list[str], given: dict[str, Any]
+    count: int, twists: list[str], given: Mapping[str, Any]
 ) -> list[tuple[Setup, int | None]]:
+    """Each made-up problem with its seed, which the sheet prints so that it can be made again."""
     options, named = families.default_options().update(given), set(map(canonical, given))
     for name in named & {
         *(n for n, spec in SHARED.items() if spec.group == DATA),
@@ -53,6 +70,7 @@ def _made_up(
 
 
 def _own(setup: Setup) -> Setup:
+    """The lecturer's points as a problem. They are given letters if they have no names."""
     size = len(setup.points)
     limits.require(size, limits.EXERCISE_POINTS, "points for an exercise", "Give fewer rows.")
     if setup.points.weights is not None or setup.points.graph is not None:
@@ -63,6 +81,8 @@ def _own(setup: Setup) -> Setup:
 
 
 class Exercise:
+    """One or more problems, from `exercise()`. It prints as the text of the sheet."""
+
     def __init__(self, problems: Sequence[tuple[Setup, int | None]]) -> None:
         self._setup = problems[0][0]
         check_language(self._setup.options.lang)
@@ -74,7 +94,15 @@ class Exercise:
         return found if len(found) > 1 else found[0]
 
     def save(self, *sheets: str | Path, key: str | Path | Sequence[str | Path] = ()) -> None:
-        """As PDF, Markdown or LaTeX, by each name's suffix."""
+        """Write the sheet and the worked key, each as .pdf, .md or .tex by its suffix.
+
+        Parameters
+        ----------
+        *sheets : str | Path
+            The files for the students' sheet.
+        key : str | Path | Sequence[str | Path], default ()
+            The file or files for the key.
+        """
         keys = [key] if isinstance(key, str | Path) else list(key)
         targets = documents.checked([*sheets, *keys], self._setup.source.paths)
         for number, target in enumerate(targets):

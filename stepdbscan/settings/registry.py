@@ -1,4 +1,4 @@
-"""Metrics, formats and explainers by name. Each is imported when it is first asked for."""
+"""Metrics and formats by name. Each is imported when it is first asked for."""
 
 import pkgutil
 from collections.abc import Mapping
@@ -51,14 +51,6 @@ SOUNDED = (".mp4", ".pptx", ".vtt", ".srt")
 """The formats that a voice bears on."""
 PAGED = (".pdf", ".pptx")
 THEMES, LANGUAGES = ("light", "dark"), ("en", "zh")
-
-EXPLAINERS = {
-    "roles": "families.dbscan.explainers.roles:Roles",
-    "reachability": "families.dbscan.explainers.reachability:Reachability",
-    "k-distance": "families.dbscan.explainers.k_distance:KDistance",
-    "metrics": "families.dbscan.explainers.metrics:Metrics",
-    "dimensions": "families.dbscan.explainers.dimensions:Dimensions",
-}
 
 
 def resolve(table: Mapping[str, str], name: str) -> Any:

@@ -17,7 +17,7 @@ claims_nothing("sweep_x")
 @lru_cache(1)
 def sweep_of(truth):
     """Only the values of eps that the film passes through are taken from it."""
-    return Sweep(truth.run._setup.space, truth.run.tune()._report)
+    return Sweep(truth.run._setup.space, truth.run.tune())
 
 
 def always_cores(truth):

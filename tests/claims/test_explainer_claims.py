@@ -13,9 +13,9 @@ import stepdbscan as sd
 from claims.claims import Claim, audit, checkers, judge, recording
 from claims.tables import examples, tables
 from claims.truth import Truth
+from stepdbscan.families.dbscan.explainers import EXPLAINERS
 from stepdbscan.render.items import Label
 from stepdbscan.settings.catalogue import scene_for
-from stepdbscan.settings.registry import EXPLAINERS
 from stepdbscan.story.language import FOLDER
 
 KEYS = tomllib.loads((FOLDER / "en/explainers.toml").read_text("utf-8")).keys()

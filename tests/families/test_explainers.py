@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 from support import SMALL, difference, drawn, film_of, scatter
 
 import stepdbscan as sd
+from stepdbscan.families.dbscan.explainers import EXPLAINERS
 from stepdbscan.render.items import Label
-from stepdbscan.settings.registry import EXPLAINERS
 
 
 def labels_in(film, frame):

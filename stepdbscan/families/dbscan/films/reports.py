@@ -1,23 +1,21 @@
-"""`borders` and `why`, with their pictures."""
+"""The pictures of the `borders` and `why` reports."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from stepdbscan.analysis.agreement import match_labels
-from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.films.race import RaceStory
 from stepdbscan.families.dbscan.reports.borders import Borders
 from stepdbscan.families.dbscan.reports.why import Relation, Why
-from stepdbscan.film.report import DrawnReport, result_film
+from stepdbscan.film.film import Film
+from stepdbscan.film.report import result_film
+from stepdbscan.film.runs import side_by_side
 from stepdbscan.film.setup import Setup
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Ball
 
-if TYPE_CHECKING:
-    from stepdbscan.film.film import Film
-
-_RELATIONS = {
+_CAPTION_KEYS = {
     "directly density-reachable": "why_direct",
     "density-reachable": "why_reachable",
     "density-connected": "why_connected",
@@ -25,55 +23,41 @@ _RELATIONS = {
 }
 
 
-class DrawnBorders(Borders, DrawnReport):
-    """A still is the map of contested points; a film is a race between two orders."""
-
-    def __init__(self, form: Dbscan) -> None:
-        super().__init__(form.solution, form.claims)
-
-    def film(self, setup: Setup, moving: bool) -> "Film":
-        from stepdbscan.film.runs import side_by_side
-
-        if moving:
-            return side_by_side([setup, self._rival(setup)], RaceStory)
-        points = tuple(each.point for each in self.contested)
-        key = "map_unclaimed" if self._solution.border == "none" else "map"
-        caption = setup.words(key if points else "map_none", n=len(points))
-        return result_film(setup, caption, None, points if len(points) <= MOST_RINGED else ())
-
-    def _rival(self, setup: Setup) -> Setup:
-        """The opposite order if it changes a label; if not, an order that does."""
-        rival = setup.varied({"order": "rows" if setup.options.order == "reverse" else "reverse"})
-        ours = self._solution.labels
-        labels = match_labels(rival.history.result.labels, ours, self._solution.structure.core)
-        flips = [each.flip_order for each in self.contested if each.flip_order]
-        return setup.varied({"order": flips[0]}) if flips and (labels == ours).all() else rival
+def contested_map(setup: Setup, report: Borders, solution: Solution) -> Film:
+    """The result, with the contested points ringed unless they are too many to tell apart."""
+    points = tuple(each.point for each in report.contested)
+    key = "map_unclaimed" if solution.border == "none" else "map"
+    caption = setup.words(key if points else "map_none", n=len(points))
+    return result_film(setup, caption, None, points if len(points) <= MOST_RINGED else ())
 
 
-class DrawnWhy(Why, DrawnReport):
-    def __init__(self, form: Dbscan, point: int) -> None:
-        super().__init__(form.solution, point, form.decides_on_visit)
-
-    def film(self, setup: Setup, moving: bool) -> "Film":
-        near_miss = () if self.chain or self.nearest_core is None else (self.nearest_core,)
-        name = setup.words.point(setup.points, self.point)
-        facts = {"point": name, "count": self.count, "n": self.count, "cluster": self.label}
-        caption = setup.words(f"why_{self.role}", **facts)
-        ball = ball_of(self._solution.space, self.point)
-        return result_film(setup, caption, ball, near_miss, pairwise(self.chain))
+def race_film(setup: Setup, report: Borders, solution: Solution) -> Film:
+    """The run beside the opposite order, or if that changes no label, beside an order that does."""
+    rival = setup.varied({"order": "rows" if setup.options.order == "reverse" else "reverse"})
+    labels = match_labels(rival.history.result.labels, solution.labels, solution.structure.core)
+    flips = [each.flip_order for each in report.contested if each.flip_order]
+    if flips and (labels == solution.labels).all():
+        rival = setup.varied({"order": flips[0]})
+    return side_by_side([setup, rival], RaceStory)
 
 
-class DrawnRelation(Relation, DrawnReport):
-    def __init__(self, form: Dbscan, a: int, b: int) -> None:
-        super().__init__(form.solution, a, b)
+def why_film(setup: Setup, report: Why, solution: Solution) -> Film:
+    """The point's ball, with the chain that reaches it or else the nearest core that fails to."""
+    near_miss = () if report.chain or report.nearest_core is None else (report.nearest_core,)
+    name = setup.words.point(setup.points, report.point)
+    facts = {"point": name, "count": report.count, "n": report.count, "cluster": report.label}
+    caption = setup.words(f"why_{report.role}", **facts)
+    ball = ball_of(solution.space, report.point)
+    return result_film(setup, caption, ball, near_miss, pairwise(report.chain))
 
-    def film(self, setup: Setup, moving: bool) -> "Film":
-        ends = (self.b, self.a) if self.chain[:1] == [self.b] else (self.a, self.b)
-        a, b = (setup.words.point(setup.points, point) for point in ends)
-        caption = setup.words(_RELATIONS[self.relation], a=a, b=b)
-        ball = Ball(ends[0])
-        arrows = list(pairwise(self.chain))
-        if self.relation == "density-connected":
-            # Both ends are reached from the core that the chain has second.
-            arrows[0] = arrows[0][::-1]
-        return result_film(setup, caption, ball, ends[1:], arrows)
+
+def relation_film(setup: Setup, report: Relation) -> Film:
+    """The two points, with arrows along the chain that relates them."""
+    ends = (report.b, report.a) if report.chain[:1] == [report.b] else (report.a, report.b)
+    a, b = (setup.words.point(setup.points, point) for point in ends)
+    caption = setup.words(_CAPTION_KEYS[report.relation], a=a, b=b)
+    arrows = list(pairwise(report.chain))
+    if report.relation == "density-connected":
+        # The chain's second point is the core that reaches both ends, so its first arrow turns.
+        arrows[0] = arrows[0][::-1]
+    return result_film(setup, caption, Ball(ends[0]), ends[1:], arrows)
