@@ -62,9 +62,11 @@ class Editor:
     def follow(self, setup: Setup) -> None:
         """The controls have changed the run."""
         latest = Sketch.of(setup)
-        self.sketch = (
-            latest if len(self.sketch.xy) else replace(self.sketch, eps=latest.eps, first=None)
-        )
+        if not len(self.sketch.xy):
+            # The setup of an empty plot still holds its last points, which must not come back.
+            lists = latest.emptied().point_lists
+            latest = replace(self.sketch, eps=latest.eps, first=None, point_lists=lists)
+        self.sketch = latest
 
     def restore(self, sketch: Sketch) -> None:
         """Go back to an earlier sketch, and let go of whatever was being dragged."""
@@ -74,7 +76,7 @@ class Editor:
 
     def clear(self) -> None:
         if len(self.sketch.xy):
-            self.restore(self.sketch.without(np.ones(len(self.sketch.xy), dtype=np.bool_)))
+            self.restore(self.sketch.emptied())
 
     def stroke(self, name: object, tool: str, path: Floats, reach: float, view: Viewport) -> None:
         """A stroke comes in parts, all of one `name`. It touches what is within `reach` pixels."""

@@ -356,3 +356,17 @@ def test_a_note_leads_to_the_step_that_settles_its_point(algorithm):
             settled.append(now == (run.roles[point], run.labels[point]))
             stepper.back()
         assert settled == [True, False]
+
+
+@pytest.mark.parametrize("start", [[2, 9], "row:2,row:9", ["C", 9], ["C", (7.0, 3.0)]])
+def test_the_start_of_k_means_follows_its_points_through_edits(start):
+    run = sd.load("first-steps", algorithm="kmeans", start=start)
+    hand, centres = Hand(run.stepper()), run._setup.algorithm.centres
+    # First an earlier row goes, and then a point of the start itself.
+    for erased, row in enumerate((0, 2), 1):
+        hand.stroke("erase", run.points[row])
+        assert len(hand.stepper.run.labels) == len(run.labels) - erased
+        assert np.array_equal(hand.stepper.run._setup.algorithm.centres, centres)
+    hand.ask(kind="rerun", options={"k": "3"})
+    hand.stroke("erase", run.points[1])
+    assert hand.stepper.run._setup.algorithm.k == 3

@@ -1,61 +1,106 @@
-// The fields that rerun the stepper.
+// The controls that rerun the stepper. The kernel lists them (see controls.py) and parses their
+// values, so nothing here depends on the algorithm. Their labels are only ever set as text.
 
-const choices = (...names) => names.map((name) => `<option value="${name}" data-text="${name}"></option>`).join("");
-const SETTINGS = `
-<label data-control="eps">ε <input type="range" name="slider" min="-2" max="2" step="0.02" data-label="eps_slider">
-  <input type="number" name="eps" min="0" step="any" aria-label="eps"></label>
-<label data-control="min_samples">MinPts <input type="number" name="min_samples" min="1" aria-label="min_samples"></label>
-<label data-control="order"><span data-text="order"></span> <select name="order">${choices("rows", "reverse", "random")}<option hidden value="chosen" data-text="chosen"></option></select></label>
-<button type="button" name="shuffle" data-text="shuffle"></button>
-<label><span data-text="step_by"></span> <select name="step">${choices("event", "point", "wave", "cluster")}</select></label>
-<span class="sdb-error" role="alert"></span>`;
+const INPUT_TYPES = { switch: "checkbox", number: "number", text: "text" };
+// A slider runs from a quarter to four times the value that its field first had.
+const SLIDER = { type: "range", min: -2, max: 2, step: 0.02 };
 
-function addSettings(player, link) {
-  const form = element("form", "sdb-row sdb-settings", SETTINGS);
-  const fields = Object.assign(form, { noValidate: true }).elements;
-  // What the user has typed or sent, and the kernel has yet to confirm. No reply may overwrite it.
-  const unsettled = new Map();
-  let settings, firstEps;
-
-  function fill() {
-    for (const name of ["eps", "min_samples", "order", "step"]) {
-      // Writing even the same value would drop the selection that Tab has just made.
-      if (!unsettled.has(name) && fields[name].value !== String(settings[name])) fields[name].value = settings[name];
+// One labelled field or menu. `rerun(options, name)` resolves to whether the kernel took the change.
+class Control {
+  constructor({ name, kind, label, tooltip, choices }, rerun) {
+    Object.assign(this, { name, kind, rerun });
+    this.root = Object.assign(element("label", ""), { title: tooltip, textContent: label });
+    this.input = Object.assign(element(kind === "menu" ? "select" : "input", ""), { name });
+    if (kind === "menu") {
+      this.unlisted = Object.assign(new Option(), { hidden: true });
+      this.input.append(...choices.map(([value, text]) => new Option(text, value)), this.unlisted);
+    } else {
+      Object.assign(this.input, { type: INPUT_TYPES[kind], autocomplete: "off", spellcheck: false });
+      this.input.setAttribute("aria-label", name);
     }
-    fields.eps.step = 10 ** Math.floor(Math.log10(settings.eps) - 1);
-    if (!unsettled.has("eps")) fields.slider.value = Math.log2(settings.eps / firstEps);
-    for (const label of form.querySelectorAll("[data-control]")) label.hidden = !settings.controls.includes(label.dataset.control);
+    this.root.append(this.input);
+    // While the user is typing, or the kernel has yet to reply, no message may overwrite the field.
+    this.typing = false;
+    this.requests = 0;
+    this.root.addEventListener("input", () => (this.typing = true));
+    this.root.addEventListener("focusout", () => (this.typing = false));
+    this.root.addEventListener("change", () => this.send());
   }
 
+  // An empty field asks for the option's default. A number field also reads as empty if it holds
+  // something else, which the kernel must get to refuse.
+  get value() {
+    if (this.kind === "switch") return this.input.checked;
+    return this.input.validity.badInput ? "?" : this.input.value.trim() || null;
+  }
+
+  async send() {
+    this.typing = false;
+    this.requests++;
+    const taken = await this.rerun({ [this.name]: this.value }, this.name);
+    this.requests--;
+    // A refused text stays so that it can be corrected. A menu or a switch goes back.
+    if (taken || this.kind === "menu" || this.kind === "switch") this.show(this.latest);
+  }
+
+  addSlider(middle) {
+    this.slider = Object.assign(element("input", ""), SLIDER);
+    this.slider.dataset.label = "eps_slider";
+    this.slider.addEventListener("input", () => (this.input.value = +(middle * 2 ** this.slider.value).toPrecision(3)));
+    this.middle = middle;
+    this.input.before(this.slider);
+  }
+
+  show(latest) {
+    const { value, slider, choices, unlisted } = (this.latest = latest);
+    if (slider && !this.slider) this.addSlider(Number(value));
+    if (this.slider) this.slider.hidden = !slider;
+    if (this.typing || this.requests) return;
+    if (this.kind === "switch") return void (this.input.checked = value);
+    if (this.kind === "menu") {
+      this.unlisted.text = unlisted;
+      const index = choices.findIndex(([choice]) => choice === value);
+      return void (this.input.selectedIndex = index < 0 ? choices.length : index);
+    }
+    // Writing even the same value would drop the selection that Tab has just made.
+    if (this.input.value !== value) this.input.value = value;
+    if (slider) this.slider.value = Math.log2(value / this.middle);
+  }
+}
+
+// Adds the row of controls, and returns the function that shows each run's settings in it.
+function addSettings(player, link) {
+  const row = element("div", "sdb-row sdb-settings");
+  const shuffle = Object.assign(element("button", ""), { type: "button" });
+  const alert = element("span", "sdb-error");
+  shuffle.dataset.text = "shuffle";
+  alert.setAttribute("role", "alert");
+  let [controls, builtFor, seed] = [[], null, 0];
+
   async function rerun(options, name) {
-    const mine = Symbol();
-    unsettled.set(name, mine);
     player.pause();
     const { error, to } = await link.ask({ kind: "rerun", options }, `rerun ${name}`);
     player.warn(error);
-    if (unsettled.get(name) === mine) unsettled.delete(name);
-    if (to && !error) fill();
+    return Boolean(to) && !error;
   }
 
-  const fieldOf = (target) => (target === fields.slider ? fields.eps : target);
-  form.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input") && player.focus());
-  form.addEventListener("click", ({ target, detail }) => detail && target.matches("button, [type=range]") && player.focus());
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", ({ target }) => {
-    unsettled.set(fieldOf(target).name, null);
-    if (target === fields.slider) fields.eps.value = +(firstEps * 2 ** target.value).toPrecision(3);
-  });
-  form.addEventListener("focusout", ({ target }) => unsettled.get(target.name) === null && unsettled.delete(target.name));
-  form.addEventListener("change", ({ target }) => {
-    const { name, value } = fieldOf(target);
-    rerun({ [name]: value }, name);
-  });
-  fields.shuffle.addEventListener("click", () => rerun({ order: "random", seed: ++settings.seed }));
-  player.root.append(form);
-  player.warn = (error) => (form.querySelector(".sdb-error").textContent = error ?? "");
-  return (latest) => {
-    settings = latest;
-    firstEps ??= settings.eps;
-    fill();
+  // Once a value is entered or a button is clicked, the keys should step again.
+  row.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input") && player.focus());
+  row.addEventListener("click", ({ target, detail }) => detail && target.matches("button, [type=range], [type=checkbox]") && player.focus());
+  shuffle.addEventListener("click", () => rerun({ order: "random", seed: ++seed }));
+  row.append(alert);
+  player.root.append(row);
+  player.warn = (error) => (alert.textContent = error ?? "");
+  return (settings) => {
+    // Rebuilding would take the focus from a field, so it is done only if the controls differ.
+    const layout = JSON.stringify(settings.controls.map(({ name, kind, label, choices }) => [name, kind, label, choices]));
+    if (layout !== builtFor) {
+      [controls, builtFor] = [settings.controls.map((each) => new Control(each, rerun)), layout];
+      row.replaceChildren(...controls.map(({ root }) => root), alert);
+      controls.at(-1).root.before(shuffle);
+    }
+    seed = settings.seed;
+    controls.forEach((control, i) => control.show(settings.controls[i]));
+    translate(row, player.words);
   };
 }
