@@ -1,6 +1,7 @@
 """What a stepper shows: a run, a place in it, and any edits to its points. It needs no widget."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from stepdbscan.export.player.guide import require_questions
 from stepdbscan.export.player.ledger import statuses
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
+from stepdbscan.notebook.controls import Control, controls_of
 from stepdbscan.notebook.editor import Editor, empty_film, is_editable, window_round
 from stepdbscan.notebook.feed import Feed
 from stepdbscan.notebook.past import Past, Version, Window
@@ -75,15 +77,16 @@ class StepperSession:
         where = {"position": position, "aside": self.aside, "moving": share < 1}
         self.feed.send_frame(frame, where, whole or guided)
 
+    @property
+    def controls(self) -> list[Control]:
+        return controls_of(self.setup, self.story.unit)
+
     def _settings(self) -> dict[str, Any]:
         algorithm, options = self.setup.algorithm, self.setup.options
         return {
-            "eps": algorithm.eps or 1,
-            "min_samples": options.min_samples,
-            "order": options.order if isinstance(options.order, str) else "chosen",
+            "controls": list(map(asdict, self.controls)),
             "seed": options.seed,
-            "step": self.story.unit,
-            "controls": [name for name in algorithm.uses if name != "eps" or ball_eps(algorithm)],
+            "has_balls": ball_eps(algorithm) is not None,
             "editable": self._editor is not None or is_editable(self._plot),
             "empty": self.is_empty,
             "caveat": None if self.is_empty else algorithm.caveat(self.setup.words),

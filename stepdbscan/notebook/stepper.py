@@ -21,7 +21,8 @@ try:
 except ImportError:
     raise missing_extra("stepper()", "notebook") from None
 
-CONTROLS = ("eps", "min_samples", "order", "seed", "step")
+SHUFFLED = ("order", "seed")
+"""The options that the Shuffle button sets."""
 Breakpoint = type | int | str | Callable[[Event], object]
 
 
@@ -150,7 +151,8 @@ class Stepper(anywidget.AnyWidget):
                 session.show(share=message.get("share", 1))
             case "rerun":
                 # The page may change only what its controls offer, and so can never name code.
-                self.rerun(**{k: v for k, v in message["options"].items() if k in CONTROLS})
+                offered = {*SHUFFLED, *(control.name for control in session.controls)}
+                self.rerun(**{k: v for k, v in message["options"].items() if k in offered})
             case "cut":
                 session.drag_cut(message["y"], message.get("name"))
             case "fate":

@@ -13,7 +13,10 @@ from support import SMALL, drawn, film_of
 import stepdbscan as sd
 from stepdbscan.export.player.guide import SCRIPTS, static
 from stepdbscan.export.player.page import BUDGET
-from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.film.family import Family
+from stepdbscan.settings import values
+from stepdbscan.settings.options import CLUSTERING, Spec, choice
+from stepdbscan.story.narrator import Narrator
 
 
 class Browser:
@@ -30,6 +33,10 @@ class Browser:
     @property
     def settings(self):
         return [each["settings"] for each in self.messages if each["kind"] == "guide"][-1]
+
+    @property
+    def values(self):
+        return {control["name"]: control["value"] for control in self.settings["controls"]}
 
     def ask(self, **request):
         guides = [each["edition"] for each in self.messages if each["kind"] == "guide"]
@@ -281,7 +288,7 @@ def test_undo_reaches_back_before_the_first_tool_and_keeps_the_look():
     browser.ask(kind="edit", action="begin")
     browser.ask(kind="rerun", options={"step": "event"})
     browser.ask(kind="edit", action="undo")
-    assert (browser.settings["eps"], browser.settings["step"]) == (1.5, "event")
+    assert (browser.values["eps"], browser.values["step"]) == ("1.5", "event")
 
 
 def test_a_fresh_sketch_has_nothing_to_undo_and_keeps_its_controls():
@@ -311,13 +318,7 @@ def test_a_first_stroke_lands_where_it_was_aimed():
     assert browser.stepper.run.names == sd.load("first-steps").names[:13]
 
 
-def test_the_caveat_follows_each_control_and_edit(monkeypatch):
-    def on_four_points(form, words):
-        return (
-            "scikit-learn may differ." if (len(form.points), form.space.eps) == (4, 0.1) else None
-        )
-
-    monkeypatch.setattr(Dbscan, "caveat", on_four_points)
+def test_the_caveat_follows_each_control_and_edit():
     hand = Hand(sd.trace([[x, 0] for x in (0.1, 0.2, 0.3, 0.4)], 0.1, 2).stepper())
     caveat = hand.settings["caveat"]
     assert "scikit-learn" in caveat
@@ -370,3 +371,86 @@ def test_the_start_of_k_means_follows_its_points_through_edits(start):
     hand.ask(kind="rerun", options={"k": "3"})
     hand.stroke("erase", run.points[1])
     assert hand.stepper.run._setup.algorithm.k == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "shown", "change"),
+    [
+        (
+            {},
+            {"eps": "1.5", "min_samples": "4", "frontier": "queue", "border": "first"},
+            {"border": "none"},
+        ),
+        ({"algorithm": "kmeans", "start": "A,H"}, {"k": "2"}, {"k": "3"}),
+        (
+            {"algorithm": "hdbscan"},
+            {"min_samples": "4", "min_cluster_size": "5"},
+            {"min_cluster_size": "2"},
+        ),
+        (
+            {"algorithm": "agglomerative", "k": 3},
+            {"eps": "", "linkage": "single", "k": "3"},
+            {"linkage": "ward"},
+        ),
+    ],
+)
+def test_a_familys_options_are_its_controls(options, shown, change):
+    browser = Browser(sd.load("first-steps", size=SMALL, **options).stepper())
+    before = browser.values
+    assert {name: before[name] for name in before.keys() - {"order", "step"}} == shown
+    assert "error" not in browser.ask(kind="rerun", options=change)
+    assert browser.values == before | change
+    browser.ask(kind="edit", action="undo")
+    assert browser.values == before
+
+
+def test_a_field_takes_a_root_and_an_empty_one_takes_the_default():
+    browser = Browser(sd.load("chaining", size=SMALL).stepper())
+    browser.ask(kind="rerun", options={"eps": "sqrt(10)"})
+    assert browser.stepper.run.eps == 10**0.5
+    assert (browser.values["eps"], browser.values["k"]) == ("3.16228", "")
+    browser.ask(kind="rerun", options={"eps": None})
+    assert (browser.values["eps"], browser.values["k"]) == ("", "2")
+
+
+class Lump(Family):
+    """Puts every point into one cluster, whatever its options say."""
+
+    class narrator(Narrator):
+        def opening(self):
+            return "Before."
+
+        def sentence(self, start, stop):
+            return "It joins."
+
+    name, title, pseudocode, uses = "lump", "Lump", {"join": "join"}, ()
+    wording = {"player_option_far_reach": "<b>reach</b>"}
+    options = {
+        "far_reach": Spec(CLUSTERING, "R", values.positive, "how far", 2.0),
+        "very_strict": Spec(CLUSTERING, "", values.switch, "whether to mind", False),
+        "mood": choice(None, CLUSTERING, "mood", "calm wild", "how it feels"),
+        "leaders": Spec(CLUSTERING, "P,P", values.listed(values.reference), "who leads"),
+    }
+
+    def events(self):
+        return (sd.PointAssigned(point, 0, "join") for point in self.order.tolist())
+
+
+def test_a_users_family_gets_each_kind_of_control_and_no_other():
+    browser = Browser(sd.trace(np.eye(2), algorithm=Lump, size=SMALL).stepper())
+    *own, step = browser.settings["controls"]
+    assert [(c["kind"], c["label"], c["tooltip"], c["value"]) for c in own] == [
+        ("text", "<b>reach</b>", "how far", "2"),
+        ("switch", "very strict", "whether to mind", False),
+        ("menu", "mood", "how it feels", ""),
+    ]
+    change = {"far_reach": "0.5", "very_strict": True, "mood": "wild"}
+    browser.ask(kind="rerun", options=change | {"algorithm": "graph", "leaders": "0"})
+    assert browser.values == change | {"step": step["value"]}
+    assert browser.stepper.run._setup.options["leaders"] is None
+
+
+def test_controls_are_in_the_language_of_the_run(kit):
+    browser = Browser(sd.load("chaining", size=SMALL, lang="zh").stepper())
+    linkage = next(each for each in browser.settings["controls"] if each["name"] == "linkage")
+    assert (linkage["label"], linkage["choices"][0]) == ("链接方式", ("single", "单链接"))

@@ -51,9 +51,9 @@ function addTools(player, link) {
   });
   player.root.append(bar);
   pick("look");
-  return ({ editable, empty, controls }) => {
+  return ({ editable, empty, has_balls }) => {
     bar.hidden = !editable;
-    hasBalls = controls.includes("eps");
+    hasBalls = has_balls;
     pick(!editable ? "look" : empty && tool !== "brush" ? "add" : tool);
   };
 }
