@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,11 @@ def test_a_failure_midway_leaves_the_earlier_file(monkeypatch, name, fault):
 def test_ctrl_c_leaves_no_draft_and_no_ffmpeg(stop):
     Path("a.mp4").write_bytes(b"earlier")
     command = [*COMMAND, "smiley", "--duration", "900", "-o", "a.mp4"]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    # A test run in the background of a shell inherits ignored signals, and would render it all.
+    heed = partial(signal.signal, stop, signal.SIG_DFL)
+    process = subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed
+    )
     while process.poll() is None and not list(Path().glob(".*/a.mp4")):
         time.sleep(0.02)
     process.send_signal(stop)
