@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from stepdbscan.film.film import Chapter, Lines
 from stepdbscan.film.runs import DrawnRun
-from stepdbscan.film.standing import Standing
+from stepdbscan.film.standing import still_content
 from stepdbscan.render.arrangements import beside_plot
-from stepdbscan.render.canvas import Picture, RunPanel, of_run
+from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import DrawingKit
+from stepdbscan.render.items import DrawingKit, RunPanel
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.card import Card
 from stepdbscan.render.panels.heading import caption, header
@@ -56,7 +56,7 @@ def card(
     def picture(kit: DrawingKit) -> Picture:
         layout = Layout.of(kit)
         if beside:
-            made = beside_plot(kit, heading, beside[0].subject, Standing(*beside), side)
+            made = beside_plot(kit, heading, beside[0].subject, still_content(*beside), side)
             panels = list(made.panels[:-1])
         else:
             made = Picture([], [], heading, [layout.body])

@@ -80,9 +80,9 @@ class DrawnRun:
         director = _resolved(getattr(narrator, "director", Director))(narrator)
         return RunStory(director, planner, self.options)
 
-    def illustrator(self, like: Illustrator | None = None) -> Illustrator:
+    def illustrator(self) -> Illustrator[Any, Any]:
         kind = _resolved(self.options.algorithm.illustrator)
-        made: Illustrator = kind(self.setup.history, self.subject.plane, self.words, like)
+        made: Illustrator[Any, Any] = kind(self.setup.history, self.words)
         return made
 
     def parameters(self) -> dict[str, str]:
@@ -165,9 +165,9 @@ def side_by_side(
     first.refuse_steps()
 
     def picture(kit: DrawingKit) -> Picture:
-        like = first.illustrator()
-        illustrators = [like, *(run.illustrator(like) for run in runs[1:])]
-        cells = list(zip(names, (run.subject for run in runs), illustrators, strict=True))
+        cells = [
+            (name, run.subject, run.illustrator()) for name, run in zip(names, runs, strict=True)
+        ]
         return arrangements.side_by_side(
             kit, (first.title, GAP.join(_heading(runs).values())), cells
         )

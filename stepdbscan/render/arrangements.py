@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
-from stepdbscan.render.canvas import Panel, Picture, RunPanel, of_run
+from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.chart import ChartPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Illustrator, PlotContent
-from stepdbscan.render.items import DrawingKit
-from stepdbscan.render.layout import Layout, cells, share_out, side_room
+from stepdbscan.render.illustrator import Illustrator
+from stepdbscan.render.items import DrawingKit, Panel, RunPanel
+from stepdbscan.render.layout import Layout, Room, cells, share_out, side_room
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.plot import Plot, Subject
 from stepdbscan.render.panels.tally import run_tally
 from stepdbscan.render.panels.timeline import timeline
+from stepdbscan.render.plot_content import PlotContent, RunContent
 
 Heading = tuple[str, str]
 """The title, and the parameters."""
@@ -31,17 +33,26 @@ def framed(
     return Picture([*panels, *frame], plots, heading, regions)
 
 
+def _timeline(kit: DrawingKit, rect: Rect, run: RunContent) -> RunPanel:
+    return timeline(kit, rect, len(run.history.events), run.timeline.milestones, run.style_at)
+
+
 def one_run(
-    kit: DrawingKit, heading: Heading, subject: Subject, run: Illustrator, lecture: bool
+    kit: DrawingKit,
+    heading: Heading,
+    subject: Subject,
+    illustrator: Illustrator[Any, Any],
+    lecture: bool,
 ) -> Picture:
-    layout, sides = Layout.of(kit), run.side_panels() if lecture else []
-    area, rects = share_out(kit, layout.body, [room for room, _ in sides])
+    run = RunContent(illustrator)
+    layout, sides = Layout.of(kit), illustrator.side_panels() if lecture else []
+    area, rects = share_out(kit, layout.body, [Room(side.height, side.width) for side in sides])
     plot = Plot(kit, area, subject, run)
-    panels = [make(kit, rect, run) for (_, make), rect in zip(sides, rects, strict=True)]
+    panels = [side.make(kit, rect, illustrator) for side, rect in zip(sides, rects, strict=True)]
     if lecture:
-        panels.append(timeline(kit, layout.timeline, run))
+        panels.append(_timeline(kit, layout.timeline, run))
     else:
-        panels.append(ClusterKey(kit, layout.timeline, run, "cluster_name"))
+        panels.append(ClusterKey(kit, layout.timeline, illustrator, "cluster_name"))
     regions = [plot.area, *sorted(rects, key=lambda rect: rect.height)]
     chart = next((each for each in panels if isinstance(each, ChartPanel)), None)
     return replace(framed(kit, heading, of_run(0, plot, *panels), [plot], regions), chart=chart)
@@ -58,8 +69,12 @@ def beside_plot(
 
 
 def side_by_side(
-    kit: DrawingKit, heading: Heading, runs: Sequence[tuple[str, Subject, Illustrator]]
+    kit: DrawingKit, heading: Heading, named: Sequence[tuple[str, Subject, Illustrator[Any, Any]]]
 ) -> Picture:
+    """A plot for each run, under its name. Clusters look like their partners in the first run."""
+    runs: list[tuple[str, Subject, RunContent]] = []
+    for name, subject, illustrator in named:
+        runs.append((name, subject, RunContent(illustrator, like=runs[0][2] if runs else None)))
     layout, panels = Layout.of(kit), []
     plots: list[Plot] = []
     metrics = [run.history.algorithm.settings.metric for _, _, run in runs]
@@ -70,9 +85,9 @@ def side_by_side(
     bars = cells(kit, layout.timeline, len(runs)) if len(runs) < 4 and kit.shape == "wide" else []
     for i, cell in enumerate(cells(kit, layout.body, len(runs))):
         name, subject, run = runs[i]
-        line, area = run_tally(kit, cell, name, run)
+        line, area = run_tally(kit, cell, name, run.illustrator)
         plots.append(
             Plot(kit, area, subject, run, margin if metrics[i] == metrics[0] else None, *plots[:1])
         )
-        panels += of_run(i, plots[i], line, *(timeline(kit, bar, run) for bar in bars[i : i + 1]))
+        panels += of_run(i, plots[i], line, *(_timeline(kit, bar, run) for bar in bars[i : i + 1]))
     return framed(kit, heading, panels, plots, cells(kit, layout.body, len(runs)))

@@ -1,7 +1,7 @@
 """The canvas asks each panel for its items, and paints those that differ from the last frame."""
 
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -13,17 +13,13 @@ from stepdbscan.data.arrays import Pixels
 from stepdbscan.render.chart import ChartPanel
 from stepdbscan.render.damage import merged
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.items import DrawingKit, Item, Panel, RunPanel
+from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import RasterTarget, packed_colour
-from stepdbscan.story.frames import Frame, Moment
+from stepdbscan.story.frames import Frame
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from stepdbscan.render.panels.plot import Plot
-
-Panel = Callable[[Frame], Iterable[Item]]
-RunPanel = Callable[[Moment], Iterable[Item]]
 
 
 def of_run(position: int, *panels: RunPanel) -> list[Panel]:
@@ -40,7 +36,7 @@ class Picture:
     """One chapter's arrangement."""
 
     panels: Sequence[Panel]
-    plots: Sequence["Plot"]
+    plots: Sequence[Plot]
     """For each run, the panel that shows its points."""
     heading: tuple[str, str] = ("", "")
     regions: Sequence[Rect] = ()

@@ -5,7 +5,7 @@ the same item for the same request, which is the quickest way to tell.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ from stepdbscan.render.logo import load_logo
 from stepdbscan.render.raster_target import Glyph, Ink, RasterTarget
 from stepdbscan.render.theme import Colour, Theme, mix
 from stepdbscan.settings.errors import notice
+from stepdbscan.story.frames import Frame, Moment
 from stepdbscan.story.language import Language
 
 if TYPE_CHECKING:
@@ -48,6 +49,12 @@ class Item(ABC):
 
     @abstractmethod
     def add_to(self, target: "VectorTarget") -> None: ...
+
+
+Panel = Callable[[Frame], Iterable[Item]]
+"""A part of a picture. It gives the items that it draws in a frame."""
+RunPanel = Callable[[Moment], Iterable[Item]]
+"""A panel that shows one run, and so needs only that run's moment of the frame."""
 
 
 def _extent(vertices: Floats, pad: float, clip: Rect | None) -> Rect:

@@ -8,6 +8,8 @@ from stepdbscan.render.items import DrawingKit
 
 MARGIN, GUTTER, SIDE = 48, 36, 640
 BODY_TOP, FOOTER = 116, 22
+COLUMN, SHORTEST = 800, 200
+"""The height that side panels share, and the least that the first of them is cut down to."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def share_out(kit: DrawingKit, body: Rect, rooms: Sequence[Room]) -> tuple[Rect,
     heights, gutter = [kit.px(room.height) for room in rooms], kit.px(GUTTER)
     if not rooms:
         return body, []
+    if len(rooms) > 1 and (excess := sum(room.height for room in rooms) - COLUMN) > 0:
+        heights[0] = min(heights[0], kit.px(max(rooms[0].height - excess, SHORTEST)))
     if kit.shape == "wide":
         column = body._replace(left=body.right - kit.px(max(room.width for room in rooms)))
         return body._replace(right=column.left - gutter), _stacked(column, heights)

@@ -38,6 +38,16 @@ def code(kind: Ints | int, style: Ints | int, rival_hue: Ints | int = 0) -> Ints
     return packed
 
 
+def kind_of(codes: Ints) -> Ints:
+    """The kind of each mark, for codes that are not part of the way through a morph."""
+    return codes >> 9
+
+
+def style_table(styles: Ints) -> Ints:
+    """A table to index by label, from each cluster's style. Label -1 gives the neutral style."""
+    return np.append(styles % STYLES, NEUTRAL).astype(np.int16)
+
+
 def morph(old: Ints, new: Ints, progress: float) -> Ints:
     """The codes of marks that are part of the way from one to another."""
     if not 0 < (stage := round(progress * MORPH_STAGES)) < MORPH_STAGES:

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stepdbscan.data.arrays import Ints
+from stepdbscan.data.arrays import Bools, Ints
+from stepdbscan.engine.state import CORE
 from stepdbscan.render import marks
 from stepdbscan.render.territory import FULL, NOBODY
 from stepdbscan.story.shots import briskly
 
 NO_LINKS = np.empty((0, 4), dtype=np.int32)
+MOST_LINKED = 2500
+"""Past this many points, links are lost among the marks and are not drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,26 @@ class Snapshot:
     def of(cls, codes: Ints, owners: Ints | None = None, links: Ints = NO_LINKS) -> "Snapshot":
         owners = np.full(len(codes), NOBODY, dtype=np.int8) if owners is None else owners
         return cls(codes, owners, np.full(len(codes), FULL, dtype=np.int8), links)
+
+    @classmethod
+    def of_roles(cls, roles: Ints, styles: Ints, links: Ints = NO_LINKS) -> "Snapshot":
+        """Each point has its role's usual mark, and each core with a hue has a territory."""
+        owners = owners_of((roles == CORE) & (styles != marks.NEUTRAL), styles)
+        return cls.of(codes_of(marks.KIND_OF_ROLE.take(roles), styles), owners, links)
+
+
+def owners_of(holds: Bools, styles: Ints) -> Ints:
+    """A snapshot's `owners`, given which points hold a territory."""
+    return np.where(holds, marks.HUE_OF_STYLE.take(styles), np.int8(NOBODY))
+
+
+def coloured_links(links: Ints, styles: Ints) -> Ints:
+    """A snapshot's `links`, from a state's. Each has the hue of the point that it starts from."""
+    if len(links) > MOST_LINKED:
+        return NO_LINKS
+    sources = links[:, 0]
+    hues = np.where(sources >= 0, marks.HUE_OF_STYLE.take(styles.take(sources)), -1)
+    return np.column_stack([links, hues, np.full(len(links), FULL)])
 
 
 def codes_of(kinds: Ints, styles: Ints) -> Ints:

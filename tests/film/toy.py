@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 import stepdbscan as sd
 from stepdbscan.engine.state import State
 from stepdbscan.film.family import Family
-from stepdbscan.render import marks
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import Marks
-from stepdbscan.render.layout import Room
+from stepdbscan.render.panels.pseudocode import PSEUDOCODE
+from stepdbscan.render.panels.side import SidePanel
 from stepdbscan.settings import values
 from stepdbscan.settings.options import CLUSTERING, Spec
 from stepdbscan.story.narrator import Narrator
@@ -44,12 +43,11 @@ class LeaderNarrator(Narrator):
 
 class LeaderIllustrator(Illustrator):
     def overlay(self, context):
-        if leaders := self.state(context.moment.k).leaders:
-            crown = marks.ring(2 * context.radius, context.kit.theme.ink, 2)
-            yield Marks(crown, context.viewport.places[leaders], context.viewport.rect)
+        leaders = self.state(context.moment.k).leaders
+        yield from context.rings(self.algorithm.points.coords[leaders])
 
     def side_panels(self):
-        return [*super().side_panels()[:1], (Room(60), tally)]
+        return [PSEUDOCODE, SidePanel(tally, height=60)]
 
 
 def tally(kit, rect, run):

@@ -9,7 +9,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from stepdbscan.export.paper.blocks import Plot
-from stepdbscan.film.standing import Standing
+from stepdbscan.film.standing import still_content
 from stepdbscan.render.geometry import Rect, Size
 from stepdbscan.render.house_style import theme_of
 from stepdbscan.render.items import DrawingKit, Item
@@ -32,7 +32,7 @@ def paper_pen(options: Options) -> DrawingKit:
 
 def plot_items(kit: DrawingKit, block: Plot, area: Rect) -> list[Item]:
     subject = replace(block.run.subject, ticks=True)
-    return plot.Plot(kit, area, subject, Standing(block.run, block.solved))(Moment(0))
+    return plot.Plot(kit, area, subject, still_content(block.run, block.solved))(Moment(0))
 
 
 def figure_of(kit: DrawingKit, items: Iterable[Item], size: Size) -> Figure:

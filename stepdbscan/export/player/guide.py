@@ -11,10 +11,10 @@ from stepdbscan.engine.state import ROLES
 from stepdbscan.export.player.ledger import statuses
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas, Picture
-from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.plot import Plot
-from stepdbscan.render.panels.timeline import colour_at
+from stepdbscan.render.panels.timeline import bar_colour
+from stepdbscan.render.plot_content import RunContent
 from stepdbscan.render.theme import css
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.asides import Aside, Question
@@ -71,7 +71,7 @@ def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
     for position in np.unique(samples).tolist():
         frame = film.step(position)
         plots = canvas.picture(frame.chapter).plots
-        own = plots and colour_at(plots[0].content, canvas.theme, frame.moments[0].k)
+        own = plots and bar_colour(plots[0].content.style_at(frame.moments[0].k), canvas.theme)
         colours[position] = css(own or canvas.theme.faint)
     return [colours[position] for position in samples.tolist()]
 
@@ -88,7 +88,7 @@ def _points(plot: Plot) -> dict[str, Any]:
     x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
     counts = balls.counts.round(6).tolist() if balls and plot.content.eps else None
     # Only a run has an end. A sweep, an explainer and a card show just what is on them.
-    run = plot.content if isinstance(plot.content, Illustrator) else None
+    run = plot.content if isinstance(plot.content, RunContent) else None
     ends = statuses(run.history.result, run).tolist() if run else None
     theme, most = plot.kit.theme, max(len(x), int(run.shown_labels.max()) + 1 if run else 0)
     clusters = list(map(theme.cluster, range(min(most, MOST_NAMES)))) if theme.cluster_names else []

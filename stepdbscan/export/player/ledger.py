@@ -9,9 +9,8 @@ from stepdbscan.engine.state import ROLES, SKIPPED, Result
 from stepdbscan.export.player.tiles import differences
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas
-from stepdbscan.render.illustrator import Illustrator, PlotContent
-from stepdbscan.render.marks import PALE_CROSS
 from stepdbscan.render.panels.loupe import Glass
+from stepdbscan.render.plot_content import PlotContent, RunContent
 from stepdbscan.story.frames import Frame, Moment
 
 
@@ -20,15 +19,13 @@ def statuses(state: Result, content: PlotContent) -> Ints:
 
     In a comparison a cluster has the same number in every panel, as it has the same colour.
     """
-    labels = (
-        content.shown_labels[state.labels] if isinstance(content, Illustrator) else state.labels
-    )
+    labels = content.shown_labels[state.labels] if isinstance(content, RunContent) else state.labels
     return (labels.astype(np.int64) + 1) * len(ROLES) + state.codes
 
 
 def _is_provisional(content: PlotContent, moment: Moment) -> bool:
     """Whether the picture shows its noise as only noise so far."""
-    return isinstance(content, Illustrator) and PALE_CROSS in content.kinds(moment.k, moment.final)
+    return isinstance(content, RunContent) and content.has_provisional_noise(moment)
 
 
 def _glass(glass: Glass) -> dict[str, Any]:

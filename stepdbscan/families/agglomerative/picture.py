@@ -1,6 +1,7 @@
 """How hierarchical clustering looks: groups in colours, and the dendrogram."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -11,63 +12,57 @@ from stepdbscan.families.agglomerative.family import Agglomerative, JoiningState
 from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart, ChartPanel
 from stepdbscan.render.geometry import Rect, segments
-from stepdbscan.render.illustrator import Illustrator, SidePanel, coloured
+from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Shape
-from stepdbscan.render.layout import Room
-from stepdbscan.render.panels.pseudocode import pseudocode
+from stepdbscan.render.panels.pseudocode import PSEUDOCODE
+from stepdbscan.render.panels.side import SidePanel
+from stepdbscan.render.panels.timeline import Timeline
 from stepdbscan.render.raster_target import Ink
-from stepdbscan.render.snapshot import Snapshot, codes_of
+from stepdbscan.render.snapshot import Snapshot, coloured_links
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
 MOST_JOINS, BLOCK = 1200, 40
 
 
-class JoiningIllustrator(Illustrator):
-    @property
-    def form(self) -> Agglomerative:
-        assert isinstance(self.history.algorithm, Agglomerative)
-        return self.history.algorithm
+class JoiningIllustrator(Illustrator[Agglomerative, JoiningState]):
+    """Colours the groups as they join, and shows the dendrogram beside them."""
 
     def side_panels(self) -> list[SidePanel]:
-        return [(Room(270), pseudocode), (Room(530), TreePanel)]
+        return [replace(PSEUDOCODE, height=270), SidePanel(TreePanel, height=530)]
 
     @cached_property
     def _heirs(self) -> tuple[Ints, Ints]:
         """A group keeps the style of its larger part. By leaf: its style, and when it goes."""
-        tree, form = self.form.tree, self.form
+        tree, algorithm = self.algorithm.tree, self.algorithm
         leaders, ends = list(range(tree.size)), np.full(tree.size, tree.size)
         for join, pair in enumerate(tree.children):
             small, large = sorted(pair, key=lambda node: tree.sizes[node])
             leaders.append(leaders[large])
             ends[leaders[small]] = join
         passing = np.random.default_rng(0).integers(marks.STYLES, size=tree.size)
-        return np.where(ends >= form.joins, self.styles[form.labels], passing), ends
+        return np.where(ends >= algorithm.joins, self.styles[algorithm.labels], passing), ends
 
     def snapshot(self, k: int, final: bool) -> Snapshot:
         state, (own, ends) = self.state(k), self._heirs
-        assert isinstance(state, JoiningState)
-        groups, leaders = self.form.tree.groups(state.joins), ends >= state.joins
+        groups, leaders = self.algorithm.tree.groups(state.joins), ends >= state.joins
         of_group = np.zeros(len(groups), dtype=np.int16)
         of_group[groups[leaders]] = own[leaders]
         styles = np.full(len(state.codes), marks.NEUTRAL, dtype=np.int16)
-        styles[self.form.order] = of_group[groups]
+        styles[self.algorithm.order] = of_group[groups]
         styles[state.codes != MEMBER] = marks.NEUTRAL
-        return Snapshot.of(
-            codes_of(self.kinds(k, final), styles), None, coloured(state.links, styles)
-        )
+        return Snapshot.of_roles(state.codes, styles, coloured_links(state.links, styles))
 
-    def milestones(self) -> list[int]:
-        """The labelling has half the events, and takes a moment."""
-        return [self.form.tree.size * part // 11 for part in range(1, 12)]
+    def timeline(self) -> Timeline:
+        """The joins get most of the bar. The labelling has half the events, but is over quickly."""
+        return Timeline([self.algorithm.tree.size * part // 11 for part in range(1, 12)])
 
 
 class TreePanel(ChartPanel):
     """In a large tree the lowest joins are too close to tell apart, and only some are drawn."""
 
-    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
-        assert isinstance(run, JoiningIllustrator)
-        self._kit, self._run, self._form, tree = kit, run, run.form, run.form.tree
+    def __init__(self, kit: DrawingKit, rect: Rect, run: JoiningIllustrator) -> None:
+        self._kit, self._run, self._algorithm, tree = kit, run, run.algorithm, run.algorithm.tree
         top = 1.15 * tree.heights.max(initial=0) or 1
         self.chart = Chart(kit, rect, tree.size, top, ("", run.words("joining_axis")), False)
         xs = [start + 0.5 for start in tree.starts[: tree.size]]
@@ -81,20 +76,20 @@ class TreePanel(ChartPanel):
         self._block = lru_cache(2 * MOST_JOINS // BLOCK)(lambda *key: list(self._brackets(*key)))
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
-        form, chart, reached = self._form, self.chart, moment.reached
-        fallen = min(reached - form.tree.size + 1, 1)
+        algorithm, chart, reached = self._algorithm, self.chart, moment.reached
+        fallen = min(reached - algorithm.tree.size + 1, 1)
         yield from chart.frame
         for first in range(0, len(self._drawn), BLOCK):
             joins = self._drawn[first : first + BLOCK]
             if reached > joins[0]:
                 yield from self._block(first, min(reached, joins[-1] + 1), fallen > 0.5)
         if fallen > 0:
-            label = form.cut_label(self._run.words)
-            yield from chart.falling_level(form.height, label, ease(fallen))
+            label = algorithm.cut_label(self._run.words)
+            yield from chart.falling_level(algorithm.height, label, ease(fallen))
 
     def _brackets(self, first: int, reached: float, cut: bool) -> Iterator[Item]:
         """Each rises from its two parts, and then closes."""
-        kit, form, tree = self._kit, self._form, self._form.tree
+        kit, algorithm, tree = self._kit, self._algorithm, self._algorithm.tree
         joins = self._drawn[first : first + BLOCK]
         joins = joins[joins < reached]
         shares = (reached - joins).clip(0, 1)[:, None]
@@ -106,8 +101,8 @@ class TreePanel(ChartPanel):
         knees[..., 1] += (peaks[:, None, 1] - feet[..., 1]) * (shares / 0.7).clip(0, 1)
         tips = knees + (peaks[:, None] - knees) * ((shares - 0.7) / 0.3).clip(0, 1)[..., None]
         lines = np.stack([np.stack([feet, knees], axis=2), np.stack([knees, tips], axis=2)], axis=1)
-        clusters = form.labels[tree.order[[tree.starts[tree.size + join] for join in joins]]]
-        styles = self._run.styles[np.where(cut & (joins < form.joins), clusters, -1)]
+        clusters = algorithm.labels[tree.order[[tree.starts[tree.size + join] for join in joins]]]
+        styles = self._run.styles[np.where(cut & (joins < algorithm.joins), clusters, -1)]
         width = kit.unit * (3.5 if tree.size <= 60 else 2)
         for style in np.unique(styles).tolist():
             ink = Ink(None, marks.hue(style, kit.theme), width)

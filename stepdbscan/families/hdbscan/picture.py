@@ -1,48 +1,41 @@
 """How HDBSCAN looks: the spanning tree as it is cut, and the condensed tree beside it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from stepdbscan.analysis.condensed import Branch
 from stepdbscan.data.arrays import Floats, Ints
-from stepdbscan.engine.state import MEMBER, State
+from stepdbscan.engine.state import MEMBER
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.family import Hdbscan, HdbscanState
 from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart, ChartPanel
 from stepdbscan.render.geometry import Rect, polygon
-from stepdbscan.render.illustrator import Illustrator, SidePanel, coloured
+from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Shape
-from stepdbscan.render.layout import Room
-from stepdbscan.render.panels.pseudocode import pseudocode
+from stepdbscan.render.panels.pseudocode import PSEUDOCODE
+from stepdbscan.render.panels.side import SidePanel
 from stepdbscan.render.raster_target import Ink
-from stepdbscan.render.snapshot import Snapshot, codes_of
+from stepdbscan.render.snapshot import Snapshot, codes_of, coloured_links
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.phased import short
 
 MOST_BRANCHES, MOST_CORNERS = 150, 120
 
 
-class HdbscanIllustrator(Illustrator):
-    @property
-    def form(self) -> Hdbscan:
-        assert isinstance(self.history.algorithm, Hdbscan)
-        return self.history.algorithm
-
-    def state(self, k: int) -> HdbscanState:
-        state = super().state(k)
-        assert isinstance(state, HdbscanState)
-        return state
+class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
+    """Shows the spanning tree as links between the points, and colours them by their branch."""
 
     def side_panels(self) -> list[SidePanel]:
-        return [(Room(300), pseudocode), (Room(495), CondensedPanel)]
+        return [replace(PSEUDOCODE, height=300), SidePanel(CondensedPanel, height=495)]
 
     @cached_property
     def branch_styles(self) -> Ints:
         """A chosen branch has its cluster's style from birth; the others have the styles after."""
-        condensed = self.form.condensed
+        condensed = self.algorithm.condensed
         styles = (len(self.styles) + np.arange(len(condensed.branches)) - 2) % marks.STYLES
         styles[[branch.number for branch in condensed.chosen()]] = self.styles[:-1]
         styles[0] = marks.NEUTRAL
@@ -51,23 +44,18 @@ class HdbscanIllustrator(Illustrator):
     @cached_property
     def _weights(self) -> Floats:
         """Of the edge by which each point joined the tree."""
-        weights = np.zeros(len(self.space))
+        weights = np.zeros(len(self.history.space))
         for event in self.history.events:
             if isinstance(event, ev.EdgeAdded):
                 weights[event.point] = event.weight
         return weights
 
-    def kinds_in(self, state: State, final: bool) -> Ints:
-        """A point that has fallen may yet be taken back."""
-        kinds = super().kinds_in(state, final)
-        return kinds if final else np.where(kinds == marks.CROSS, marks.PALE_CROSS, kinds)
-
     def snapshot(self, k: int, final: bool) -> Snapshot:
-        state, condensed = self.state(k), self.form.condensed
+        state, condensed = self.state(k), self.algorithm.condensed
         styles, tree = self.styles.take(state.labels), condensed.tree
         if not state.weighed:
             for branch in condensed.branches[1 : state.born]:
-                styles[self.form.order[tree.leaves(branch.node)]] = self.branch_styles[
+                styles[self.algorithm.order[tree.leaves(branch.node)]] = self.branch_styles[
                     branch.number
                 ]
             styles[state.codes != MEMBER] = marks.NEUTRAL
@@ -77,15 +65,18 @@ class HdbscanIllustrator(Illustrator):
             (self._weights < state.level) & (state.codes[targets] == MEMBER) & (not state.weighed)
         )
         links = np.where((same | whole)[:, None], state.links, -1)
-        return Snapshot.of(codes_of(self.kinds(k, final), styles), None, coloured(links, styles))
+        kinds = marks.KIND_OF_ROLE.take(state.codes)
+        if not final:
+            # A point that has fallen out of a branch is not noise until the branches are chosen.
+            kinds[kinds == marks.CROSS] = marks.PALE_CROSS
+        return Snapshot.of(codes_of(kinds, styles), None, coloured_links(links, styles))
 
 
 class CondensedPanel(ChartPanel):
     """Each branch is as wide as the points that it still holds."""
 
-    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
-        assert isinstance(run, HdbscanIllustrator)
-        self._kit, self._run, condensed = kit, run, run.form.condensed
+    def __init__(self, kit: DrawingKit, rect: Rect, run: HdbscanIllustrator) -> None:
+        self._kit, self._run, condensed = kit, run, run.algorithm.condensed
         self._tree, self._branches = condensed.tree, condensed.branches
         root = self._branches[0]
         # The chart ends just over the first split or, if there is none, over the first cut.

@@ -8,11 +8,16 @@ from itertools import combinations
 import numpy as np
 
 from stepdbscan.data.arrays import Floats
+from stepdbscan.engine.state import MEMBER
 from stepdbscan.families.kmeans import events as ev
+from stepdbscan.families.kmeans.family import KMeans, MeansState
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import polyline, segments
-from stepdbscan.render.illustrator import Entry, Illustrator, OverlayContext
+from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks, Shape
+from stepdbscan.render.overlay import OverlayContext
+from stepdbscan.render.panels.side import LegendEntry
+from stepdbscan.render.panels.timeline import Timeline
 from stepdbscan.render.raster_target import Glyph, Ink
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
@@ -48,8 +53,8 @@ def cell_walls(centres: Floats, reach: float) -> Floats:
     return np.array(walls)
 
 
-class MeansIllustrator(Illustrator):
-    legend_keys = (("member", "centre"),)
+class MeansIllustrator(Illustrator[KMeans, MeansState]):
+    """Draws k-means: the centres and their trails over the points, and the walls between them."""
 
     @cached_property
     def _moves(self) -> dict[int, tuple[list[int], Floats]]:
@@ -59,22 +64,24 @@ class MeansIllustrator(Illustrator):
             if isinstance(event, ev.CentrePlaced | ev.CentreMoved):
                 found.setdefault(event.cluster, []).append((k, event.position))
         return {
-            cluster: ([k for k, _ in moves], self.plane.project(np.array([at for _, at in moves])))
+            cluster: ([k for k, _ in moves], np.array([at for _, at in moves]))
             for cluster, moves in found.items()
         }
 
-    def label_count(self) -> int:
-        return len(self._moves)
-
-    def legend(self, moment: Moment) -> Sequence[Sequence[Entry]]:
+    def legend(self, moment: Moment) -> Sequence[Sequence[LegendEntry]]:
+        members = int(np.count_nonzero(self.state(moment.counted).codes == MEMBER))
         placed = sum(ks[0] <= moment.counted for ks, _ in self._moves.values())
         return [
-            [self.entries(moment)("member", marks.SMALL), Entry("centre", _legend_glyph, placed)]
+            [
+                LegendEntry("member", members, marks.SMALL),
+                LegendEntry("centre", placed, _legend_glyph),
+            ]
         ]
 
-    def milestones(self) -> Sequence[int]:
-        """Most of the events are in the first round."""
-        return [k for k, e in enumerate(self.history.events) if isinstance(e, ev.RoundStarted)]
+    def timeline(self) -> Timeline:
+        """Each round gets an equal share of the bar, though the first has most of the events."""
+        events = enumerate(self.history.events)
+        return Timeline([k for k, event in events if isinstance(event, ev.RoundStarted)])
 
     def _path(self, cluster: int, moment: Moment) -> tuple[Floats, float]:
         """A centre's trail so far, and how far it has appeared."""
@@ -88,19 +95,18 @@ class MeansIllustrator(Illustrator):
     def overlay(self, context: OverlayContext) -> Iterator[Item]:
         kit, rect, theme = context.kit, context.viewport.rect, context.kit.theme
         trails = {cluster: self._path(cluster, context.moment) for cluster in self._moves}
-        paths = {
-            c: context.viewport.to_pixels(path) for c, (path, shown) in trails.items() if shown
-        }
+        paths = {c: context.pixels(path) for c, (path, shown) in trails.items() if shown}
         ends = np.array([path[-1] for path in paths.values()])
         # In a projection the true boundaries are not lines of the picture.
-        if self.plane.kind in ("flat", "line") and len(paths) == len(trails) > 1:
+        if context.viewport.plane.kind in ("flat", "line") and len(paths) == len(trails) > 1:
             faint = min(shown for _, shown in trails.values())
             for wall in cell_walls(ends, 2 * (rect.width + rect.height)):
                 yield Shape(polyline(wall), Ink(None, theme.muted, 2.5 * kit.unit, faint), rect)
         yield from self._tethers(context, ends)
-        for path in paths.values():
-            yield Shape(polyline(path), Ink(None, theme.ink, 3.5 * kit.unit), rect)
-            yield Marks(((marks.scaled(marks.CIRCLE, 5.5 * kit.unit), Ink(theme.ink)),), path, rect)
+        for trail, shown in trails.values():
+            if shown:
+                yield from context.path(trail, width=3.5)
+                yield from context.dots(trail, radius=5.5)
         for cluster, path in paths.items():
             size, (x, y), font = trails[cluster][1], path[-1], kit.font(bold=True)
             name = self.words.cluster(cluster)
@@ -128,7 +134,7 @@ class MeansIllustrator(Illustrator):
                 tips = centres[cluster] + (tips - centres[cluster]) * min(2.5 * progress, 1)
                 lines = np.stack([np.broadcast_to(centres[cluster], tips.shape), tips], axis=1)
                 opacity = round(min(2 * (1 - progress), 0.8) * 8) / 8
-                ink = Ink(None, self.colour(cluster, kit.theme), 2.5 * kit.unit, opacity)
+                ink = Ink(None, context.colour(cluster), 2.5 * kit.unit, opacity)
                 yield Shape(segments(lines), ink, context.viewport.rect)
 
 

@@ -12,11 +12,12 @@ from stepdbscan.families.optics.ordering import EVENTS_A_POINT
 from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart, ChartPanel
 from stepdbscan.render.geometry import Rect, polygons
-from stepdbscan.render.illustrator import Illustrator, SidePanel, Waiting
+from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Shape
-from stepdbscan.render.layout import Room
-from stepdbscan.render.panels.pseudocode import pseudocode
-from stepdbscan.render.panels.queue import Queue
+from stepdbscan.render.panels.pseudocode import PSEUDOCODE
+from stepdbscan.render.panels.queue import QUEUE
+from stepdbscan.render.panels.side import SidePanel, Waiting
+from stepdbscan.render.panels.timeline import Timeline
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.story.frames import Moment
@@ -25,18 +26,15 @@ from stepdbscan.story.shots import ease
 MOST_BARS, BLOCK = 500, 25
 
 
-class OpticsIllustrator(Illustrator):
+class OpticsIllustrator(Illustrator[Optics, OpticsState]):
+    """Shows the priority queue while the points are being ordered, and the reachability plot."""
+
     def side_panels(self) -> list[SidePanel]:
-        return [(Room(260), pseudocode), (Room(150), Queue), (Room(385), ReachabilityPlot)]
+        return [replace(PSEUDOCODE, height=260), QUEUE, SidePanel(ReachabilityPlot, height=385)]
 
-    def queue_heading(self, moment: Moment) -> str | None:
-        ordering = moment.k <= EVENTS_A_POINT * len(self.history.points.present)
-        return "optics_queue" if ordering else None
-
-    def _queue(self, k: int) -> Waiting:
-        state = self.state(k)
-        assert isinstance(state, OpticsState)
-        return Waiting(state.reached, state.queue, [], marks.NEUTRAL)
+    def queue(self, k: int, final: bool) -> Waiting:
+        state, ordering = self.state(k), k <= EVENTS_A_POINT * len(self.history.points.present)
+        return Waiting("optics_queue" if ordering else None, state.reached, state.queue, [])
 
     def snapshot(self, k: int, final: bool) -> Snapshot:
         """The link by which a point was reached stays only if it lies within its cluster."""
@@ -45,30 +43,28 @@ class OpticsIllustrator(Illustrator):
         outside = crosses | (final & (labels[whole.links[:, 0]] < 0))
         return replace(whole, links=np.where(outside[:, None], -1, whole.links))
 
-    def style_at(self, k: int) -> int | None:
-        events = self.history.events
-        cluster = getattr(events[min(k, len(events) - 1)], "cluster", None)
-        return None if cluster is None else int(self.styles[cluster])
+    def timeline(self) -> Timeline:
+        events, last = self.history.events, len(self.history.events) - 1
+        return Timeline(cluster_at=lambda k: getattr(events[min(k, last)], "cluster", None))
 
 
 class ReachabilityPlot(ChartPanel):
     """Where points outnumber bars, each bar is the tallest of those that it stands for."""
 
-    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
-        form = run.history.algorithm
-        assert isinstance(form, Optics)
-        self._kit, self._run, self._eps = kit, run, form.eps
-        self._label = run.words("eps", eps=form.shown_eps) if form.eps else ""
-        bars, self._count = form.reachability[form.ordering], len(form.ordering)
+    def __init__(self, kit: DrawingKit, rect: Rect, run: OpticsIllustrator) -> None:
+        optics = run.algorithm
+        self._kit, self._run, self._eps = kit, run, optics.eps
+        self._label = run.words("eps", eps=optics.shown_eps) if optics.eps else ""
+        bars, self._count = optics.reachability[optics.ordering], len(optics.ordering)
         self._edges = np.linspace(0, len(bars), min(len(bars), MOST_BARS) + 1).astype(int)
         spans = zip(self._edges, self._edges[1:], strict=False)
-        self._points = form.ordering[[a + bars[a:b].argmax() for a, b in spans]]
+        self._points = optics.ordering[[a + bars[a:b].argmax() for a, b in spans]]
         finite = np.append(bars[np.isfinite(bars)], 0)
         # A few far points must not flatten the valleys.
         top = 1.1 * min(finite.max(), 3 * np.quantile(finite, 0.9)) or 1
         area = rect._replace(top=rect.top + kit.px(16))
         self.chart = Chart(kit, area, len(bars), top, ("", run.words("optics_axis")), False)
-        self._heights: Floats = np.minimum(form.reachability[self._points], top)
+        self._heights: Floats = np.minimum(optics.reachability[self._points], top)
         self._block = lru_cache(2 * MOST_BARS // BLOCK)(lambda *key: list(self._bars(*key)))
 
     def __call__(self, moment: Moment) -> Iterator[Item]:

@@ -8,9 +8,9 @@ import numpy as np
 
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render import marks
-from stepdbscan.render.canvas import Panel, Picture
+from stepdbscan.render.canvas import Picture
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import DrawingKit, Item, Marks
+from stepdbscan.render.items import DrawingKit, Item, Marks, Panel
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Frame
 

@@ -7,9 +7,10 @@ import numpy as np
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, joined, polygon, segments
-from stepdbscan.render.illustrator import OverlayContext, PlotContent
 from stepdbscan.render.items import Item, Marks, Shape
+from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.badges import Plates
+from stepdbscan.render.plot_content import PlotContent
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.wording import Words
@@ -34,7 +35,7 @@ class Focus:
             words,
             named,
         )
-        self._furniture = furniture
+        self._furniture, self._colour = furniture, context.colour
         self._ring_radius = max(1.5 * context.radius, 8 * context.kit.unit)
         self._halo_radius = self._ring_radius + context.kit.px(1 if named else 5)
         self._names = [Rect.around(*label.rect, context.kit.px(5)) for label in named.values()]
@@ -184,11 +185,7 @@ class Focus:
 
     def _arrow(self, arrow: Arrow) -> Iterator[Item]:
         kit, viewport = self._kit, self._viewport
-        colour = (
-            kit.theme.ink
-            if arrow.cluster is None
-            else self._content.colour(arrow.cluster, kit.theme)
-        )
+        colour = self._colour(arrow.cluster)
         whole = viewport.lines(np.array([[arrow.source, arrow.target]]))
         trimmed = _trimmed(whole, 1.2 * self._radius, self._ring_radius + kit.px(3))
         # Among small, crowded marks one unbroken line reads better than short pieces.

@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-from stepdbscan.render.canvas import Panel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import RIGHT, Bitmap, DrawingKit, Item
+from stepdbscan.render.items import RIGHT, Bitmap, DrawingKit, Item, Panel
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.wrapping import PITCH, fitted
 

@@ -7,23 +7,24 @@ import numpy as np
 
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Marks
+from stepdbscan.render.panels.side import RECENT, PanelSource
 from stepdbscan.story.frames import Moment
 
 MOST = 24
 
 
 class ClusterKey:
-    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator, wording: str) -> None:
+    def __init__(self, kit: DrawingKit, rect: Rect, run: PanelSource, wording: str) -> None:
         self._kit, self._rect, self._run, self._wording = kit, rect, run, wording
         self._glyphs = marks.Glyphs(kit.px(12), kit.theme, kit.unit)
         self._middle = (rect.top + rect.bottom) // 2
         self._mark = lru_cache(256)(self._make_mark)
+        self.sizes = lru_cache(RECENT)(lambda k: run.state(k).sizes)
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
         kit, run, font, ink = self._kit, self._run, self._kit.font(), self._kit.theme.ink
-        sizes = run.sizes(moment.counted)
+        sizes = self.sizes(moment.counted)
         x, baseline = self._rect.left, self._middle + 0.36 * font.size
         for label in np.flatnonzero(sizes)[:MOST].tolist():
             text = run.words(self._wording, cluster=label, n=int(sizes[label]))

@@ -8,8 +8,8 @@ import numpy as np
 
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Marks
+from stepdbscan.render.panels.side import RECENT, PanelSource, SidePanel
 from stepdbscan.render.raster_target import Glyph
 from stepdbscan.story.frames import Moment
 
@@ -25,21 +25,27 @@ def turnover(moment: Moment) -> tuple[int, int, float]:
 
 
 class Legend:
-    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
+    def __init__(
+        self, kit: DrawingKit, rect: Rect, run: PanelSource, widest: Sequence[Sequence[str]] = ()
+    ) -> None:
+        """`widest` has the keys that decide each column's width: by default, those at the start."""
         self._kit, self._rect, self._run = kit, rect, run
         self._glyphs = marks.Glyphs(kit.px(12), kit.theme, kit.unit)
         self._mark = lru_cache(None)(self._make_mark)
-        self._entries = lru_cache(4)(lambda k, final: run.legend(Moment(k, final=final)))
+        self._entries = lru_cache(RECENT)(lambda k, final: run.legend(Moment(k, final=final)))
         self._items = lru_cache(1)(lambda *key: list(self._draw(*key)))
         self._text = lru_cache(32)(lambda key, amount: run.words(f"legend_{key}", n=amount))
+        widest = widest or [[each.key for each in column] for column in self._entries(0, False)]
         # The columns share the width by their longest entries, which depend on the language.
-        ends = [0, *accumulate(map(self._widest, run.legend_keys))]
+        ends = [0, *accumulate(map(self._widest, widest))]
         self._edges = [rect.left + round(rect.width * end / ends[-1]) for end in ends]
 
     def _widest(self, keys: Sequence[str]) -> float:
         kit, most = self._kit, len(self._run.history.points)
         texts = (self._run.words(f"legend_{key}", n=most) for key in keys)
-        return kit.px(INDENT + 16) + max(kit.fonts.width(text, kit.font()) for text in texts)
+        return kit.px(INDENT + 16) + max(
+            (kit.fonts.width(text, kit.font()) for text in texts), default=0
+        )
 
     def __call__(self, moment: Moment) -> list[Item]:
         return self._items(*turnover(moment), moment.counted, moment.final)
@@ -55,7 +61,7 @@ class Legend:
         )
         for column, entries in enumerate(self._entries(counted, final)):
             left, right = self._edges[column : column + 2]
-            for row, (key, mark, amount) in enumerate(entries):
+            for row, (key, amount, mark) in enumerate(entries):
                 x, y = left + kit.px(INDENT), self._rect.top + kit.px(30 + PITCH * row)
                 digits = None if (key, amount) in old & new else kit.faded(kit.theme.ink, dip)
                 yield self._mark(mark, left + kit.px(16), y)
@@ -70,6 +76,11 @@ class Legend:
                 )
 
     def _make_mark(self, mark: int | Callable[[DrawingKit], Glyph], x: int, y: int) -> Item:
-        return Marks(
-            mark(self._kit) if callable(mark) else self._glyphs.of(mark), np.array([[x, y]])
-        )
+        if callable(mark):
+            return Marks(mark(self._kit), np.array([[x, y]]))
+        code = marks.code(mark, marks.NEUTRAL, marks.NO_HUE if mark == marks.WEDGED else 0)
+        return Marks(self._glyphs.of(int(code)), np.array([[x, y]]))
+
+
+LEGEND = SidePanel(Legend, height=150)
+"""The entries that `Illustrator.legend` gives, with their running counts."""

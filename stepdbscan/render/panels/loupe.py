@@ -9,8 +9,8 @@ import numpy as np
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, polygon, segments
-from stepdbscan.render.illustrator import OverlayContext
 from stepdbscan.render.items import DrawingKit, Item, Marks, Shape
+from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.story.frames import Ball, Moment

@@ -9,16 +9,18 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.render.cloud import Cloud, CloudPainter
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import RECENT, OverlayContext, PlotContent
 from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
 from stepdbscan.render.moving_cloud import MovingCloud
+from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.inset import inset
 from stepdbscan.render.panels.loupe import Glass, Loupe, has_room
 from stepdbscan.render.panels.names import MOST_NAMED, Names
 from stepdbscan.render.panels.scale_bar import scale_bar
+from stepdbscan.render.panels.side import RECENT
+from stepdbscan.render.plot_content import PlotContent
 from stepdbscan.render.snapshot import Difference, Snapshot, blended
 from stepdbscan.render.territory import FULL, NOBODY
 from stepdbscan.render.viewport import Viewport
@@ -154,7 +156,9 @@ class Plot:
     def _make_items(self, moment: Moment) -> list[Item]:
         view = self._view(moment.camera) if moment.camera else self._home
         snapshot, arriving = self._blend(view, moment.k, moment.final, moment.arrivals)
-        context = OverlayContext(self.kit, view.viewport, view.radius, snapshot, moment, arriving)
+        context = OverlayContext(
+            self.kit, view.viewport, view.radius, snapshot, moment, arriving, self.content.style_of
+        )
         return [
             view.cloud(snapshot),
             *self.content.overlay(context),

@@ -3,11 +3,10 @@
 import math
 from functools import lru_cache
 
-from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.items import DrawingKit, Item, RunPanel
 from stepdbscan.render.panels.light import is_lit, light, sliding
+from stepdbscan.render.panels.side import PanelSource, SidePanel
 from stepdbscan.story.frames import LightMove
 from stepdbscan.story.wording import code_key
 
@@ -27,7 +26,7 @@ def _lit_rows(rows: list[Row], lines: frozenset[str]) -> set[int]:
     return lit
 
 
-def pseudocode(kit: DrawingKit, rect: Rect, run: Illustrator) -> RunPanel:
+def pseudocode(kit: DrawingKit, rect: Rect, run: PanelSource) -> RunPanel:
     algorithm, theme = run.history.algorithm, kit.theme
     rows = [
         (line, text)
@@ -55,3 +54,7 @@ def pseudocode(kit: DrawingKit, rect: Rect, run: Illustrator) -> RunPanel:
         ]
 
     return lambda moment: items(moment.lines, moment.slide)
+
+
+PSEUDOCODE = SidePanel(pseudocode, height=490)
+"""The family's pseudocode, with the current lines lit."""

@@ -9,10 +9,10 @@ import numpy as np
 
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Illustrator, Waiting
 from stepdbscan.render.items import CENTRE, DrawingKit, Item
 from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.legend import turnover
+from stepdbscan.render.panels.side import MOST_CHIPS, RECENT, PanelSource, SidePanel, Waiting
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
@@ -21,20 +21,21 @@ EDGE = 20
 
 
 class Queue:
-    def __init__(self, kit: DrawingKit, rect: Rect, run: Illustrator) -> None:
+    def __init__(self, kit: DrawingKit, rect: Rect, run: PanelSource) -> None:
         self._kit, self._rect, self._run, self._font = kit, rect, run, kit.font()
         self._top, self._height = self._rect.top + kit.px(66), kit.px(52)
         self._baseline = self._top + self._height / 2 + 0.36 * self._font.size
         points = run.history.points
         widest = max(points.names or [str(len(points))], key=len)
         need = kit.fonts.width(widest[:12], self._font) + kit.px(30)
-        self._slots = int(np.clip(self._rect.width // need, 3, 8))
+        self._slots = int(np.clip(self._rect.width // need, 3, MOST_CHIPS))
         row = self._rect._replace(top=self._top, bottom=self._top + self._height)
         self._chips = lru_cache(256)(lambda *chip: list(self._chip(*chip)))
+        self._queue = lru_cache(RECENT)(run.queue)
         self._key = ClusterKey(kit, row, run, "cluster_size")
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
-        heading = self._run.queue_heading(moment)
+        heading = self._queue(moment.k, moment.final).heading
         return self._waiting(moment, heading) if heading else self._clusters(moment)
 
     def _heading(self, key: str, count: int, opacity: float = 1) -> Item:
@@ -53,10 +54,10 @@ class Queue:
     def _waiting(self, moment: Moment, heading: str) -> Iterator[Item]:
         """A chip slides in from the right, moves up with the rest, and leaves upwards."""
         since, k, dip = turnover(moment)
-        before, after = self._run.queue(since), self._run.queue(k)
+        before, after = self._queue(since, False), self._queue(k, False)
         yield self._heading(
             heading,
-            self._run.queue(moment.counted).length,
+            self._queue(moment.counted, False).length,
             1 if before.length == after.length else dip,
         )
         if moment.flowing:
@@ -76,13 +77,13 @@ class Queue:
         """Names would only flicker, so the chips stand on edge, in a row that ebbs and flows."""
         kit, lengths = (
             self._kit,
-            [self._run.queue(k).length for k in (*(a.since for a in moment.arrivals), moment.k)],
+            [self._queue(k, False).length for k in (*(a.since for a in moment.arrivals), moment.k)],
         )
         length = lengths[0] + sum(
             (b - a) * each.progress
             for (a, b), each in zip(pairwise(lengths), moment.arrivals, strict=True)
         )
-        pitch, colour = kit.px(EDGE), marks.hue(self._run.queue(moment.k).style, kit.theme)
+        pitch, colour = kit.px(EDGE), marks.hue(self._queue(moment.k, False).style, kit.theme)
         for slot in range(min(math.ceil(length), self._rect.width // pitch)):
             left, rise = (
                 self._rect.left + slot * pitch + 1,
@@ -128,6 +129,10 @@ class Queue:
         )
 
     def _clusters(self, moment: Moment) -> Iterator[Item]:
-        sizes = self._run.sizes(moment.counted)
+        sizes = self._key.sizes(moment.counted)
         yield self._heading("clusters", int(np.count_nonzero(sizes)))
         yield from self._key(moment)
+
+
+QUEUE = SidePanel(Queue, height=150)
+"""The points that `Illustrator.queue` says are waiting or, with none, the clusters' sizes."""

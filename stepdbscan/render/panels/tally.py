@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from stepdbscan.engine.state import State
-from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import RIGHT, DrawingKit, Item
+from stepdbscan.render.items import RIGHT, DrawingKit, Item, RunPanel
+from stepdbscan.render.panels.side import PanelSource
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
 
@@ -18,7 +17,7 @@ def counts(words: Words, state: State) -> str:
     return words("compare_tally", n=state.clusters, noise=state.noise)
 
 
-def run_tally(kit: DrawingKit, cell: Rect, name: str, run: Illustrator) -> tuple[RunPanel, Rect]:
+def run_tally(kit: DrawingKit, cell: Rect, name: str, run: PanelSource) -> tuple[RunPanel, Rect]:
     text = lru_cache(2)(lambda k: counts(run.words, run.state(k)))
     return tally(kit, cell, lambda _: name, lambda moment: text(moment.counted))
 

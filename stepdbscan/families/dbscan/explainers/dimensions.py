@@ -14,10 +14,10 @@ from stepdbscan.engine.state import SKIPPED
 from stepdbscan.families.dbscan.explainers.explainer import Explainer
 from stepdbscan.render import marks
 from stepdbscan.render.arrangements import Heading
-from stepdbscan.render.canvas import Picture, RunPanel, of_run
+from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect, polygon
-from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks, Shape
+from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks, RunPanel, Shape
 from stepdbscan.render.panels.axes import outline
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink

@@ -15,10 +15,10 @@ from stepdbscan.film.runs import GAP, DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
 from stepdbscan.render.arrangements import Heading, beside_plot
-from stepdbscan.render.canvas import Picture, RunPanel
+from stepdbscan.render.canvas import Picture
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import OverlayContext
-from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.items import DrawingKit, Item, RunPanel
+from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.notes import Note
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Glyph
@@ -77,7 +77,7 @@ class Explainer(Scripted):
 
     def picture(self, kit: DrawingKit, heading: Heading) -> Picture:
         side = None if self.lack else self.side
-        return beside_plot(kit, heading, self.run.subject, self.script, side)
+        return beside_plot(kit, heading, self.run.subject, self.script.content(), side)
 
     def shots(self, clock: Clock) -> list[Shot]:
         builder = ShotBuilder(clock, self.planner, Frame((Moment(0),), ""))

@@ -11,9 +11,8 @@ from stepdbscan.engine.state import CORE
 from stepdbscan.families.dbscan.explainers.bars import Bars, Radii, Stages
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to
 from stepdbscan.families.dbscan.facts.tune import Tuning, needs_no_neighbour, rounded_up
-from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import DrawingKit
+from stepdbscan.render.items import DrawingKit, RunPanel
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.space.density import core_distances
 from stepdbscan.space.neighbours import TIE

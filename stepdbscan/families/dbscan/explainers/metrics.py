@@ -11,10 +11,9 @@ from stepdbscan.data.arrays import Bools, Floats
 from stepdbscan.engine.state import CORE
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit, reveal
 from stepdbscan.render import marks
-from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect, polygon, polyline
-from stepdbscan.render.illustrator import OverlayContext
-from stepdbscan.render.items import DrawingKit, Item, Marks, Shape
+from stepdbscan.render.items import DrawingKit, Item, Marks, RunPanel, Shape
+from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.badges import Plates
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
@@ -88,7 +87,7 @@ class Metrics(Explainer):
             rows = self.left_to_right(
                 np.intersect1d(self.points.present, np.flatnonzero((now != before).any(axis=0)))
             )
-            yield self.script.front(rows, *now[:, rows], result.labels[rows])
+            yield self.script.front(rows, *now[:, rows])
             before = now
 
     def _cost(self, point: int) -> float:

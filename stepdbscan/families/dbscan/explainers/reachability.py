@@ -12,11 +12,10 @@ from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.explainers.chains import best_fork
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
 from stepdbscan.families.dbscan.films.counting import count_ball
-from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import OverlayContext
-from stepdbscan.render.items import DrawingKit, Item, Marks
+from stepdbscan.render.items import DrawingKit, Item, Marks, RunPanel
 from stepdbscan.render.marks import Glyphs
+from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.names import MOST_NAMED
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
@@ -84,8 +83,7 @@ class Reachability(Explainer):
         labels, styles = renumbered[theirs], self.run.illustrator().styles
 
         def front(points: Ints) -> int:
-            looks = self._roles[points], styles[labels[points]], labels[points]
-            return self.script.front(points, *looks)
+            return self.script.front(points, self._roles[points], styles[labels[points]])
 
         self.cluster, self._style = taken[theirs[taken] == 0], int(styles[labels[self.origin]])
         self._fronts = front(self.cluster), front(taken[theirs[taken] != 0])

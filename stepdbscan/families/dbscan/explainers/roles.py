@@ -8,10 +8,9 @@ from scipy.spatial.distance import cdist
 from stepdbscan.engine.state import BORDER, CORE, NOISE
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
 from stepdbscan.render import marks
-from stepdbscan.render.canvas import RunPanel
 from stepdbscan.render.geometry import Rect, segments
-from stepdbscan.render.illustrator import OverlayContext
-from stepdbscan.render.items import CENTRE, DrawingKit, Item, Shape
+from stepdbscan.render.items import CENTRE, DrawingKit, Item, RunPanel, Shape
+from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink

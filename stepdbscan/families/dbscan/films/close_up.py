@@ -28,7 +28,7 @@ def close_up(
     theirs, core, rows = labelling.labels, solution.structure.core, space.points.present
     roles = np.where(theirs < 0, NOISE, np.where(core, CORE, BORDER))
     script = ScriptedMarks(space)
-    k = script.change(rows, roles[rows], theirs[rows] % marks.STYLES, theirs[rows])
+    k = script.change(rows, roles[rows], theirs[rows] % marks.STYLES)
     points = list(witness.points)
     ball = ball_of(space, points[0]) if len(points) == 1 else Ball(points[0], witness.points[1:])
     moment = Moment(k, ball, camera=run.planner.around(points), marked=witness.points, final=True)
@@ -47,7 +47,7 @@ def close_up(
         notes = [note(kit, point) for point in points]
         heading = run.title, GAP.join(run.parameters().values())
         return beside_plot(
-            kit, heading, run.subject, script, lambda _, r, __: [Notes(kit, r, notes)]
+            kit, heading, run.subject, script.content(), lambda _, r, __: [Notes(kit, r, notes)]
         )
 
     story = OneFrame(Frame((moment,), caption))

@@ -2,42 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import cast
 
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
-from stepdbscan.engine.state import CORE, State
+from stepdbscan.engine.state import CORE
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.render import marks
-from stepdbscan.render.illustrator import Entry, Illustrator, coloured
-from stepdbscan.render.snapshot import Snapshot, codes_of
-from stepdbscan.render.territory import NOBODY
+from stepdbscan.render.illustrator import Illustrator
+from stepdbscan.render.panels.legend import LEGEND, Legend
+from stepdbscan.render.panels.pseudocode import PSEUDOCODE
+from stepdbscan.render.panels.queue import QUEUE
+from stepdbscan.render.panels.side import LegendEntry, SidePanel, Waiting
+from stepdbscan.render.panels.timeline import Timeline
+from stepdbscan.render.snapshot import Snapshot, codes_of, coloured_links, owners_of
 from stepdbscan.render.theme import HUES
 from stepdbscan.story.frames import Moment
 
+WIDEST = ("core", "border", "queued"), ("provisional", "unvisited", "contested")
+"""The entries that decide the widths of the legend's columns, though some appear only later."""
 
-class DbscanIllustrator(Illustrator):
-    legend_keys = ("core", "border", "queued"), ("provisional", "unvisited", "contested")
 
-    @property
-    def form(self) -> Dbscan:
-        assert isinstance(self.history.algorithm, Dbscan)
-        return self.history.algorithm
+class DbscanIllustrator(Illustrator[Dbscan, DbscanState]):
+    """Draws every form of DBSCAN. It adds provisional noise, contested borders and the queue."""
 
-    def state(self, k: int) -> DbscanState:
-        state = super().state(k)
-        assert isinstance(state, DbscanState)
-        return state
+    def side_panels(self) -> Sequence[SidePanel]:
+        return PSEUDOCODE, QUEUE, replace(LEGEND, make=partial(Legend, widest=WIDEST))
 
-    def label_count(self) -> int:
-        return len(self.history.result.sizes)
+    @cached_property
+    def styles(self) -> Ints:
+        """A cluster's style depends on its cores, so it is the same in any order of visiting.
 
-    def own_styles(self) -> Ints:
-        """They follow the cores, not the labels. Rivals differ in hue, or no contest would show."""
-        structure, labels = self.form.solution.structure, self.history.result.labels
+        Clusters that contest a border point get different hues, or the contest would not show.
+        """
+        structure, labels = self.algorithm.solution.structure, self.history.result.labels
         ranks, (points, cores) = structure.ranks(labels), structure.contests
         claims, same_point = ranks[labels[cores]], points[1:] == points[:-1]
         rivals = defaultdict(set)
@@ -50,36 +53,32 @@ class DbscanIllustrator(Illustrator):
             used = {styles[rival] % len(HUES) for rival in rivals[rank]}
             free = (shift for shift in range(len(HUES)) if (rank + shift) % len(HUES) not in used)
             styles[rank] += next(free, 0)
-        return styles[ranks]
+        return marks.style_table(styles[ranks])
 
-    def ball_holders(self) -> Ints:
-        return np.flatnonzero(self.history.result.codes == CORE)
-
-    def kinds_in(self, state: State, final: bool) -> Ints:
-        assert isinstance(state, DbscanState)
-        kinds = super().kinds_in(state, final)
-        if self.form.decides_on_visit and not final:
+    def _kinds(self, state: DbscanState, final: bool) -> Ints:
+        """Each point's kind of mark."""
+        kinds = marks.KIND_OF_ROLE.take(state.codes)
+        if self.algorithm.decides_on_visit and not final:
             kinds[kinds == marks.CROSS] = marks.PALE_CROSS
         kinds[state.contested] = marks.WEDGED
-        if state.waiting and not self.form.decides_on_visit:
+        if state.waiting and not self.algorithm.decides_on_visit:
             waiting = np.array(state.queue)
             kinds[waiting[kinds[waiting] == marks.SOLID]] = marks.RINGED_SOLID
         return kinds
 
     def snapshot(self, k: int, final: bool) -> Snapshot:
-        state, kinds = self.state(k), self.kinds(k, final)
-        styles = self.styles.take(state.labels)
+        state = self.state(k)
+        kinds, styles = self._kinds(state, final), self.styles.take(state.labels)
         if state.cluster is not None:
-            styles[(kinds == marks.RINGED_DOT) | (kinds == marks.RINGED_SOLID)] = self.queue_style(
-                state
-            )
-        if not self.form.queues:
+            styles[(kinds == marks.RINGED_DOT) | (kinds == marks.RINGED_SOLID)] = self.styles[
+                state.cluster
+            ]
+        if not self.algorithm.queues:
             self._colour_groups(state, styles)
         codes, contested = codes_of(kinds, styles), state.contested
         codes[contested] |= marks.HUE_OF_STYLE[self.styles[state.rivals[contested]]]
-        holds = (state.codes == CORE) & (state.labels >= 0)
-        owners = np.where(holds, marks.HUE_OF_STYLE.take(styles), np.int8(NOBODY))
-        return Snapshot.of(codes, owners, coloured(state.links, styles))
+        owners = owners_of((state.codes == CORE) & (state.labels >= 0), styles)
+        return Snapshot.of(codes, owners, coloured_links(state.links, styles))
 
     def _colour_groups(self, state: DbscanState, styles: Ints) -> None:
         """While cores are being linked, each group of two or more has a style of its own."""
@@ -92,20 +91,19 @@ class DbscanIllustrator(Illustrator):
     @cached_property
     def _leader_styles(self) -> Ints:
         """A group that will survive every merge already has its cluster's style."""
-        end = self.history.state(-1)
-        assert isinstance(end, DbscanState)
+        end = cast(DbscanState, self.history.state(-1))
         passing = np.random.default_rng(0).integers(marks.STYLES, size=len(end.labels))
         return np.where(end.absorbed_by < 0, self.styles[end.labels], passing)
 
-    def queue_heading(self, moment: Moment) -> str | None:
-        return self.form.settings["frontier"] if self.form.queues and not moment.final else None
+    def queue(self, k: int, final: bool) -> Waiting:
+        if not self.algorithm.queues:
+            return Waiting(None, 0, [], [])
+        state, heading = self.state(k), None if final else self.algorithm.settings["frontier"]
+        return Waiting.of(state, heading, int(self.styles[state.cluster or 0]))
 
-    def queue_style(self, state: State) -> int:
-        assert isinstance(state, DbscanState)
-        return int(self.styles[state.cluster or 0])
-
-    def legend(self, moment: Moment) -> Sequence[Sequence[Entry]]:
-        entry, on_visit, going = self.entries(moment), self.form.decides_on_visit, not moment.final
+    def legend(self, moment: Moment) -> Sequence[Sequence[LegendEntry]]:
+        state, on_visit = self.state(moment.counted), self.algorithm.decides_on_visit
+        entry, going = LegendEntry.counter(self._kinds(state, moment.final)), not moment.final
         left = [
             entry("core", marks.SOLID, marks.RINGED_SOLID),
             entry("border", marks.HOLLOW, marks.WEDGED),
@@ -115,20 +113,22 @@ class DbscanIllustrator(Illustrator):
             if on_visit and going
             else entry("noise", marks.CROSS)
         ]
-        if going and self.form.queues:
-            left.append(
-                entry("queued", marks.RINGED_DOT)._replace(amount=self.queue(moment.counted).length)
-            )
+        if going and self.algorithm.queues:
+            left.append(LegendEntry("queued", len(state.waiting), marks.RINGED_DOT))
         if going:
             right.append(entry("unvisited" if on_visit else "undecided", marks.DOT))
         if (contested := entry("contested", marks.WEDGED)).amount:
             right.append(contested)
         return left, right
 
-    def style_at(self, k: int) -> int | None:
+    def timeline(self) -> Timeline:
+        return Timeline(cluster_at=self._cluster_at)
+
+    def _cluster_at(self, k: int) -> int | None:
+        """A visit and its count name no cluster, so look ahead to the verdict that follows them."""
         for event in self.history.events[k : k + 3]:
             if (cluster := getattr(event, "cluster", -1)) >= 0:
-                return int(self.styles[cluster])
+                return cluster
             if isinstance(event, ev.NoiseAssigned | ev.CoresLinked | ev.CoreMarked):
                 break
         return None

@@ -7,32 +7,35 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stepdbscan.data.arrays import Ints
-from stepdbscan.engine.state import CORE, NO_CLUSTER, UNVISITED, State
+from stepdbscan.engine.state import UNVISITED, State
 from stepdbscan.render import marks
-from stepdbscan.render.illustrator import OverlayContext, PlotContent
 from stepdbscan.render.items import Item
-from stepdbscan.render.snapshot import Snapshot, codes_of
-from stepdbscan.render.territory import NOBODY
-from stepdbscan.render.theme import Colour, Theme
+from stepdbscan.render.overlay import OverlayContext
+from stepdbscan.render.plot_content import StagedContent
+from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.space.neighbours import Neighbourhoods
 
 BATCHES = 48
+"""The most stages that `front` divides its points among."""
 
 
 class Change(NamedTuple):
+    """One stage of a script: some points, and the roles and styles that they take."""
+
     points: Ints
     roles: Ints
     styles: Ints
-    labels: Ints
 
 
-class ScriptedMarks(PlotContent):
+class ScriptedMarks:
+    """A list of changes to the points' marks, which explainers and close-ups write by hand."""
+
     def __init__(
         self,
         space: Neighbourhoods,
         overlay: Callable[[OverlayContext], Iterable[Item]] = lambda _: (),
     ) -> None:
-        super().__init__(space, space)
+        self._space = space
         self._overlay, self._changes = overlay, list[Change]()
         self.has_eps, self.holders = True, np.empty(0, dtype=np.intp)
         """`holders` are the points that have a territory while they are cores with a hue."""
@@ -42,50 +45,41 @@ class ScriptedMarks(PlotContent):
         points: ArrayLike = (),
         roles: ArrayLike = UNVISITED,
         styles: ArrayLike = marks.NEUTRAL,
-        labels: ArrayLike = NO_CLUSTER,
     ) -> int:
-        """The `k` that shows it. With no points, it is a stage for a panel to follow."""
-        columns = (np.asarray(each, dtype=np.intp) for each in (points, roles, styles, labels))
+        """Add a stage, and return its `k`. One with no points lets a side panel move on alone."""
+        columns = (np.asarray(each, dtype=np.intp) for each in (points, roles, styles))
         self._changes.append(Change(*np.broadcast_arrays(*columns)))
         return len(self._changes)
 
-    def front(self, points: Ints, *looks: ArrayLike) -> int:
-        """As `change`, in batches that follow the order of the points."""
-        columns = np.broadcast_arrays(points, *looks)
+    def front(self, points: Ints, roles: ArrayLike, styles: ArrayLike = marks.NEUTRAL) -> int:
+        """Change the points in batches, in their order, and return the last stage's `k`."""
+        columns = np.broadcast_arrays(points, roles, styles)
         for batch in np.array_split(np.arange(len(points)), np.clip(len(points), 1, BATCHES)):
             self.change(*(column[batch] for column in columns))
         return len(self._changes)
 
     def _after(self, k: int) -> tuple[State, Ints]:
-        state, styles = State.initial(self.space.points), np.full(len(self.space), marks.NEUTRAL)
+        state, styles = State.initial(self._space.points), np.full(len(self._space), marks.NEUTRAL)
         for change in self._changes[:k]:
             state.codes[change.points], styles[change.points] = change.roles, change.styles
         return state, styles
 
-    def state(self, k: int) -> State:
-        """Roles only. A board's colours may follow other clusters than the run's own.
-
-        They may be those of another metric, another order or another program, and so a number
-        in a player's note would not be the one that `labels` gives.
-        """
-        return self._after(k)[0]
-
-    def snapshot(self, k: int, final: bool) -> Snapshot:
+    def _snapshot(self, k: int) -> Snapshot:
         state, styles = self._after(k)
-        holds = (state.codes == CORE) & (styles != marks.NEUTRAL)
-        owners = np.where(holds, marks.HUE_OF_STYLE[styles], np.int8(NOBODY))
-        return Snapshot.of(codes_of(marks.KIND_OF_ROLE[state.codes], styles), owners)
+        return Snapshot.of_roles(state.codes, styles)
 
-    @property
-    def eps(self) -> float | None:
-        return self.ball_unit if self.has_eps else None
+    def content(self) -> StagedContent:
+        """What a plot needs to show the script. Set `has_eps` and `holders` first.
 
-    def colour(self, cluster: int, theme: Theme) -> Colour:
-        """An arrow names a style, since there need be no clusters yet."""
-        return marks.hue(cluster, theme)
-
-    def ball_holders(self) -> Ints:
-        return self.holders
-
-    def overlay(self, context: OverlayContext) -> Iterable[Item]:
-        return self._overlay(context)
+        Its states have roles but no labels. The colours may follow the clusters of another metric,
+        order or program, so a cluster number in a player's note would mislead.
+        """
+        return StagedContent(
+            self._space,
+            lambda k: self._after(k)[0],
+            self._snapshot,
+            balls=self._space,
+            has_eps=self.has_eps,
+            holders=self.holders,
+            overlay=self._overlay,
+        )

@@ -13,30 +13,30 @@ from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
 from stepdbscan.render.arrangements import beside_plot
-from stepdbscan.render.canvas import Picture, RunPanel
+from stepdbscan.render.canvas import Picture
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.illustrator import PlotContent
-from stepdbscan.render.items import DrawingKit
+from stepdbscan.render.items import DrawingKit, RunPanel
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.panels.tally import counts, tally
+from stepdbscan.render.plot_content import StagedContent
 from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.story.frames import Moment
 
 
-class SweepContent(PlotContent):
-    def __init__(self, sweep: Sweep) -> None:
-        super().__init__(sweep.space)
-        self._sweep = sweep
+def _content(sweep: Sweep) -> StagedContent:
+    """Stage `k` shows the clusters at the sweep's k-th eps."""
 
-    def state(self, k: int) -> State:
-        level, state = self._sweep.level(k), State.initial(self.space.points)
+    def state(k: int) -> State:
+        level, state = sweep.level(k), State.initial(sweep.space.points)
         roles = np.where(level.core, CORE, np.where(level.labels >= 0, BORDER, NOISE))
         state.codes, state.labels = np.where(state.codes == SKIPPED, SKIPPED, roles), level.numbers
         return state
 
-    def snapshot(self, k: int, final: bool) -> Snapshot:
-        styles = self._sweep.level(k).labels.clip(0) % marks.STYLES
-        return Snapshot.of(codes_of(marks.KIND_OF_ROLE[self.state(k).codes], styles))
+    def snapshot(k: int) -> Snapshot:
+        styles = sweep.level(k).labels.clip(0) % marks.STYLES
+        return Snapshot.of(codes_of(marks.KIND_OF_ROLE[state(k).codes], styles))
+
+    return StagedContent(sweep.space, state, snapshot)
 
 
 def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
@@ -55,7 +55,7 @@ def sweep_film(setup: Setup, tuning: Tuning) -> Film:
     def radius(moment: Moment) -> str:
         return words("eps", eps=level_eps(sweep, moment))
 
-    content = SweepContent(sweep)
+    content = _content(sweep)
 
     def side(kit: DrawingKit, rect: Rect, plot: Plot) -> list[RunPanel]:
         line, area = tally(kit, rect, radius, lambda m: counts(words, content.state(m.counted)))

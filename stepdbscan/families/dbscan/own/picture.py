@@ -1,27 +1,31 @@
 """The picture of a user's generator, with its own source in place of the pseudocode."""
 
-import numpy as np
+from collections.abc import Sequence
+from functools import cached_property
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.families.dbscan.films.picture import DbscanIllustrator
 from stepdbscan.families.dbscan.own.family import Own
 from stepdbscan.families.dbscan.own.source_panel import SourceCode
-from stepdbscan.render.illustrator import Illustrator, SidePanel
-from stepdbscan.render.layout import Room
+from stepdbscan.render.illustrator import Illustrator
+from stepdbscan.render.panels.side import SidePanel
 
 
 class OwnIllustrator(DbscanIllustrator):
-    def label_count(self) -> int:
-        return Illustrator.label_count(self)
+    """Draws a user's generator. It may be wrong, so nothing is taken from the true solution."""
 
-    def own_styles(self) -> Ints:
-        return np.arange(self.label_count())
+    algorithm: Own
+
+    @cached_property
+    def styles(self) -> Ints:
+        """The plain styles, which follow whatever labels the generator gives."""
+        return Illustrator(self.history, self.words).styles
 
     def ball_holders(self) -> Ints:
-        return self.space.points.present
+        """The generator may call any point a core, if only for a while."""
+        return self.history.points.present
 
-    def side_panels(self) -> list[SidePanel]:
-        assert isinstance(self.form, Own)
-        file, lines = self.form.file, set(self.form.source_lines())
-        source: SidePanel = Room(490, 860), lambda kit, rect, _: SourceCode(kit, rect, file, lines)
-        return [source, *super().side_panels()[1:]]
+    def side_panels(self) -> Sequence[SidePanel]:
+        file, lines = self.algorithm.file, set(self.algorithm.source_lines())
+        source = SidePanel(lambda kit, rect, _: SourceCode(kit, rect, file, lines), 490, width=860)
+        return source, *super().side_panels()[1:]
