@@ -82,3 +82,10 @@ def test_no_rounded_number_contradicts_the_words():
     run = sd.trace([[0], [0.9999999]], 0.9999996, 3, weight=[2.9999996, 1])
     assert "are 1 apart; eps is 0.9999996" in str(run.why(0, 1))
     assert "a weight of 2.9999996 within" in str(run.why(0))
+
+
+def test_a_point_related_to_itself_says_nothing_twice():
+    run = sd.trace([[0], [1], [2], [9]], 1, 3)
+    for point, connected in enumerate([True, True, True, False]):
+        lines = str(run.why(point, point)).splitlines()
+        assert len(set(lines)) == len(lines) and ("not" not in lines[-1]) == connected

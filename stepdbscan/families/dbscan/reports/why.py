@@ -201,6 +201,11 @@ class Relation(Report):
     def blocks(self) -> Iterator[str]:
         solution = self._solution
         a, b = solution.points.name(self.a), solution.points.name(self.b)
+        if self.a == self.b:
+            yield f"Both are the same point, {a}."
+            yield self._one_way(self.a, self.a, self.forward)
+            yield f"It is {'' if self.chain else 'not '}density-connected to itself."
+            return
         apart = _distance(solution, self.distance)
         yield f"{a} and {b} are {apart} apart; eps is {full_text(solution.space.eps)}."
         yield self._one_way(self.a, self.b, self.forward)
