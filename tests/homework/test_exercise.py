@@ -88,7 +88,7 @@ def test_latex_compiles_and_names_stay_text(lang, names, engine, program, reques
         (("moons",), "the limit is 40"),
         (("arch", "--variants", 2), "make points up"),
         (("--with", "noise"), "Unknown twist"),
-        (("--eps", 50), "No problem"),
+        (("--eps", 50), "does not suit"),
         (("--scale", "minmax"), "your own points"),
         (("-o", "a.pdf", "--key", "a.pdf"), "the same name"),
         (("-o", "a.docx"), ".pdf .md .tex"),
