@@ -42,13 +42,13 @@ class Chapters:
 
     def setup(self, chapter: ChapterPlan, room: float | None = None) -> Setup | None:
         """None for a card that shows no points."""
-        check_wording(chapter.wording, families.all_wording())
+        check_wording(chapter.wording, families.all_wording(), families.default_options().specs)
         name = chapter.source or (chapter.topic and str(scene_for(chapter.topic)))
         if not name:
             self.options_of(chapter, self._defaults)
             return None
         scene, path = self.plan.scene(name, self._defaults)
-        check_wording(scene.wording, families.all_wording())
+        check_wording(scene.wording, families.all_wording(), families.default_options().specs)
         options = self.options_of(chapter, scene.options)
         wording = {**scene.wording, **chapter.wording}
         source = replace(source_of(scene, path, options), wording=wording, room=room)

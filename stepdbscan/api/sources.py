@@ -36,5 +36,5 @@ def open_setup(name: str | Path, changes: Mapping[str, Any]) -> Setup:
     """The scene or data file, with `changes` laid over its options."""
     source, options = open_source(name, families.default_options(), changes)
     if source.wording:
-        check_wording(source.wording, families.all_wording())
+        check_wording(source.wording, families.all_wording(), families.default_options().specs)
     return Setup(source, options)

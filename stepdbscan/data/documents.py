@@ -87,6 +87,19 @@ def tables(value: Any) -> list[dict[str, Any]]:
     return value
 
 
+def misplaced(key: str) -> InputError:
+    """The error for a setting under [wording]. In TOML, a table takes every key below it."""
+    return InputError(f"{key} is under [wording], which holds only text. Move it above the table.")
+
+
+def wording_lines(value: Any) -> dict[str, str]:
+    """Parse a [wording] table. A number, a switch or a list there is a setting that strayed."""
+    for key, text in value.items() if isinstance(value, dict) else ():
+        if not isinstance(text, str | dict):
+            raise misplaced(key)
+    return texts(value)
+
+
 def texts(value: Any) -> dict[str, str]:
     if not isinstance(value, dict) or not all(isinstance(text, str) for text in value.values()):
         raise ValueError('a table of lines such as key = "text"')

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from stepdbscan.data.documents import beside, keys_of, tables, texts
+from stepdbscan.data.documents import beside, keys_of, tables, wording_lines
 from stepdbscan.data.scene import Scene, read_scene, refuse_code, scene_of
 from stepdbscan.data.source import locate
 from stepdbscan.settings import limits, values
@@ -80,7 +80,7 @@ def plan_of(
         scenes = parsed("scenes", _named_tables, keys.get("scenes", {}))
         shared = {
             "source": _given(keys, "source", values.path),
-            "wording": _given(keys, "wording", texts) or {},
+            "wording": _given(keys, "wording", wording_lines) or {},
         }
     plans = (
         _chapter(path, n, table, shared, defaults, topics) for n, table in enumerate(chapters, 1)
@@ -116,7 +116,7 @@ def _chapter(
             kind,
             source,
             changes,
-            shared["wording"] | (_given(keys, "wording", texts) or {}),
+            shared["wording"] | (_given(keys, "wording", wording_lines) or {}),
             _given(keys, "intro", _lines) or (),
             _given(keys, "outro", _lines) or (),
             _card_text(keys, kind),

@@ -9,7 +9,7 @@ from typing import Any
 from numpy.random import RandomState
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.data.documents import beside, keys_of, read_toml, tables, texts
+from stepdbscan.data.documents import beside, keys_of, read_toml, tables, wording_lines
 from stepdbscan.data.memory import array_table
 from stepdbscan.data.shapes import draw_shapes
 from stepdbscan.data.table import Table
@@ -43,6 +43,11 @@ def read_scene(path: Path, defaults: Options) -> Scene:
 def scene_of(document: dict[str, Any], folder: Path, defaults: Options) -> Scene:
     keys = beside(keys_of(document, "scene", FORMAT), folder)
     for key in sorted(keys.keys() - {*OWN_KEYS, *defaults.specs, "min_pts"}):
+        if key == "source":
+            raise InputError(
+                "source belongs to a lesson, which needs a [[chapter]] table. "
+                'In a scene, give the data as file = "data.csv", points or shapes.'
+            )
         raise unknown("key", key, [*defaults.specs, *OWN_KEYS])
     if sum(key in keys for key in DATA_KEYS) != 1:
         raise InputError("Give the data in exactly one way: points, shapes or file.")
@@ -50,7 +55,7 @@ def scene_of(document: dict[str, Any], folder: Path, defaults: Options) -> Scene
     for table in keys, *vs:
         refuse_code(table)
     options = defaults.update({key: keys[key] for key in keys if key not in OWN_KEYS}, strict=False)
-    wording = parsed("wording", texts, keys.get("wording", {}))
+    wording = parsed("wording", wording_lines, keys.get("wording", {}))
     return Scene(
         _data(keys, folder), options, wording, tuple(vs), str(keys.get("teaches", "")) or None
     )

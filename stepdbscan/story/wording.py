@@ -5,11 +5,13 @@ points have weights, and otherwise its key with `_one` when `n` is 1.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from numbers import Integral
 
+from stepdbscan.data.documents import misplaced
 from stepdbscan.data.points import Points
 from stepdbscan.settings.errors import InputError, unknown
+from stepdbscan.settings.options import canonical
 from stepdbscan.story.language import Language, language_of
 
 STAND_INS = {
@@ -70,8 +72,12 @@ def code_key(algorithm: str, line: str) -> str:
     return f"{algorithm.replace('-', '_')}_{line}"
 
 
-def check_wording(replacements: Mapping[str, str], table: Mapping[str, str]) -> None:
+def check_wording(
+    replacements: Mapping[str, str], table: Mapping[str, str], options: Collection[str] = ()
+) -> None:
     for key, text in replacements.items():
+        if key not in table and canonical(key) in options:
+            raise misplaced(key)
         if key not in table:
             raise unknown("wording key", key, table)
         allowed = _FIELD.findall(table[key] + table.get(key.removesuffix("_one"), ""))

@@ -259,5 +259,5 @@ def test_radians_are_named():
     places, eps = scatter(200) + np.array([50, 10]), 6 / 6371.0088
     theirs = DBSCAN(eps, metric="haversine").fit(np.radians(places))
     assert sd.trace(places, 6, metric="haversine").check(theirs).verdict == "same"
-    assert sd.trace(places, eps, metric="haversine").check(theirs).cause == "eps-in-radians"
+    assert sd.trace(places, eps, metric="haversine").check(theirs.labels_).cause == "eps-in-radians"
     assert sd.trace(np.radians(places), 6, metric="haversine").check(theirs).cause == "radians"

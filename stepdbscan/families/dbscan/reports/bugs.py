@@ -86,7 +86,9 @@ BUGS = {
     ),
     "first-column-only": Bug("the distance leaves out all other columns", [{"metric": "first"}]),
 }
-"""The likeliest first."""
+"""Each bug by the name that a report gives as its cause, the likeliest first."""
+LEAVE_UNLABELLED = frozenset({"borders-dropped", "stopped-growing", "seed-unlabelled"})
+"""The bugs that can leave a point with the label it started with, which may differ from noise."""
 EXPLANATIONS = {
     **{name: bug.explanation for name, bug in BUGS.items()},
     "unknown": "no usual bug gives these; check the row order, eps, min_samples and metric",

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,29 +16,57 @@ from stepdbscan.data.numerals import is_number
 from stepdbscan.engine.state import ROLES
 from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.reports.borders import order_argument
-from stepdbscan.families.dbscan.reports.bugs import EXPLANATIONS, Suspect
-from stepdbscan.families.dbscan.reports.conventions import CONVENTIONS, conventions
+from stepdbscan.families.dbscan.reports.bugs import EXPLANATIONS, LEAVE_UNLABELLED, Suspect
+from stepdbscan.families.dbscan.reports.conventions import BORDERS_KEPT, CONVENTIONS, conventions
 from stepdbscan.families.dbscan.reports.legal import illegal, offending
 from stepdbscan.families.dbscan.reports.rounding import is_rounding
 from stepdbscan.families.dbscan.reports.witness import witness_of
 
-ROUNDING = "rounding"
+ROUNDING, SETTINGS = "rounding", "settings"
 JOINT = " + "
-"""Between the bugs of one cause."""
+"""It joins the names of several bugs that together make one cause."""
 
 
 def explained(cause: str) -> str:
+    """What the bug, or each of the bugs, does wrong."""
     return "; and ".join(EXPLANATIONS[name] for name in cause.split(JOINT))
 
 
 def readings_in_turn(labelling: Labelling) -> Iterator[Ints]:
-    """The labels, numbered as the clusters were opened. Then likewise with each label that may
-    stand for "not yet labelled" as noise."""
+    """The labels, with the clusters numbered in the order in which the program opened them.
+
+    Programs often start every point at 0, a negative number or a word, for "not yet labelled". So
+    up to two more readings follow, in each of which one such label is read as noise.
+    """
     numbers = [float(name) if is_number(name) else math.nan for name in labelling.names]
     turns = np.append(np.argsort(np.argsort(numbers, kind="stable")), -1)
     yield (labels := turns[labelling.labels])
     for turn in [turns[i] for i, number in enumerate(numbers) if not number > 0][:2]:
         yield np.where(labels == turn, -1, labels)
+
+
+class _Reading(NamedTuple):
+    """One way to read their labels, in which `Check` looks for a cause."""
+
+    suspect: Suspect
+    unlabelled: bool
+    """Whether it takes for "never labelled" a label that is known not to mean noise."""
+
+    def causes(self, size: int) -> list[str]:
+        """The sets of `size` bugs that give it and, where `size` is 1, the conventions."""
+        bugs = self.suspect.causes(size)
+        if self.unlabelled:
+            return [JOINT.join(names) for names in bugs if LEAVE_UNLABELLED.intersection(names)]
+        others = conventions(self.suspect.theirs, self.suspect.solution) if size == 1 else []
+        return [*map(JOINT.join, bugs), *others]
+
+
+def _wrong_readings(labelling: Labelling, solution: Solution) -> Iterator[_Reading]:
+    for turn, labels in enumerate(readings_in_turn(labelling)):
+        unlabelled = turn > 0 and not labelling.noise_is_open
+        # A program that has a label for noise does not leave every cluster unlabelled.
+        if not (unlabelled and labels.max() < 0) and illegal(labels, solution.structure).any():
+            yield _Reading(Suspect(labels, solution), unlabelled)
 
 
 class Check(Report, ABC):
@@ -85,16 +113,20 @@ class Check(Report, ABC):
         self.order = self._order_that_gives(theirs) if by_order else None
 
     def _causes(self, readings: Sequence[Labelling]) -> list[str]:
-        """One bug or a convention if that is enough, and otherwise as few bugs as will do."""
-        solution, structure = self._solution, self._solution.structure
-        turns = (labels for reading in readings for labels in readings_in_turn(reading))
-        suspects = [Suspect(each, solution) for each in turns if illegal(each, structure).any()]
+        """Other settings if they are known, and otherwise a convention or the fewest bugs."""
+        solution = self._solution
+        if self.differences:
+            return [SETTINGS]
+        if solution.border == "none" and any(
+            not illegal(each.labels, solution.structure).any() for each in readings
+        ):
+            return [BORDERS_KEPT]
+        wrong = [each for labelling in readings for each in _wrong_readings(labelling, solution)]
+        # With a known label for noise, one label for all points is a cluster, and is not noise.
+        one_cluster = len(self._labelling.names) == 1 and not self._labelling.noise_is_open
         for size in 1, 2, 3:
-            found: list[str] = []
-            for suspect in suspects:
-                found += map(JOINT.join, suspect.causes(size))
-                found += conventions(suspect.theirs, solution) if size == 1 else []
-            if found:
+            found = [cause for reading in wrong for cause in reading.causes(size)]
+            if found := [each for each in found if not (one_cluster and "first-cluster" in each)]:
                 # Where 0 may be their noise, a bug that explains the 0 away comes last.
                 return sorted(dict.fromkeys(found), key=lambda cause: "first-cluster" in cause)
         return []
@@ -102,10 +134,14 @@ class Check(Report, ABC):
     @property
     @abstractmethod
     def witness(self) -> str | None:
-        """The sentence that proves a `wrong`."""
+        """A sentence that proves the labels wrong, or None if they are not."""
 
     def _order_that_gives(self, theirs: Ints) -> list[int] | None:
-        """Each winner must start before its rivals, and a cycle of those is no order."""
+        """The cores to visit first so that each contested point goes where they put it.
+
+        Each winning cluster must start before its rivals. If those demands form a cycle, no order
+        meets them all.
+        """
         labels = self._solution.labels
         points, cores = self._solution.structure.contests
         earlier: TopologicalSorter[int] = TopologicalSorter()
@@ -127,16 +163,23 @@ class Check(Report, ABC):
         return {key: getattr(self, key) for key in (*keys, "differences")} | proof
 
     def blocks(self) -> Iterator[str | Grid]:
+        differences = "; ".join(self.differences)
         if self.verdict == "same":
             yield "same: these are DBSCAN's labels, up to the numbering of the clusters."
         elif self.cause == ROUNDING:
             yield from self._rounding_blocks()
         elif self.verdict == "legal":
             yield from self._legal_blocks()
+        elif self.cause == SETTINGS:
+            yield f"wrong for this run, because their settings differ: {differences}."
+            yield f"For this run's settings: {self.witness}"
+        elif self.cause in CONVENTIONS:
+            yield f"wrong for these options, but right for others: {CONVENTIONS[self.cause]}."
+            yield f"For these options: {self.witness}"
         else:
             yield from self._wrong_blocks()
-        if self.differences:
-            yield f"Their settings differ from this run's: {'; '.join(self.differences)}."
+        if differences and self.cause != SETTINGS:
+            yield f"Their settings differ from this run's: {differences}."
         if self.noise_label is not None:
             yield f"Noise was taken to be {self.noise_label}; --noise-label says otherwise."
         if self.matched_by != "position" or self.verdict == "wrong":
@@ -161,11 +204,6 @@ class Check(Report, ABC):
             yield f"Another row order gives exactly these clusters: {order}{rule}"
 
     def _wrong_blocks(self) -> Iterator[str | Grid]:
-        for name in [name for name in self.causes if name in CONVENTIONS][:1]:
-            yield f"wrong for these options, but right for others: {CONVENTIONS[name]}."
-        if self.cause in CONVENTIONS:
-            yield f"For these options: {self.witness}"
-            return
         yield f"wrong: {counted(len(self.points), 'point')} cannot have the label given."
         yield str(self.witness)
         yield Grid(("point", "given", "should be"), [self._row(p) for p in self.points[:SHOWN]])
@@ -174,6 +212,8 @@ class Check(Report, ABC):
         yield f"Cause: {self.cause} ({explained(str(self.cause))})."
         if len(self.causes) > 1:
             yield f"On this data the same labels also come from: {', '.join(self.causes[1:5])}."
+        for name in [name for name in self.causes if name in CONVENTIONS][:1]:
+            yield f"Other options give them too: {CONVENTIONS[name]}."
         if self._labelling.noise_is_open and self._labelling.names == ["0"]:
             yield "All labels are 0, read as one cluster. If it is noise, pass --noise-label 0."
         elif self._labelling.noise_is_open and not self.causes:

@@ -14,7 +14,9 @@ from stepdbscan.space.index import TreeIndex, build_index
 from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
 from stepdbscan.space.neighbours import Neighbourhoods
 
+BORDERS_KEPT = "borders-kept"
 CONVENTIONS = {
+    BORDERS_KEPT: "they are right under the usual border rule; leave out --border none",
     "scaled-minmax": "each column was scaled from 0 to 1, as Weka does unasked; add --scale minmax",
     "scaled-standard": "each column was standardised first; add --scale standard",
     "not-scaled": "the columns were not scaled; leave out --scale",
@@ -25,6 +27,7 @@ CONVENTIONS = {
 
 
 def _spaces(solution: Solution) -> Iterator[tuple[str, Neighbourhoods]]:
+    """Each convention about distances, with the neighbourhoods that a program sees under it."""
     points, options, space = solution.points, solution.options, solution.space
     if not isinstance(space.index, TreeIndex):
         return
@@ -43,7 +46,10 @@ def _spaces(solution: Solution) -> Iterator[tuple[str, Neighbourhoods]]:
 
 
 def conventions(theirs: Ints, solution: Solution) -> list[str]:
-    """Those that give these labels. One label for all points is too easily met to count."""
+    """The conventions about distances under which these labels are right.
+
+    None is named if all points have one label, because almost any large eps gives that.
+    """
     found = set()
     for name, space in _spaces(solution) if np.ptp(theirs[solution.points.present]) else ():
         # A convention that is far off makes everyone neighbours, which is refused.
