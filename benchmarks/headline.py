@@ -186,7 +186,7 @@ def edit_time(stepper, moves=30):
         stepper._receive(None, {"id": 0, **request}, [])
 
     ask(kind="edit", action="begin")
-    start = stepper._session.feed.canvas.picture(0).plots[0].viewport.places[0]
+    start = stepper._session.sender.canvas.picture(0).plots[0].viewport.places[0]
     stroke = partial(ask, kind="stroke", name=0, tool="move", reach=14)
     paths = ([(start + 2 * move).tolist()] for move in range(moves))
     return statistics.mean(seconds(partial(stroke, path=path), 1) for path in paths)

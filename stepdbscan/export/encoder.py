@@ -1,4 +1,9 @@
-"""Drawing on one core, while a thread feeds an encoder that runs on another."""
+"""Runs an encoder as a child process and feeds it frames, for both GIF and MP4.
+
+The main thread draws each frame and copies out the patches that changed. A second thread converts
+them and writes them to the encoder's pipe, and the encoder compresses on another core. Drawing
+waits when too much is queued, so memory stays bounded however long the film is.
+"""
 
 import subprocess
 import tempfile
@@ -18,9 +23,10 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.story.shots import Schedule
 
 PATCH_BYTES, MOST_WAITING = 40_000_000, 200
+"""Drawing waits once this many bytes of patches, or this many frames, are queued."""
 Patches = Sequence[tuple[Rect, Ints]]
 Show = Callable[[IO[bytes], Patches, int], None]
-"""It is given the encoder's pipe, and each frame's changed pixels and ticks in turn."""
+"""Writes one frame to the encoder's pipe, given its changed pixels and how many ticks it lasts."""
 
 
 def encode(
@@ -52,6 +58,7 @@ def encode(
 
 @contextmanager
 def _running(command: Sequence[str], env: Mapping[str, str], path: Path) -> Iterator[IO[bytes]]:
+    """The encoder's input pipe. The process always ends with the block; a failure raises."""
     with tempfile.TemporaryFile() as log:
         process, cut_short = _started(command, env, log), False
         assert process.stdin

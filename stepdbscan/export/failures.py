@@ -14,7 +14,10 @@ STOPPED = 255
 
 
 def failure(name: str, status: int, log: str) -> InputError:
-    """`status` is minus a signal's number, or else as the encoder gave it."""
+    """The error for an encoder that failed to write the file `name`.
+
+    `status` is its exit status, or minus the number of the signal that ended it.
+    """
     sent = {-each.value: each.name for each in signal.Signals}.get(status)
     for code in NO_ROOM:
         # On a full disk the log may be lost too, so the status also carries the error's number.
@@ -22,10 +25,10 @@ def failure(name: str, status: int, log: str) -> InputError:
             return explained(OSError(code, ""), name)
     if sent == "SIGXFSZ":
         return explained(OSError(errno.EFBIG, ""), name)
-    return InputError(f"Cannot write {name}: the encoder {_fate(status, sent, log)}")
+    return InputError(f"Cannot write {name}: the encoder {_cause(status, sent, log)}")
 
 
-def _fate(status: int, sent: str | None, log: str) -> str:
+def _cause(status: int, sent: str | None, log: str) -> str:
     if any(sign in log for sign in ("MemoryError", "malloc", os.strerror(errno.ENOMEM))):
         return "ran out of memory. Close other programs, or lower --size."
     if sent == "SIGKILL":

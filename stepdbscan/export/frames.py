@@ -8,7 +8,7 @@ from stepdbscan.film.film import FULL_HD, Film
 
 
 def frames(film: Film) -> Iterator[Pixels]:
-    """Bad options are refused at once; the drawing waits to be asked for."""
+    """The frames that an MP4 would have. Bad options are refused now, and drawing is lazy."""
     schedule, canvas = schedule_of(film), film.canvas(FULL_HD)
 
     def drawn() -> Iterator[Pixels]:

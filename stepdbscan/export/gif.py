@@ -14,7 +14,7 @@ from stepdbscan.settings.options import Options
 from stepdbscan.story.shots import Schedule
 
 USUAL_DELAYS = 5, 6, 7, 8
-"""Centiseconds a frame."""
+"""The centiseconds a frame that are tried in turn, from 20 frames a second down."""
 MOST_FRAMES = 1000
 """Some slide programs are reported to play no more."""
 MOST_FPS = 50
@@ -22,11 +22,12 @@ MOST_FPS = 50
 
 
 def check(options: Options) -> None:
+    """Refuse timing options that a GIF cannot meet, before anything is drawn."""
     planned_fps(options, 100 / USUAL_DELAYS[0], MOST_FPS)
 
 
 def schedule_of(film: Film) -> Schedule:
-    """Unless its pace is set, a film that would have too many frames plays a little coarser."""
+    """The GIF's timing. Unless the user set it, the rate drops a little to meet `MOST_FRAMES`."""
     free = not (film.options.fps or film.options.duration) and film.options.pace == "lecture"
     for delay in USUAL_DELAYS:
         schedule = film.schedule(100 / delay, MOST_FPS)
@@ -39,7 +40,7 @@ def write(film: Film, path: Path) -> None:
     schedule, canvas = schedule_of(film), film.canvas(HD)
     colours = theme_colours(canvas.theme, canvas.kit.logo).tobytes().hex()
     settings = *canvas.size, schedule.fps, int(film.options.pace == "flipbook"), colours, path
-    # A thread would wait for the interpreter's lock at every step, and slow the drawing too.
+    # The encoder is a process, since a thread would compete with the drawing for the GIL.
     command = [sys.executable, "-PWignore", "-m", gif_encoder.__name__, *map(str, settings)]
     env = os.environ | {
         "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(PACKAGE.parent)])

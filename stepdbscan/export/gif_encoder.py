@@ -1,4 +1,8 @@
-"""A program that reads changed pixels and writes a GIF. It loads only numpy and Pillow."""
+"""The GIF encoder, which `gif.py` runs as a child process. It loads only numpy and Pillow.
+
+It reads each frame's changed patches from standard input and maps them to one fixed palette. Each
+GIF frame holds only the box round what changed, and is transparent wherever a pixel stays the same.
+"""
 
 import os
 import struct
@@ -15,15 +19,16 @@ from stepdbscan.data.arrays import Ints, Pixels
 from stepdbscan.export.lookup import ColourTable
 
 FRAME, PATCH = struct.Struct("<2I"), struct.Struct("<4I")
-"""A frame has so many patches and ticks. A patch has its four edges, and then its RGBA pixels."""
+"""The headers on the pipe: a frame's patch count and ticks, and the edges of a patch of RGBA."""
 CLEAR = 0
 """The index of pixels that keep the colour they had."""
 LONGEST_DELAY, KEEP, FOREVER = 65_535, 1, 0
+"""From the GIF format: the largest delay, the disposal that keeps a frame, and endless looping."""
 Box = tuple[int, int, int, int]
 
 
 class Screen:
-    """Frames in palette indices. A colour always gets one index, so nothing shimmers."""
+    """The current frame as palette indices. A colour keeps its index, so nothing shimmers."""
 
     def __init__(self, width: int, height: int, colours: Pixels) -> None:
         self._colours = colours
@@ -40,7 +45,7 @@ class Screen:
         return np.asarray(distances.argmin(axis=1) + 1)
 
     def update(self, pipe: IO[bytes], patches: int) -> bool:
-        """Whether any index changed."""
+        """Read one frame's patches, and say whether any pixel changed."""
         for left, top, right, bottom in self._changed:
             self._changes[top:bottom, left:right] = CLEAR
         self._changed = []
@@ -70,7 +75,10 @@ class Screen:
 def _frames(
     screen: Screen, pipe: IO[bytes], fps: float, every: bool
 ) -> Iterator[tuple[bytes, int]]:
-    """Each with its centiseconds. A frame that changes nothing lengthens the one before."""
+    """Each encoded frame with its centiseconds.
+
+    Unless `every` frame is wanted, one that changes nothing only lengthens the one before.
+    """
     waiting, ticks_done, shown_at = b"", 0, 0
     while head := pipe.read(FRAME.size):
         patches, ticks = FRAME.unpack(head)

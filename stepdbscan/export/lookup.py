@@ -8,6 +8,8 @@ from stepdbscan.data.arrays import Ints, Pixels
 
 
 class ColourTable:
+    """Maps packed pixels through a cached function: to a GIF's palette, or to an MP4's YUV."""
+
     def __init__(self, function: Callable[[Pixels], Ints], dtype: type[np.integer]) -> None:
         """`function` takes rows of RGB. It must never give 0, which marks an empty entry."""
         self._function, self._table = function, np.zeros(1 << 24, dtype=dtype)

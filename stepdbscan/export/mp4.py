@@ -15,6 +15,7 @@ import imageio_ffmpeg
 
 from stepdbscan.export.encoder import Patches, encode
 from stepdbscan.export.soundtrack import narrated, write_soundtrack
+from stepdbscan.export.voice import Voice
 from stepdbscan.export.yuv import YuvFrame
 from stepdbscan.film.film import FULL_HD, Film, planned_fps
 from stepdbscan.render.fonts import printable
@@ -25,6 +26,7 @@ from stepdbscan.story.shots import Schedule
 
 FPS, MOST_FPS = 30, 120
 LEVEL_BLOCKS, LEVEL_BLOCK_RATE = 36_864, 983_040
+"""The limits of H.264 level 5.1, in blocks of 16x16 pixels a frame and a second."""
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 28)}
 """Without these, glibc maps fresh pages for every frame that ffmpeg reads."""
 ENCODING = (
@@ -38,27 +40,32 @@ ENCODING = (
 
 
 def check_timing(options: Options) -> float:
+    """Refuse timing options that conflict, and return the frames a second."""
     if options.voice and options.pace == "flipbook":
         raise InputError("A flipbook does not wait for a voice. Leave out --voice or --pace.")
     return planned_fps(options, FPS, MOST_FPS)
 
 
 def check(options: Options) -> None:
+    """Refuse options that an MP4 cannot meet, before anything is drawn."""
     fps = check_timing(options)
     # The rate of a flipbook with a duration is known only once its steps are counted.
     _require_level(_size(options), 1 if options.pace == "flipbook" and options.duration else fps)
 
 
 def _size(options: Options) -> Size:
-    """yuv420p needs even sides."""
+    """The size, rounded up to the even sides that yuv420p needs."""
     width, height = (side + side % 2 for side in options.size or FULL_HD)
     return width, height
 
 
 def schedule_of(film: Film) -> Schedule:
+    """The MP4's timing, which caption files and `frames()` share. It waits for any voice."""
     check_timing(film.options)
     schedule = film.schedule(FPS, MOST_FPS)
-    return narrated(film, schedule) if film.options.voice else schedule
+    if film.options.voice:
+        return narrated(film, schedule, Voice(film.options.voice, film.words.language))
+    return schedule
 
 
 def _require_level(size: Size, fps: float) -> None:
@@ -105,7 +112,7 @@ class _Stream:
             self._write(pipe, self._done)
         self._done += ticks
         if self._done == self._ticks:
-            # One more stamp ends the last pause.
+            # The last frame is written again at the end, or ffmpeg would cut its pause short.
             self._write(pipe, self._done)
 
     def _write(self, pipe: IO[bytes], tick: int) -> None:
@@ -117,7 +124,7 @@ def _rate(schedule: Schedule) -> Fraction:
     return Fraction(schedule.fps).limit_denominator(1001)
 
 
-def _marks(film: Film, schedule: Schedule) -> str:
+def _metadata(film: Film, schedule: Schedule) -> str:
     """The title and the chapters, in ffmpeg's own format."""
 
     def title(text: str) -> str:
@@ -137,11 +144,12 @@ def _marks(film: Film, schedule: Schedule) -> str:
 
 
 def _other_inputs(film: Film, schedule: Schedule, folder: Path) -> list[str]:
+    """ffmpeg's arguments for the chapters and the soundtrack, which are written in `folder`."""
     marks, sound = folder / "marks.txt", folder / "sound.wav"
-    marks.write_text(_marks(film, schedule), "utf-8")
+    marks.write_text(_metadata(film, schedule), "utf-8")
     inputs = ["-f", "ffmetadata", "-i", f"file:{marks}"]
     if film.options.voice:
-        write_soundtrack(film, schedule, sound)
+        write_soundtrack(schedule, Voice(film.options.voice, film.words.language), sound)
         inputs += ["-i", f"file:{sound}", *["-c:a", "aac", "-aac_coder", "fast", "-b:a", "64k"]]
     return [*inputs, "-map_metadata", "1"]
 

@@ -21,7 +21,7 @@ def is_still(target: Path) -> bool:
 
 
 def checked(targets: Iterable[str | Path], inputs: Collection[Path]) -> list[Path]:
-    """Every name is checked before any work is done."""
+    """The outputs' paths without repeats, once each is known to be safe to write."""
     outputs: dict[Path, Path] = {}
     for path in (Path(target).expanduser() for target in targets):
         if path.suffix.lower() not in registry.FORMATS:
@@ -43,13 +43,13 @@ def checked(targets: Iterable[str | Path], inputs: Collection[Path]) -> list[Pat
 
 
 def check_options(options: Options, targets: Iterable[Path]) -> None:
-    """What any of the formats would refuse, as far as the options alone tell."""
+    """Refuse options that one of the targets' formats cannot meet."""
     for suffix in sorted({path.suffix.lower() for path in targets} & registry.CHECKS.keys()):
         registry.resolve(registry.CHECKS, suffix)(options)
 
 
 def check_film(film: "Film", target: Path) -> None:
-    """What only the film tells, so that one file is not drawn before the next is refused."""
+    """Refuse a film with too many pages for the target, before any other target is drawn."""
     if sequence := Sequence.of(target):
         sequence.leftovers(len(film.pages()))
     elif target.suffix.lower() in registry.PAGED:
@@ -57,7 +57,7 @@ def check_film(film: "Film", target: Path) -> None:
 
 
 def check_voice(options: Options, targets: Iterable[Path]) -> None:
-    """Before any file is written."""
+    """Find or fetch the voice before any file is written, or say that no target has sound."""
     if options.voice and any(path.suffix.lower() in registry.SOUNDED for path in targets):
         from stepdbscan.export.voice import Voice
         from stepdbscan.story.language import language_of
@@ -68,6 +68,7 @@ def check_voice(options: Options, targets: Iterable[Path]) -> None:
 
 
 def write(film: "Film", target: Path) -> None:
+    """Write one output whole, and remove the numbered frames left from an earlier, longer run."""
     check_options(film.options, [target])
     sequence = Sequence.of(target)
     leftovers = sequence.leftovers(len(film.pages())) if sequence else []

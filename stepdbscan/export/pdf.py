@@ -18,6 +18,7 @@ def write(film: Film, path: Path) -> None:
     pages, canvas = film.pages(), film.canvas(FULL_HD)
     fonts, known = canvas.kit.fonts, canvas.kit.fonts.has_postscript
     file = pdf_of(map(canvas.figure, turning(pages, path)), film.title, known)
+    # Drawing may have brought in a fallback font that must be embedded in the other way.
     if fonts.has_postscript and not known:
         file = pdf_of(map(canvas.figure, turning(pages, path)), film.title, True)
     if film.contents:
@@ -26,7 +27,7 @@ def write(film: Film, path: Path) -> None:
 
 
 def pdf_of(figures: Iterable[Figure], title: str, postscript_fonts: bool) -> io.BytesIO:
-    """In memory, because matplotlib buries a full disk under an error of its own."""
+    """The figures as a PDF in memory, since matplotlib hides a full disk behind another error."""
     # Fonts are embedded when the file closes, so the settings must cover that too.
     settings: dict[Any, Any] = {
         # As type 42, a font with PostScript outlines is blank in Ghostscript.

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 @contextmanager
 def counting(name: str, unit: str, total: int | None = None) -> Iterator[Callable[..., object]]:
-    """A function to call with each amount that is done."""
+    """Show a bar while the block runs. It yields a function to call with each amount done."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda amount=1: None
         return
@@ -32,8 +32,10 @@ def _tracked(items: Iterable[tuple[T, int]], total: int, path: Path) -> Iterator
 
 
 def playing(schedule: Schedule, path: Path) -> Iterator[tuple[Frame, int]]:
+    """The schedule's frames and their ticks, with a progress bar named after `path`."""
     return _tracked(schedule, schedule.ticks, path)
 
 
 def turning(pages: Sequence[Frame], path: Path) -> Iterator[Frame]:
+    """The pages, with a progress bar named after `path`."""
     return (page for page, _ in _tracked(((page, 1) for page in pages), len(pages), path))

@@ -22,12 +22,14 @@ _REMEDIES = {
 
 
 def explained(error: OSError, place: object) -> InputError:
+    """An error from writing to `place`, with a remedy."""
     cause = os.strerror(error.errno) if error.errno else error
     remedy = _REMEDIES.get(error.errno or 0, "Write elsewhere.")
     return InputError(f"Cannot write {place}: {cause}. {remedy}")
 
 
 def check_target(target: Path, inputs: Iterable[Path]) -> None:
+    """Refuse a target that may not be replaced, or whose folder may not be written in."""
     check_file(target, inputs)
     folder = next(each for each in target.resolve().parents if each.exists())
     if not os.access(folder, os.W_OK | os.X_OK):
@@ -35,7 +37,7 @@ def check_target(target: Path, inputs: Iterable[Path]) -> None:
 
 
 def check_file(target: Path, inputs: Iterable[Path]) -> None:
-    """Whether what has this name now, if anything has, may be replaced."""
+    """Refuse to replace a folder, a special file or one of the inputs."""
     try:
         mode = target.stat().st_mode
     except FileNotFoundError:

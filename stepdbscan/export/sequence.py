@@ -1,4 +1,8 @@
-"""Numbered files such as m-%03d.png, of which a folder must never hold a mix of two runs."""
+"""Numbered files such as m-%03d.png. A folder must never hold a mix of two runs.
+
+Each frame carries a checksum of its name and pixels, its seal. When a shorter run follows a longer
+one, the extra files are removed, but only if their seals show that they are ours and unedited.
+"""
 
 import re
 import zlib
@@ -10,7 +14,7 @@ from stepdbscan.settings.errors import InputError
 
 _NUMBER = re.compile(r"%(0\d)?d")
 SEAL = "stepdbscan"
-"""The PNG text key under which a frame proves that it is still as it was written."""
+"""The PNG text key that holds a frame's seal."""
 
 
 def seal(name: str, rgb: bytes) -> str:
@@ -19,10 +23,13 @@ def seal(name: str, rgb: bytes) -> str:
 
 @dataclass(frozen=True)
 class Sequence:
+    """The files that an output name with %d or %03d stands for."""
+
     pattern: Path
 
     @classmethod
     def of(cls, target: Path) -> "Sequence | None":
+        """The target's sequence, or None if it names a single file."""
         numbered = target.suffix.lower() == ".png" and _NUMBER.search(target.name)
         return cls(target) if numbered else None
 
@@ -31,7 +38,7 @@ class Sequence:
         return self.pattern.with_name(f"{before}{number:{width or ''}d}{after}")
 
     def paths(self, after: int = 0) -> list[Path]:
-        """Every name that it may come to, past the first `after`."""
+        """Every path that the sequence could use, but for the first `after`."""
         return [self.path(number) for number in range(after + 1, limits.PAGES + 1)]
 
     def leftovers(self, count: int) -> list[Path]:

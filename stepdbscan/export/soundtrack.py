@@ -13,18 +13,13 @@ LEAD, TAIL = 0.15, 0.35
 """Seconds of quiet before a clip, and at least after it."""
 
 
-def voice_of(film: Film) -> Voice:
-    assert film.options.voice
-    return Voice(film.options.voice, film.words.language)
-
-
-def narrated(film: Film, silent: Schedule) -> Schedule:
-    voice = voice_of(film)
+def narrated(film: Film, silent: Schedule, voice: Voice) -> Schedule:
+    """The schedule, with each caption held for as long as the voice needs to say it."""
     with counting("speech", " lines") as count:
 
         def spoken(caption: str) -> float:
             count()
-            # A caption's ends are rounded to frames.
+            # Both ends of a caption are rounded to frames, so allow at least two frames.
             return LEAD + voice.seconds(caption) + max(TAIL, 2 / silent.fps)
 
         schedule = film.narrated(silent, spoken)
@@ -33,8 +28,7 @@ def narrated(film: Film, silent: Schedule) -> Schedule:
     return schedule
 
 
-def write_soundtrack(film: Film, schedule: Schedule, path: Path) -> None:
-    voice = voice_of(film)
+def write_soundtrack(schedule: Schedule, voice: Voice, path: Path) -> None:
     with wave.open(str(path), "wb") as track:
         track.setparams((1, 2, voice.rate, 0, "NONE", ""))
 

@@ -33,6 +33,7 @@ def write_labels(file: TextIO, points: Points, labels: Sequence[int], roles: Seq
 def write_table(
     path: Path, table: Table, delimiter: str, labels: Sequence[int], roles: Sequence[str]
 ) -> None:
+    """Write the user's table with a column of labels and a column of roles added."""
     width = range(len(table.header))
     header = [inert(table.header[j] if any(table.header) else table.title(j)) for j in width]
     prefix = "dbscan_" if {"label", "role"} & {name.casefold() for name in header} else ""
@@ -54,6 +55,7 @@ def _write_csv(
 
 
 def write_events(file: TextIO, events: Iterable[Event]) -> None:
+    """Write the events as JSON lines."""
     events = iter(events)
     # One call for many events is three times as fast as one call each.
     while batch := list(map(_fields, islice(events, 1000))):

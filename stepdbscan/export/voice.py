@@ -19,9 +19,12 @@ REPOSITORY = "rhasspy/piper-voices"
 NAME = re.compile(r"([a-z]{2,3})_([A-Z]{2})-(\w+)-(\w+)")
 EXAMPLE = "en_US-ljspeech-medium"
 LONGEST_TEXT = 600
+"""Only this many characters of a caption are spoken."""
 
 
 class Voice:
+    """Speaks captions for an MP4's soundtrack. Making one finds the model and checks it."""
+
     def __init__(self, name: str, language: Language) -> None:
         if not all(map(find_spec, ("piper", "huggingface_hub", "platformdirs"))):
             raise missing_extra("--voice", "voice")
@@ -34,7 +37,9 @@ class Voice:
             self.rate = int(settings["audio"]["sample_rate"])
             speaks = settings.get("language", {}).get("family") or settings["espeak"]["voice"]
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise InputError(f"{self._settings} is no voice's settings. Fetch it again.") from None
+            raise InputError(
+                f"{self._settings} is not a voice's settings file. Fetch it again."
+            ) from None
         self._require_language(name, str(speaks))
         self._identity = json.dumps([settings, self._model.name, stamp(self._model)])
 
@@ -56,15 +61,16 @@ class Voice:
 
     @cached_property
     def _piper(self) -> Any:
-        """It is loaded only if some clip is not in the cache."""
+        """The model, which is loaded only when a clip is missing from the cache."""
         from piper import PiperVoice
 
         try:
             return PiperVoice.load(self._model, self._settings)
         except Exception as error:  # onnxruntime's errors share no class.
-            raise InputError(f"{self._model} is no Piper voice. Fetch it again.") from error
+            raise InputError(f"{self._model} is not a Piper voice. Fetch it again.") from error
 
     def clip(self, caption: str) -> Path:
+        """The WAV file of a caption, which is synthesised unless it is in the user's cache."""
         from platformdirs import user_cache_path
 
         # Piper would read what stands in double brackets as phonemes.
@@ -99,7 +105,7 @@ def _found(name: str) -> tuple[Path, Path]:
 
 
 def _download(file: str, name: str) -> Path:
-    """Once fetched, it needs no network."""
+    """The path of a voice's file. The network is used only if the file is not in the cache."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     if isinstance(kept := try_to_load_from_cache(REPOSITORY, file), str):

@@ -7,6 +7,7 @@ from stepdbscan.export.lookup import ColourTable
 from stepdbscan.render.geometry import Rect, Size
 
 RED, BLUE = 0.2126, 0.0722
+"""The weights of red and blue in BT.709's luma."""
 U_SHIFT, V_SHIFT = 10, 20
 """Ten bits a channel leave room to add four pixels in one operation."""
 ROUNDING = 2 << U_SHIFT | 2 << V_SHIFT
@@ -26,6 +27,8 @@ def _packed_yuv(rgb: Pixels) -> Ints:
 
 
 class YuvFrame:
+    """The frame that an MP4's stream sends to ffmpeg, as its three planes in one array."""
+
     def __init__(self, size: Size) -> None:
         width, height = size
         self.data: Pixels = np.empty(width * height * 3 // 2, dtype=np.uint8)
@@ -34,7 +37,8 @@ class YuvFrame:
         self._table = ColourTable(_packed_yuv, np.uint32)
 
     def update(self, pixels: Ints, rect: Rect) -> None:
-        """They fill `rect`, whose corners are even. Storing in bytes drops the high channels."""
+        """Convert the `pixels` that fill `rect`, whose corners are even."""
+        # Storing a packed value in a byte keeps only its lowest channel.
         self._y[rect.area] = packed = self._table(pixels)
         pairs = packed[::2] + packed[1::2]
         sums = pairs[:, ::2] + pairs[:, 1::2] + ROUNDING

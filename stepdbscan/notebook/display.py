@@ -29,12 +29,16 @@ def png_bundle(canvas: Canvas, frame: Frame, text: str) -> dict[str, Any]:
 
 
 def picture_bundle(film: Film, summary: str, caption: str | None = None) -> dict[str, Any]:
+    """A film's last frame as a cell's output, with `summary` for front ends without pictures."""
     still = film.still()
     return png_bundle(film.canvas(HD), replace(still, caption=caption or still.caption), summary)
 
 
 class Player:
-    """The page in an iframe, which outlives the kernel and keeps its keys from the notebook."""
+    """What `run.player()` returns: a saved page in an iframe.
+
+    It works without a kernel, and its keys do not reach the notebook.
+    """
 
     def __init__(self, film: Film) -> None:
         self.html, self._film = page(film), film
@@ -60,7 +64,10 @@ class Player:
         return "text/html", self._repr_html_()
 
     def _ipython_display_(self) -> None:
-        """A picture, and the page in an attribute. Where scripts run, one swaps them."""
+        """Show a picture, and hide the page in an attribute for `unfold.js` to swap in.
+
+        A notebook that may not run scripts keeps the picture.
+        """
         from IPython.display import display
 
         folded = self._repr_html_().replace("&", "&amp;").replace("'", "&#39;")

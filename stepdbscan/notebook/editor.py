@@ -18,8 +18,12 @@ from stepdbscan.settings import limits
 from stepdbscan.story.frames import Frame
 from stepdbscan.story.story import OneFrame
 
-BRUSH, DAB, MARGIN = 0.022, 2, 0.08
-"""The brush's spread as a share of the plot's width, and the points in one touch of it."""
+BRUSH_SPREAD = 0.022
+"""The standard deviation of the brush's spray, as a share of the plot's width."""
+DAB = 2
+"""The points in one dab of the brush. A stroke's first dab has three times as many."""
+MARGIN = 0.08
+"""The room added on each side of the plot for new points, as a share of its size."""
 
 
 def is_editable(plot: Plot) -> bool:
@@ -27,8 +31,8 @@ def is_editable(plot: Plot) -> bool:
     return plane.kind == "flat" and not plane.period and len(plane.xy) <= limits.EDITED_POINTS
 
 
-def window_round(viewport: Viewport) -> tuple[Floats, Floats]:
-    """What is in view, and some room to add to it."""
+def window_around(viewport: Viewport) -> tuple[Floats, Floats]:
+    """The corners of what is in view, with a margin in which to add points."""
     left, right, bottom, top = viewport.limits
     low, high = np.array([left, bottom]), np.array([right, top])
     return low - MARGIN * (high - low), high + MARGIN * (high - low)
@@ -48,6 +52,8 @@ def empty_film(run: DrawnRun) -> Film:
 
 
 class Editor:
+    """Applies the tools to a `Sketch` for a `StepperSession`, and tracks the drag under way."""
+
     def __init__(self, setup: Setup) -> None:
         self.sketch = Sketch.of(setup)
         self.held: int | None = 0
@@ -55,12 +61,12 @@ class Editor:
         self._random = np.random.default_rng(setup.options.seed)
         self._stroke: object = None
         self._grip: Floats | None = None
-        """From the pointer to the point that it drags."""
+        """The offset in pixels from the pointer to the point that it drags."""
         self._on_rim = False
         self._last_dab: Floats | None = None
 
     def follow(self, setup: Setup) -> None:
-        """The controls have changed the run."""
+        """Take up the options of a run that the controls have changed."""
         latest = Sketch.of(setup)
         if not len(self.sketch.xy):
             # The setup of an empty plot still holds its last points, which must not come back.
@@ -79,7 +85,10 @@ class Editor:
             self.restore(self.sketch.emptied())
 
     def stroke(self, name: object, tool: str, path: Floats, reach: float, view: Viewport) -> None:
-        """A stroke comes in parts, all of one `name`. It touches what is within `reach` pixels."""
+        """Apply one part of a drag, whose parts all have the same `name`.
+
+        `path` is in pixels, and the tool touches whatever lies within `reach` pixels of it.
+        """
         if name != self._stroke:
             self._stroke, self._last_dab = name, None
             self._begin(tool, path[0], reach, view)
@@ -95,6 +104,7 @@ class Editor:
                 self.sketch = self.sketch.moved(self.held, place)
 
     def _begin(self, tool: str, at: Floats, reach: float, view: Viewport) -> None:
+        """Add the point, or take hold of the point or the rim, that the pointer was pressed on."""
         self._grip, self._on_rim = None, False
         if tool == "add" and (np.clip(at, view.rect[:2], view.rect[2:]) == at).all():
             self.sketch = self.sketch.added(_to_data(at[None], view))
@@ -103,13 +113,14 @@ class Editor:
             offsets = view.to_pixels(self.sketch.xy) - at
             nearest = int(np.hypot(*offsets.T).argmin())
             gap, rim = np.hypot(*offsets[nearest]), self._gap_to_rim(at, view)
-            # The rim often runs past a point; one that is pressed squarely wins.
+            # The ball's rim often passes close to a point. A press right on the point moves it.
             if gap <= reach and gap <= max(rim, reach / 2):
                 self.held, self._grip = nearest, offsets[nearest]
             else:
                 self._on_rim = rim <= reach
 
     def _gap_to_rim(self, at: Floats, view: Viewport) -> float:
+        """Pixels from the pointer to the edge of the held point's ball."""
         if self.held is None or self.sketch.eps is None or view.rigid_ball is None:
             return np.inf
         out = np.hypot(*(at - view.to_pixels(self.sketch.xy[self.held])))
@@ -117,8 +128,9 @@ class Editor:
         return float(out * abs(1 - view.eps / distance)) if distance else np.inf
 
     def _distance(self, at: Floats, view: Viewport) -> float:
-        """From the held point, by the run's metric."""
-        assert view.metric
+        """The distance from the held point to the pointer by the run's metric, or 0 without one."""
+        if view.metric is None:
+            return 0
         a, b = view.metric.embed(np.array([self.sketch.xy[self.held], view.to_data(at)]))
         return float(view.metric.from_tree(np.linalg.norm([a - b], view.metric.p, axis=1))[0])
 
@@ -127,7 +139,7 @@ class Editor:
             self.sketch = replace(self.sketch, eps=eps)
 
     def _brush(self, path: Floats, view: Viewport) -> None:
-        spread = BRUSH * view.rect.width
+        spread = BRUSH_SPREAD * view.rect.width
         for at in path:
             if self._last_dab is None or np.hypot(*(at - self._last_dab)) > spread / 2:
                 dabs = DAB * (3 if self._last_dab is None else 1)
@@ -143,6 +155,6 @@ class Editor:
 
 
 def _to_data(pixels: Floats, view: Viewport) -> Floats:
-    """Kept inside the plot, and rounded to what a pointer can mean."""
+    """Pixels as data coordinates, kept inside the plot and rounded to about a pixel."""
     inside = np.clip(pixels, np.add(view.rect[:2], 6), np.add(view.rect[2:], -6))
     return view.to_data(inside).round(int(np.ceil(np.log10(np.abs(view.scale).max()))) + 1)

@@ -26,7 +26,7 @@ def lists_points(spec: Spec) -> bool:
 
 @dataclass(frozen=True)
 class Sketch:
-    """A value, so that undoing is only a matter of keeping the old ones."""
+    """The points that an `Editor` changes. It is immutable, so Undo only keeps the old ones."""
 
     xy: Floats
     names: tuple[str, ...] | None
@@ -34,7 +34,7 @@ class Sketch:
     first: tuple[int, ...] | None
     """The rows to visit first, if the order names any."""
     eps: float | None
-    """The radius of the balls. None if there are none, though the run may have a cut at an eps."""
+    """The radius of the balls, or None if there are none. The height of a cut does not count."""
     point_lists: Mapping[str, PointList]
     """The family's own options that list points, whose rows are renumbered as others are erased."""
 
@@ -91,7 +91,7 @@ class Sketch:
         return self.without(np.ones(len(self.xy), dtype=np.bool_))
 
     def applied_to(self, setup: Setup) -> Setup:
-        """The same options and look, on these points."""
+        """The setup with its options as they are, and these points in place of its own."""
         table = ArrayTable(list(setup.points.axes or ("", "")), list(self.xy.T))
         source = replace(setup.source, table=table, from_file=False, options=None)
         changes: dict[str, object] = {n: None for n, spec in SHARED.items() if spec.group == DATA}

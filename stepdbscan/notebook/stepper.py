@@ -1,4 +1,7 @@
-"""The live player: the kernel draws each step when it is asked for."""
+"""The live player, a Jupyter widget. The kernel draws each step when the browser asks for it.
+
+`stepdbscan.export.player` describes the messages between the two.
+"""
 
 import html
 from collections.abc import Callable
@@ -7,12 +10,12 @@ from typing import Any
 
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import State
-from stepdbscan.export.player import guide
+from stepdbscan.export.player import manifest
 from stepdbscan.film.setup import Setup
 from stepdbscan.notebook.display import HIDDEN, static
 from stepdbscan.notebook.editor import Editor
-from stepdbscan.notebook.past import Past
 from stepdbscan.notebook.session import StepperSession
+from stepdbscan.notebook.undo import UndoStack
 from stepdbscan.settings.errors import InputError, missing_extra
 
 try:
@@ -27,14 +30,17 @@ Breakpoint = type | int | str | Callable[[Event], object]
 
 
 class Stepper(anywidget.AnyWidget):
-    """Step 0 is the bare data, and the last step is the result."""
+    """The widget that `run.stepper()` returns. Drive it with its controls or from Python.
 
-    _esm = guide.static(*guide.SCRIPTS) + static(
+    Step 0 is the bare data, and the last step is the result.
+    """
+
+    _esm = manifest.static(*manifest.SCRIPTS) + static(
         "link.js", "settings.js", "tools.js", "cut.js", "widget.js"
     )
-    _css = guide.static("player.css") + static("widget.css")
+    _css = manifest.static("player.css") + static("widget.css")
     words = traitlets.Dict().tag(sync=True)
-    """A view needs them even if the kernel never answers it."""
+    """The words on the controls. A view needs them to say that the kernel is not answering."""
 
     def __init__(self, setup: Setup, as_run: Callable[[Setup], Any]) -> None:
         super().__init__()
@@ -42,13 +48,13 @@ class Stepper(anywidget.AnyWidget):
             as_run,
             StepperSession(setup, lambda *message: self.send(*message)),
         )
-        self.words = guide.controls(self._session.feed.film)
+        self.words = manifest.control_words(self._session.sender.film)
         # A kernel may answer the browser on one thread while a cell runs on another.
         self._lock = RLock()
         self._stills: list[Any] = []
-        self._seen = False
-        self._unheard = False
-        """A new view cannot ask for anything while the cell that showed it still runs."""
+        self._was_shown = False
+        self._view_is_new = False
+        """A new view's requests wait until its cell ends, so until then it is sent manifests."""
         self.on_msg(self._receive)
 
     @property
@@ -60,6 +66,7 @@ class Stepper(anywidget.AnyWidget):
 
     @property
     def step(self) -> int:
+        """The number of the step on show. Set it to go to another."""
         return self._session.step
 
     @step.setter
@@ -69,7 +76,7 @@ class Stepper(anywidget.AnyWidget):
     def _go(self, number: int, event: int | None = None) -> None:
         with self._lock:
             self._session.go(number, event)
-            self._session.show(guided=self._unheard)
+            self._session.show(with_manifest=self._view_is_new)
 
     @property
     def last_step(self) -> int:
@@ -77,7 +84,7 @@ class Stepper(anywidget.AnyWidget):
 
     @property
     def state(self) -> State:
-        """What the picture shows."""
+        """The labels and roles that the picture shows."""
         state: State = self.run.state(self._session.k)
         return state
 
@@ -87,16 +94,18 @@ class Stepper(anywidget.AnyWidget):
         session, director = self._session, self._session.story.director
         start, stop = session.story.events_before(session.step), session.k
         if session.event is not None or (
-            session.aside is not None and session.feed.asides[session.aside].frame
+            session.aside is not None and session.sender.asides[session.aside].frame
         ):
             start = max(stop - 1, 0)
         return director.events[director.index.telling(start, stop)] if start < stop else None
 
     def next(self, count: int = 1) -> Event | None:
+        """Go `count` steps forward, and return the event that is then on show."""
         self.step += count
         return self.event
 
     def back(self, count: int = 1) -> Event | None:
+        """Go `count` steps back, and return the event that is then on show."""
         return self.next(-count)
 
     def until(self, breakpoint: Breakpoint) -> Event | None:
@@ -119,18 +128,21 @@ class Stepper(anywidget.AnyWidget):
         return lambda event: getattr(event, "point", None) == point
 
     def rerun(self, **options: Any) -> None:
-        """Change options in place. It starts over, unless at the result or only `step` changes."""
+        """Change options in place, as the controls do.
+
+        The stepper goes back to step 0, unless it shows the result or only `step` changes.
+        """
         with self._lock:
             self._session.rerun(options)
-            self._session.show(guided=True)
+            self._session.show(with_manifest=True)
 
     def clear(self) -> None:
         """Take all the points away, to draw others."""
         with self._lock:
             self._session.edit(Editor.clear)
             # Undo must not bring back points that nobody has seen.
-            if not self._seen:
-                self._session.past = Past()
+            if not self._was_shown:
+                self._session.undo_stack = UndoStack()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         """Each request gets one reply, and a view waits for it before it asks again."""
@@ -146,7 +158,7 @@ class Stepper(anywidget.AnyWidget):
     def _answer(self, message: dict[str, Any]) -> dict[str, Any] | None:
         session = self._session
         match message["kind"]:
-            case "go" if message["edition"] == session.feed.edition:
+            case "go" if message["edition"] == session.sender.edition:
                 session.go(session.numbers[0] + message["position"], aside=message.get("aside"))
                 session.show(share=message.get("share", 1))
             case "rerun":
@@ -155,8 +167,8 @@ class Stepper(anywidget.AnyWidget):
                 self.rerun(**{k: v for k, v in message["options"].items() if k in offered})
             case "cut":
                 session.drag_cut(message["y"], message.get("name"))
-            case "fate":
-                return session.fate(message["point"])
+            case "outcome":
+                return session.outcome(message["point"])
             case "stroke":
                 session.stroke(message["name"], message["tool"], message["path"], message["reach"])
             case "edit" if message["action"] == "undo":
@@ -166,25 +178,25 @@ class Stepper(anywidget.AnyWidget):
             case "edit":
                 session.pick_tool()
             case "refresh":
-                self._seen, self._unheard = True, False
-                session.show(whole=True, guided=message["edition"] != session.feed.edition)
-            case "rest":
+                self._was_shown, self._view_is_new = True, False
+                session.show(whole=True, with_manifest=message["edition"] != session.sender.edition)
+            case "idle":
                 for still in self._stills:
                     still.update(self._still(), raw=True)
         return None
 
     def _still(self) -> dict[str, Any]:
-        return {"image/png": self._session.feed.picture(), "text/plain": repr(self)}
+        return {"image/png": self._session.sender.picture(), "text/plain": repr(self)}
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         with self._lock:
-            self._seen = self._unheard = True
+            self._was_shown = self._view_is_new = True
             self._session.show()
             data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
             return data | self._still(), metadata
 
     def _ipython_display_(self) -> None:
-        """A saved widget is dead, so a picture goes before it. A live view hides the picture."""
+        """Show a picture and then the widget, which hides it. A saved notebook has the picture."""
         from IPython.display import display
 
         data, metadata = self._repr_mimebundle_()

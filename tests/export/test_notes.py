@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 from support import ROOT, SMALL, grid_cases, scatter
 
 import stepdbscan as sd
-from stepdbscan.export.player.guide import guide
-from stepdbscan.export.player.ledger import Ledger
+from stepdbscan.export.player.descriptions import FrameDescriber
+from stepdbscan.export.player.manifest import manifest
 from stepdbscan.families.dbscan.films.k_distance_panel import level_eps
 from stepdbscan.render.items import Marks
 
@@ -32,15 +32,15 @@ class Notes(NamedTuple):
 def notes_of(film):
     """Each step's frame and its plots' notes, read as a browser reads them."""
     canvas, positions = film.canvas(SMALL), np.arange(len(film.steps))
-    info, ledger, known = guide(film, canvas, positions, []), Ledger(film, canvas), {}
+    info, describer, known = manifest(film, canvas, positions, []), FrameDescriber(film, canvas), {}
 
     def decoded(statuses):
         labels, roles = np.divmod(statuses, len(info["roles"]))
         return np.array(info["roles"])[roles], labels - 1
 
     for frame in film.steps:
-        entry, plots = ledger.entry(frame), []
-        for number, told in enumerate(entry["plots"]):
+        description, plots = describer.describe(frame), []
+        for number, told in enumerate(description["plots"]):
             facts = info["chapters"][frame.chapter]["plots"][number]
             now = known.setdefault((frame.chapter, number), np.zeros(len(facts["x"]), int))
             now[np.cumsum(told["changes"][0], dtype=int)] = told["changes"][1]
@@ -190,16 +190,16 @@ def test_the_relatives(algorithm, k):
 def test_a_sum_of_weights_is_not_called_a_count():
     for weight, line in (None, "{count} within ε"), ([1, 2.5], "weight {count} within ε"):
         run = film(sd.trace([[0, 0], [1, 1]], 2, 2, weight=weight))
-        info = guide(run, run.canvas(SMALL), np.arange(1), [])
+        info = manifest(run, run.canvas(SMALL), np.arange(1), [])
         assert info["chapters"][0]["plots"][0]["within"] == line
 
 
 def test_the_glass_tells_the_marks_that_it_draws():
     run = film(sd.trace(scatter(900), 0.02, 3, step="point", steps="30-36"))
     canvas = run.canvas((1280, 720))
-    plot, ledger = canvas.picture(0).plots[0], Ledger(run, canvas)
+    plot, describer = canvas.picture(0).plots[0], FrameDescriber(run, canvas)
     for frame in run.steps:
-        glass, point = ledger.entry(frame)["plots"][0]["glass"], frame.moments[0].ball.point
+        glass, point = describer.describe(frame)["plots"][0]["glass"], frame.moments[0].ball.point
         places = np.column_stack([glass["x"], glass["y"]])
         drawn = [each.places for each in plot(frame.moments[0]) if isinstance(each, Marks)]
         assert {*map(tuple, places)} <= {*map(tuple, np.vstack(drawn).astype(int))}

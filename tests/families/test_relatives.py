@@ -188,7 +188,7 @@ def test_every_format_and_every_step(algorithm, xy):
 @pytest.mark.parametrize("algorithm", FAMILIES)
 def test_the_scatter_follows_a_dragged_cut(algorithm):
     stepper = sd.trace(blobs(1), algorithm=algorithm, size=SMALL).stepper()
-    chart, seen = stepper._session.feed.canvas.picture(0).chart.chart, []
+    chart, seen = stepper._session.sender.canvas.picture(0).chart.chart, []
     for y in chart.rect.top + 5, chart.rect.bottom - 3:
         stepper._receive(None, {"id": 1, "kind": "cut", "y": y}, [])
         seen.append(stepper.state.noise + stepper.state.clusters)

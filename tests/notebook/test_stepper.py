@@ -11,7 +11,7 @@ from PIL import Image
 from support import SMALL, drawn, film_of
 
 import stepdbscan as sd
-from stepdbscan.export.player.guide import SCRIPTS, static
+from stepdbscan.export.player.manifest import SCRIPTS, static
 from stepdbscan.export.player.page import BUDGET
 from stepdbscan.film.family import Family
 from stepdbscan.settings import values
@@ -32,15 +32,15 @@ class Browser:
 
     @property
     def settings(self):
-        return [each["settings"] for each in self.messages if each["kind"] == "guide"][-1]
+        return [each["settings"] for each in self.messages if each["kind"] == "manifest"][-1]
 
     @property
     def values(self):
         return {control["name"]: control["value"] for control in self.settings["controls"]}
 
     def ask(self, **request):
-        guides = [each["edition"] for each in self.messages if each["kind"] == "guide"]
-        self.stepper._receive(None, {"id": 1, "edition": max(guides, default=0), **request}, [])
+        manifests = [each["edition"] for each in self.messages if each["kind"] == "manifest"]
+        self.stepper._receive(None, {"id": 1, "edition": max(manifests, default=0), **request}, [])
         return self.messages[-1]
 
 
@@ -84,7 +84,7 @@ def test_a_rerun_and_a_bad_one():
     assert "above 0" in browser.ask(kind="rerun", options={"eps": "-1"})["error"]
     browser.ask(kind="rerun", options={"order": "reverse"})
     assert stepper.state.labels.tolist() == [1] * 6 + [0] * 6
-    assert "contested" in browser.ask(kind="fate", point=6)["why"]
+    assert "contested" in browser.ask(kind="outcome", point=6)["why"]
     stepper.step = 4
     k = stepper.state.k
     stepper.rerun(step="event")
@@ -217,7 +217,7 @@ def on_show(stepper):
 
 
 def cut(browser, share, name=None):
-    _, top, _, bottom = browser.stepper._session.feed.canvas.picture(0).chart.chart.rect
+    _, top, _, bottom = browser.stepper._session.sender.canvas.picture(0).chart.chart.rect
     browser.ask(kind="cut", name=name, y=bottom + share * (top - bottom))
 
 
@@ -351,7 +351,7 @@ def test_a_note_leads_to_the_step_that_settles_its_point(algorithm):
     browser = Browser(run.stepper())
     stepper = browser.stepper
     for point in 0, 7, 13:
-        stepper.step, settled = browser.ask(kind="fate", point=point)["position"], []
+        stepper.step, settled = browser.ask(kind="outcome", point=point)["position"], []
         for _ in range(2):
             now = stepper.state.roles[point], stepper.state.labels[point]
             settled.append(now == (run.roles[point], run.labels[point]))
@@ -420,7 +420,7 @@ class Lump(Family):
         def opening(self):
             return "Before."
 
-        def sentence(self, start, stop):
+        def sentence(self, event):
             return "It joins."
 
     name, title, pseudocode, uses = "lump", "Lump", {"join": "join"}, ()

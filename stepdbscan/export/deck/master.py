@@ -18,7 +18,7 @@ from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.theme import css
 
 PIXEL = 6350
-"""In English Metric Units."""
+"""One pixel in English Metric Units, the unit of PowerPoint's files."""
 TITLE, PARAMETERS = Rect(48, 20, 1872, 104), Rect(1132, 20, 1872, 104)
 PICTURE, CAPTION = Rect(0, 108, 1920, 924), Rect(48, 924, 1872, 1026)
 BODY, FOOTER, NUMBER = (
@@ -33,7 +33,7 @@ LAYOUTS = {
     "Title Only": (TITLE,),
     "Picture with Caption": (TITLE, PICTURE, CAPTION),
 }
-"""Those of python-pptx's template that are kept, with the places of their own placeholders."""
+"""The layouts that we keep from python-pptx's template, and where their placeholders go."""
 USUAL_FONT, CHINESE_FONT = "Verdana", "Microsoft YaHei"
 """The pictures' DejaVu Sans is seldom installed where decks are shown, and Verdana is like it."""
 
@@ -60,7 +60,7 @@ def new_deck(kit: DrawingKit) -> Any:
 
 
 def _arrange(sheet: Any, places: tuple[Rect, ...], logo: int, kit: DrawingKit) -> None:
-    """`logo` is the width that the title must leave."""
+    """Place and style a master's or a layout's placeholders. The title leaves `logo` pixels."""
     own = list(places)
     for shape in list(sheet.placeholders):
         kind = shape.placeholder_format.type.name
@@ -105,7 +105,7 @@ def _add_parameters(layout: Any, logo: int) -> None:
 
 
 def _add_logo(deck: Any, kit: DrawingKit) -> int:
-    """On the master, where python-pptx has no call for a picture. Returns the room it takes."""
+    """Put the theme's logo on the master, and return the width that it takes."""
     if not kit.logo:
         return 0
     kit.logo.save(file := io.BytesIO(), "PNG")

@@ -24,6 +24,7 @@ except ImportError:
     raise missing_extra("PPTX", "pptx") from None
 
 BESIDE_PLOT, PLOT_BESIDE = Rect(1232, 150, 1872, 1000), Rect(40, 108, 1204, 1026)
+"""Where the text and the plot go on a card that has both."""
 STAGE = Rect(0, 108, 1920, 1026)
 """The picture's room where no caption stands under it."""
 
@@ -48,7 +49,7 @@ def write(film: Film, path: Path) -> None:
 
 
 def _has_slide(page: Frame, chapter: Chapter) -> bool:
-    """A card needs only its last page."""
+    """A card reveals its text over several pages, and only the last of them becomes a slide."""
     return not chapter.card or page == replace(chapter.story.still(), chapter=page.chapter)
 
 
@@ -60,6 +61,8 @@ def _fitted(size: tuple[int, int], room: Rect) -> Rect:
 
 
 class Slides:
+    """A deck under construction, to which `write` adds a film's pages and then its video."""
+
     def __init__(self, film: Film) -> None:
         self._film, self._canvas = film, film.canvas(FULL_HD)
         self.deck = master.new_deck(self._canvas.kit)
@@ -90,6 +93,7 @@ class Slides:
             run.font._element.set("lang", self._film.words.language.code)
 
     def _describe(self, shape: Any, frame: Frame, name: str) -> None:
+        """Give a picture its name and its alternative text."""
         title, plots = (
             self._film.chapters[frame.chapter].title,
             self._canvas.picture(frame.chapter).plots,
@@ -100,13 +104,14 @@ class Slides:
         shape.element.nvPicPr.cNvPr.set("descr", printable(alt))
 
     def _part(self, rect: Rect) -> io.BytesIO:
+        """A part of the frame that was last drawn, as a PNG."""
         return io.BytesIO(self._canvas.patch(rect, effort=3))
 
     def add(self, frame: Frame) -> None:
         chapter, canvas = self._film.chapters[frame.chapter], self._canvas
         canvas.draw(frame)
         if chapter.card:
-            self._add_card(frame, chapter)
+            self._add_card(frame, chapter, *chapter.card)
             return
         layout, captioned = Layout.of(canvas.kit), canvas.kit.captions
         title, parameters = canvas.picture(frame.chapter).heading
@@ -129,9 +134,9 @@ class Slides:
         master.place(key, _fitted((strip.width, strip.height), room))
         self._describe(key, frame, "Key")
 
-    def _add_card(self, frame: Frame, chapter: Chapter) -> None:
-        assert chapter.card
-        text, is_title = chapter.card
+    def _add_card(
+        self, frame: Frame, chapter: Chapter, text: Sequence[str], is_title: bool
+    ) -> None:
         notes = " ".join(page.caption for page in chapter.story.slides(Clock(1)))
         slide = self._slide(
             "Title Slide" if is_title else "Title and Content", chapter.title, notes

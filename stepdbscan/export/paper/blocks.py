@@ -8,25 +8,33 @@ from stepdbscan.film.runs import DrawnRun
 
 @dataclass(frozen=True)
 class Heading:
+    """A section's title or, with `new_page`, the title of a new sheet."""
+
     text: str
     new_page: bool = False
 
 
 @dataclass(frozen=True)
 class Tasks:
+    """A numbered list."""
+
     items: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of text under a header."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     stressed: frozenset[tuple[int, int]] = frozenset()
-    """Cells, by row and column."""
+    """The cells to set in bold, by row and column."""
 
 
 @dataclass(frozen=True)
 class Plot:
+    """A run's points: bare, or with their clusters if `solved`."""
+
     run: DrawnRun
     solved: bool
 

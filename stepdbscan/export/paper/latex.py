@@ -6,7 +6,7 @@ from pathlib import Path
 from unicodedata import east_asian_width
 
 from stepdbscan.export.paper.blocks import Block, Heading, Plot, Table, Tasks
-from stepdbscan.export.paper.plots import paper_pen, plot_figure, plot_path
+from stepdbscan.export.paper.plots import paper_kit, plot_figure, plot_path
 from stepdbscan.export.pdf import pdf_of
 from stepdbscan.render.fonts import printable
 from stepdbscan.settings.options import Options
@@ -33,7 +33,7 @@ PREAMBLES = {
     "": "% !TeX program = pdflatex\n\\documentclass{article}\n\\usepackage[T1]{fontenc}\n"
     "\\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}",
 }
-"""The first whose pattern the text holds."""
+"""The first whose pattern occurs in the text is used: Chinese, other non-Latin text, or any."""
 SETTINGS = r"""
 \usepackage[a4paper,margin=18mm]{geometry}
 \usepackage{array,graphicx,longtable}
@@ -45,12 +45,13 @@ SETTINGS = r"""
 \begin{document}
 """
 LONG_CELL = 13
+"""A column wraps if it has a cell of more characters than this."""
 LETTER, PADDING = 0.014, 0.02
-"""Shares of the line: a bold letter's, and a column's."""
+"""The width of a bold letter and of a column's padding, as shares of the line."""
 
 
 def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
-    kit, parts, plots = paper_pen(options), [], 0
+    kit, parts, plots = paper_kit(options), [], 0
     for block in blocks:
         if isinstance(block, Plot):
             image, figure = plot_path(path, plots := plots + 1, ".pdf"), plot_figure(kit, block)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stepdbscan.export.paper.blocks import Block, Heading, Plot, Table, Tasks
-from stepdbscan.export.paper.plots import paper_pen, plot_figure, plot_path
+from stepdbscan.export.paper.plots import paper_kit, plot_figure, plot_path
 from stepdbscan.render.fonts import printable, quietly
 from stepdbscan.settings.options import Options
 
 
 def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
-    kit, parts, plots = paper_pen(options), [], 0
+    kit, parts, plots = paper_kit(options), [], 0
     for block in blocks:
         if isinstance(block, Plot):
             image = plot_path(path, plots := plots + 1, ".png")

@@ -1,4 +1,4 @@
-"""A4 pages, set with the films' own pen, so that no TeX is needed."""
+"""A4 pages, drawn with the same kit as the films, so that no TeX is needed."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from stepdbscan.export.paper.blocks import Block, Heading, Plot, Table, Tasks
-from stepdbscan.export.paper.plots import PLOT, figure_of, paper_pen, plot_items
+from stepdbscan.export.paper.plots import PLOT, figure_of, paper_kit, plot_items
 from stepdbscan.export.pdf import pdf_of
 from stepdbscan.render.fonts import Font, printable
 from stepdbscan.render.geometry import Rect
@@ -20,7 +20,7 @@ BODY, CELL, LEADING, PAD = Font(30), Font(27), 1.45, 13
 
 
 def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
-    kit = paper_pen(options)
+    kit = paper_kit(options)
     for text in (text for block in blocks for text in _texts(block)):
         kit.fonts.properties(printable(text), BODY)
     figures = (figure_of(kit, items, PAGE) for items in Pages(kit).of(blocks))
@@ -29,7 +29,7 @@ def write(blocks: Sequence[Block], options: Options, path: Path) -> None:
 
 
 def _texts(block: Block) -> Iterator[str]:
-    """They decide the fonts, which must be known before the first page is embedded."""
+    """A block's strings. They decide the fonts, which must be known before any page is made."""
     if isinstance(block, Table):
         yield from (cell for row in (block.header, *block.rows) for cell in row)
     elif isinstance(block, Tasks):
@@ -39,6 +39,8 @@ def _texts(block: Block) -> Iterator[str]:
 
 
 class Pages:
+    """Lays out a document's blocks from top to bottom, and starts a page when one is full."""
+
     def __init__(self, kit: DrawingKit) -> None:
         self._kit, self._y = kit, float(TEXT.top)
         self._pages: list[list[Item]] = []
@@ -52,7 +54,7 @@ class Pages:
 
     def _add(self, block: Block, after: Block) -> None:
         if isinstance(block, Heading):
-            # It stays with what follows it.
+            # A heading needs room for the start of the next block too, so it never ends a page.
             self._room(
                 np.inf if block.new_page else 90 + (PLOT[1] if isinstance(after, Plot) else 260)
             )
@@ -72,7 +74,7 @@ class Pages:
             self._paragraph(block, BODY)
 
     def _room(self, height: float) -> bool:
-        """Whether a new page had to be begun."""
+        """Start a new page unless `height` fits on this one, and say whether it did."""
         if self._pages and self._y + height <= TEXT.bottom:
             return False
         kit, theme = self._kit, self._kit.theme
@@ -110,7 +112,7 @@ class Pages:
         self._y += 30
 
     def _widths(self, table: Table) -> list[float]:
-        """What each column needs; the widest give way until all fit."""
+        """The columns' widths. If they do not all fit, the widest are narrowed and wrap."""
         bold, width = CELL._replace(bold=True), self._kit.fonts.width
         columns = zip(table.header, *table.rows, strict=True)
         needs = np.array(

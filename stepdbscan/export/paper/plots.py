@@ -24,7 +24,8 @@ PLOT, DPI = (1380, 860), 203.2
 """At this resolution A4 is 1680 by 2376, and a film's smallest text is 10.6 points."""
 
 
-def paper_pen(options: Options) -> DrawingKit:
+def paper_kit(options: Options) -> DrawingKit:
+    """A drawing kit in the light theme, with the font and the footer of the user's own."""
     own, light = theme_of(options.theme), THEMES["light"]
     theme = replace(light, faint=light.muted, font=own.font, footer=own.footer)
     return DrawingKit((1920, 1080), theme, language_of(options.lang))
@@ -47,7 +48,7 @@ def plot_figure(kit: DrawingKit, block: Plot) -> Figure:
 
 
 def plot_path(document: Path, number: int, suffix: str) -> Path:
-    """Beside the document, under a name that needs no escaping in it."""
+    """The file for a plot: beside the document, under a name that needs no escaping in it."""
     stem = re.sub(r"[^A-Za-z0-9-]", "", document.stem)
     stem += (
         "" if stem == document.stem else f"{zlib.crc32(document.stem.encode(errors='replace')):x}"

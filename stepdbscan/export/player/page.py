@@ -1,4 +1,9 @@
-"""The player as one self-contained page, which needs no kernel and no network."""
+"""The player as one self-contained page, which needs no kernel and no network.
+
+The page must fit into `BUDGET`, and its size is known only once its frames are recorded. So `page`
+records a first guess, and while that is too large it tries again, first with less motion between
+the steps and then with fewer steps.
+"""
 
 import base64
 import gzip
@@ -15,7 +20,7 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
-from stepdbscan.export.player.guide import SCRIPTS, guide, require_questions, static
+from stepdbscan.export.player.manifest import SCRIPTS, manifest, require_questions, static
 from stepdbscan.export.player.recording import Recording
 from stepdbscan.film.film import HD, Film
 from stepdbscan.render.fonts import printable
@@ -24,29 +29,38 @@ from stepdbscan.story.asides import Aside
 
 BUDGET = 7_000_000
 """Bytes. Some notebook front ends drop an output of 8 MB."""
-MOST_TILES, USUAL_STEPS, MOST_STEPS = 110_000, 500, 2_000
-ROOMY_RUN, FEW_ASIDES, BRIEF_CHAPTER = 8_000, 24, 50
+MOST_TILES = 110_000
+"""Different tiles in a page. The browser holds them all decoded."""
+USUAL_STEPS, MOST_STEPS = 500, 2_000
+"""The most steps in a page when `step` is left to us, and when the user chose it."""
+LONG_RUN = 8_000
+"""For a run of more steps than this, the first attempt already takes fewer than the most."""
+FEW_ASIDES = 24
+"""At least this many landmarks of each kind get a frame of their own."""
+BRIEF_CHAPTER = 50
+"""A lesson's chapter of up to this many steps keeps them all."""
 MOVES, FEWEST_MOVES, ALL_MOVES = 17, 6, 700
-"""Frames of motion: the most for a step, the fewest that pass for motion, the most for a page."""
+"""Frames of motion: the most for a step, the fewest that look smooth, and the most for a page."""
 
 
 def page(film: Film) -> str:
+    """The HTML of a film's player."""
     total, asides = len(film.steps), film.asides()
     require_questions(film, asides)
     count = min(total, USUAL_STEPS if film.options.step == "auto" else MOST_STEPS)
     # The more points, the more of the picture each step changes; start near what will fit.
-    count = min(count, max(100, round(count * (ROOMY_RUN / total) ** 0.6)))
+    count = min(count, max(100, round(count * (LONG_RUN / total) ** 0.6)))
     moves = (
         min(MOVES, ALL_MOVES * (2 if film.contents else 1) // total)
         if film.options.motion == "full"
         else 0
     )
     while True:
-        moves *= moves >= FEWEST_MOVES
+        moves = moves if moves >= FEWEST_MOVES else 0
         text, fits = _attempt(film, count, _within_budget(asides, count), moves)
         if text and (fits >= 1 or count <= 2):
             break
-        # Motion gives way before any step does.
+        # Motion is cut first. Steps are dropped only once there is no motion left.
         moves, count = (
             int(0.85 * fits * moves),
             count if moves else max(2, int(0.85 * fits * count)),
@@ -58,7 +72,7 @@ def page(film: Film) -> str:
 
 
 def _within_budget(asides: Sequence[Aside], count: int) -> list[Aside]:
-    """Past the first few of a kind, a jump lands on the landmark's step and not on its event."""
+    """Drop the frames of all but the first landmarks of each kind. Jumps then land on steps."""
     seen, most = Counter[str](), max(count // 12, min(count, FEW_ASIDES))
     kept = []
     for aside in asides:
@@ -69,7 +83,10 @@ def _within_budget(asides: Sequence[Aside], count: int) -> list[Aside]:
 
 
 def _attempt(film: Film, count: int, asides: list[Aside], moves: int) -> tuple[str | None, float]:
-    """The page with about `count` steps, and the share of it that the budget allows."""
+    """The page with about `count` steps, and the ratio of the budget to its size.
+
+    The page is None if it was given up part of the way.
+    """
     canvas, positions = film.canvas(HD), _choose(film, count, asides)
     recording = Recording(film, canvas, asides, moves)
     steps = positions.tolist()
@@ -79,7 +96,7 @@ def _attempt(film: Film, count: int, asides: list[Aside], moves: int) -> tuple[s
         # Give up early where the rate so far shows that the tiles cannot fit.
         if count > 2 and tiles > MOST_TILES * min(1, 0.25 + share):
             return None, min(1, MOST_TILES * share / tiles)
-    text = _assemble(film, guide(film, canvas, positions, asides), recording)
+    text = _assemble(film, manifest(film, canvas, positions, asides), recording)
     return text, BUDGET / len(text)
 
 
@@ -88,9 +105,9 @@ def _choose(film: Film, count: int, asides: Sequence[Aside]) -> Ints:
     chosen = np.linspace(0, len(film.steps) - 1, count).round().astype(int)
     landmarks = sorted({each.step for each in asides if not each.frame})[: count // 16]
     asked = [each.step for each in asides if each.question]
-    # Each comes with the step before, so that it shows by itself.
+    # The step before each is kept too, so that stepping onto it shows only its own change.
     kept = [max(position - back, 0) for position in landmarks + asked for back in (0, 1)]
-    # Only a chapter with a long run in it can spare any.
+    # A brief chapter keeps all its steps, and a long one at least its first and its last.
     for start, end in pairwise(film.starts) if film.contents else ():
         kept += range(start, end) if end - start <= BRIEF_CHAPTER else (start, end - 1)
     return np.union1d(chosen, kept).astype(int)

@@ -11,11 +11,14 @@ from stepdbscan.render.canvas import Canvas
 from stepdbscan.story.frames import Frame
 
 SIDE = 16
+"""A tile's width and height in pixels."""
 ACROSS = 96
 """An atlas holds this many tiles each way."""
 
 
 class TileRecorder:
+    """Collects a page's tiles for a `Recording`. Its length is the number of different tiles."""
+
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self._columns, rows = (-(-side // SIDE) for side in canvas.size)
@@ -42,6 +45,7 @@ class TileRecorder:
         )
 
     def atlases(self) -> list[bytes]:
+        """All the tiles, packed into lossless WebP images."""
         tiles = list(self._numbers)
         pages = [tiles[first : first + ACROSS**2] for first in range(0, len(tiles), ACROSS**2)]
         with ThreadPoolExecutor() as pool:
@@ -58,5 +62,6 @@ def _atlas(tiles: list[bytes]) -> bytes:
 
 
 def differences(values: Ints) -> list[int]:
+    """The gaps between successive values, which compress far better than the values."""
     gaps: list[int] = np.diff(values, prepend=0).tolist()
     return gaps

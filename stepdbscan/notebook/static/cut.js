@@ -2,7 +2,7 @@
 
 function addCut(player, link) {
   const { screen } = player;
-  // A drag has a name, so that the kernel can undo it as one action.
+  // A drag has an id, so that the kernel can undo it as one action.
   let dragging = null;
 
   function inChart(event) {
@@ -15,7 +15,7 @@ function addCut(player, link) {
     link.ask({ kind: "cut", name: dragging, y: screen.locate(event).y }, dragging);
   }
 
-  // It listens on the way down, so that a press in the chart starts no edit.
+  // This listens in the capture phase, so that a press in the chart never reaches the tools.
   const box = screen.canvas.parentNode;
   box.addEventListener("pointerdown", (event) => {
     if (!(dragging = inChart(event) ? Math.random() : null)) return;

@@ -1,15 +1,17 @@
-// Requests to the kernel. One is in flight at a time, and a request replaces the last that waits if
-// their keys are the same, so holding a key or dragging a point builds no backlog. It never passes
-// a request of another key, or Undo would take back the wrong action.
+// The queue of requests to the kernel. One is in flight at a time. A new request replaces the last
+// one in the queue if they have the same key, so holding a key or dragging a point builds no
+// backlog. Requests are never reordered, or Undo would take back the wrong action.
 
-const PATIENCE = 4000;
+const SLOW_REPLY_MS = 4000;
 
-class Link {
+class KernelLink {
   // `silent(true)` says that the kernel is slow to reply, and `silent(false)` that it has replied.
   constructor(model, silent) {
     Object.assign(this, { model, silent, waiting: [] });
   }
 
+  // Resolves to the kernel's reply, or to {} if a later request replaced this one. A stroke that is
+  // replaced hands on its path, so that the brush and the eraser miss nothing.
   ask(request, key = request.kind) {
     return new Promise((resolve) => {
       const older = this.waiting.at(-1)?.key === key ? this.waiting.pop() : null;
@@ -24,7 +26,7 @@ class Link {
     if (this.inFlight || !this.waiting.length) return;
     const next = this.waiting.shift();
     this.inFlight = { ...next, id: Math.random() };
-    this.timer = setTimeout(() => this.silent(true), PATIENCE);
+    this.timer = setTimeout(() => this.silent(true), SLOW_REPLY_MS);
     this.model.send({ ...next.request, id: this.inFlight.id });
   }
 

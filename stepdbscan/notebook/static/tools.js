@@ -36,7 +36,8 @@ function addTools(player, link) {
   });
   screen.canvas.addEventListener("pointerdown", (event) => {
     if (!player.editing || event.button) return;
-    // An edit shows the result, which has no magnifying glass. The points under it are not meant.
+    // A press on the magnifying glass must not edit the points hidden under it. It only shows the
+    // result, which has no glass.
     if (player.pointing.glassAt(screen.locate(event), 0)) return act("begin");
     screen.canvas.setPointerCapture(event.pointerId);
     stroke = Math.random();

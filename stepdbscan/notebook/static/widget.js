@@ -1,8 +1,9 @@
-// The source for a live kernel.
+// The live stepper's view: a Player whose source is the kernel. The docstring of
+// stepdbscan.export.player describes the messages.
 
-const REST = 600;
+const IDLE_MS = 600;
 
-// What anyone who uses the labels on show should know. It comes last, so that it moves no control.
+// The algorithm's warning about the labels on show. It comes last, so that it moves no control.
 function addCaveat(player) {
   const line = Object.assign(element("p", "sdb-row sdb-caveat"), { hidden: true });
   line.setAttribute("role", "note");
@@ -13,11 +14,11 @@ function addCaveat(player) {
 function render({ model, el }) {
   const silence = Object.assign(element("p", "sdb-silent"), { hidden: true });
   silence.dataset.text = "silent";
-  const link = new Link(model, (silent) => (silence.hidden = !silent));
-  let [edition, serial, refreshing, resting, handled] = [0, -1, false, null, Promise.resolve()];
+  const link = new KernelLink(model, (silent) => (silence.hidden = !silent));
+  let [edition, serial, refreshing, idleTimer, handled] = [0, -1, false, null, Promise.resolve()];
   const source = {
     seek: (place) => link.ask({ kind: "go", edition, ...place }),
-    fate: (plot, point) => link.ask({ kind: "fate", point }),
+    outcome: (plot, point) => link.ask({ kind: "outcome", point }),
   };
   const player = new Player(el, source);
   player.words = model.get("words");
@@ -39,12 +40,12 @@ function render({ model, el }) {
     const patches = await Promise.all(buffers.map(decode));
     patches.forEach((patch, i) => (player.screen.context.drawImage(patch, ...frame.corners[i]), patch.close()));
     serial = frame.serial;
-    if (frame.whole) player.pointing.forget();
-    player.pointing.note(frame.entry);
-    player.shown(frame, frame.entry, !link.waiting.some(({ key }) => key === "go"));
+    if (frame.whole) player.pointing.reset();
+    player.pointing.apply(frame.description);
+    player.shown(frame, frame.description, !link.waiting.some(({ key }) => key === "go"));
     // Once things are quiet, the kernel renews the picture that a saved notebook will show.
-    clearTimeout(resting);
-    resting = setTimeout(() => link.ask({ kind: "rest" }), REST);
+    clearTimeout(idleTimer);
+    idleTimer = setTimeout(() => link.ask({ kind: "idle" }), IDLE_MS);
   }
 
   function handle(message, buffers) {
@@ -61,7 +62,7 @@ function render({ model, el }) {
   const receive = (message, buffers) => (handled = handled.then(() => handle(message, buffers)).catch(console.error));
   model.on("msg:custom", receive);
   refresh();
-  return () => (player.pause(), clearTimeout(resting), model.off("msg:custom", receive));
+  return () => (player.pause(), clearTimeout(idleTimer), model.off("msg:custom", receive));
 }
 
 export default { render };

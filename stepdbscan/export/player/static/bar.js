@@ -39,6 +39,7 @@ const MARKUP = `
 </div>
 <p class="sdb-row sdb-footer" hidden></p>`;
 
+// Colours the bar by cluster, and marks its landmarks and the starts of chapters.
 function paintBands(strip, { bands, asides, numbers, contents }) {
   const share = (part, whole) => `${(100 * part) / whole}%`;
   const stops = bands.map((colour, i) => `${colour} ${share(i, bands.length)} ${share(i + 1, bands.length)}`);

@@ -1,4 +1,5 @@
-// The source for a saved page: every frame is a table of tile numbers, made by replaying changes.
+// The player's source in a saved page. The file holds a gzipped JSON document and images full of
+// tiles (see tiles.py). A frame is a grid of tile numbers, found by replaying the changes up to it.
 
 const blob = (base64) => new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
 const [packed, ...images] = document.getElementById("film").textContent.split(" ").map(blob);
@@ -24,15 +25,15 @@ function drawTile(number, place) {
   player.screen.context.drawImage(atlas, ...corner(index, across), ...corner(place, columns));
 }
 
-// Brings the points' standings to a frame.
-let noted = -1;
-function noteUpTo(frame) {
-  if (frame < noted) {
-    player.pointing.forget();
-    noted = -1;
+// Brings the points' statuses up to a frame, by replaying the descriptions before it.
+let applied = -1;
+function applyUpTo(frame) {
+  if (frame < applied) {
+    player.pointing.reset();
+    applied = -1;
   }
-  for (const entry of film.entries.slice(noted + 1, frame + 1)) if (entry) player.pointing.note(entry);
-  noted = frame;
+  for (const description of film.descriptions.slice(applied + 1, frame + 1)) if (description) player.pointing.apply(description);
+  applied = frame;
 }
 
 let linking;
@@ -43,25 +44,25 @@ function seek({ position, aside, share = 1 }) {
   const tiles = tilesAt(frame);
   tiles.forEach((number, place) => number !== onScreen[place] && drawTile(number, place));
   onScreen = tiles;
-  noteUpTo(frame);
-  player.shown({ position, aside, moving: share < 1 }, film.entries[end]);
+  applyUpTo(frame);
+  player.shown({ position, aside, moving: share < 1 }, film.descriptions[end]);
   // Browsers limit how often the address may change.
   clearTimeout(linking);
   if (top === self) linking = setTimeout(() => history.replaceState(null, "", `#step=${info.numbers[position]}`), 200);
 }
 
-// The step from which a point stands as it ends. A range of steps or a single picture may lack it.
-function fate(plot, point, chapter) {
-  const [frame, end] = [noted, info.chapters[chapter].plots[plot].ends[point]];
+// The step that gives a point its final status. It is null if the page does not have that step.
+function outcome(plot, point, chapter) {
+  const [frame, end] = [applied, info.chapters[chapter].plots[plot].ends[point]];
   let [position, before] = [null, end];
   film.steps.forEach((step, at) => {
-    if (film.entries[step].chapter !== chapter) return;
-    noteUpTo(step);
-    const standing = player.pointing.standings[chapter][plot][point];
-    if (standing !== before) position = standing === end ? at : null;
-    before = standing;
+    if (film.descriptions[step].chapter !== chapter) return;
+    applyUpTo(step);
+    const status = player.pointing.statuses[chapter][plot][point];
+    if (status !== before) position = status === end ? at : null;
+    before = status;
   });
-  noteUpTo(frame);
+  applyUpTo(frame);
   return { position };
 }
 
@@ -73,7 +74,7 @@ function followLink() {
   player.go(position < 0 ? player.last : position);
 }
 
-const player = new Player(document.body, { seek, fate, moves: film.moves > 0 });
+const player = new Player(document.body, { seek, outcome, moves: film.moves > 0 });
 player.load(info);
 document.body.style.background = info.theme.paper;
 addEventListener("hashchange", followLink);

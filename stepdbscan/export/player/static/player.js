@@ -1,10 +1,14 @@
-// The controls. A source supplies the pixels: `seek({position, aside, share})` draws on the screen
-// and calls `player.shown(...)`, `fate(plot, point, chapter)` finds the step that settles a point,
-// and `moves` says whether it can show a step part of the way.
+// The player's controls, shared by a saved page and the live stepper. The docstring in
+// ../__init__.py says how the parts fit together.
+//
+// A source has three members:
+//   seek({position, aside, share})  draws that place on the screen and calls `player.shown(...)`
+//   outcome(plot, point, chapter)   finds the step that gives a point its final label and role
+//   moves                           says whether it can show a step part of the way
 
-const MOTION = 750;
-const UNREAD_STEP = 0.4;
-const SWIPE = 40;
+const MOTION_MS = 750;
+const LEAST_STEP_SECONDS = 0.4;
+const SWIPE_PIXELS = 40;
 const KEYS = {
   " ": "play", ArrowRight: "next", ArrowLeft: "back", PageDown: "next", PageUp: "back",
   ArrowDown: "clusters-next", ArrowUp: "clusters-back", Home: "first", End: "last",
@@ -12,6 +16,7 @@ const KEYS = {
   c: "contents", "]": "chapter-next", "[": "chapter-back",
 };
 
+// `position` is the step on show, and `wanted` the one last asked for, which may still be on its way.
 class Player {
   constructor(parent, source) {
     this.source = source;
@@ -54,7 +59,7 @@ class Player {
     this.screen.canvas.addEventListener("pointerup", (end) => {
       if (!start || end.pointerType === "mouse" || this.editing) return;
       const [across, down] = [end.clientX - start.clientX, end.clientY - start.clientY];
-      if (Math.abs(across) > Math.max(SWIPE, Math.abs(down))) this.act(across < 0 ? "next" : "back");
+      if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down))) this.act(across < 0 ? "next" : "back");
     });
   }
 
@@ -71,7 +76,7 @@ class Player {
     this.root.lang = info.lang;
     this.translate(info.words);
     Object.assign(this.find(".sdb-footer"), { textContent: info.footer, hidden: !info.footer });
-    this.entry = this.motion = null;
+    this.description = this.motion = null;
     this.bar.max = this.last = info.numbers.length - 1;
     this.root.setAttribute("aria-label", info.title);
     for (const [name, colour] of Object.entries(info.theme)) this.root.style.setProperty(`--${name}`, colour);
@@ -79,12 +84,12 @@ class Player {
     this.screen.load(info);
     this.quiz.load(info.asides);
     this.contents.load(info);
-    this.pointing.forget();
+    this.pointing.reset();
     this.pointing.close();
     paintBands(this.find(".sdb-bands"), info);
   }
 
-  // `aside` is a position among the asides. Anything but playing on stops the playing.
+  // Shows a step, or the aside with that index. It pauses, unless `playing` says that play() asked.
   go(position, aside = null, playing = false) {
     if (!playing) this.pause();
     this.motion = null;
@@ -93,7 +98,7 @@ class Player {
     return this.source.seek({ position: this.wanted, aside });
   }
 
-  // One step on, unless a question stands in the way. A hurried one does not wait for its motion.
+  // Goes one step forward, or to the quiz question before it. If `hurried`, the motion is skipped.
   async forward(hurried, playing = false) {
     if (this.quiz.open) return this.quiz.answer();
     const asked = this.info.asides[this.aside]?.kind === "question";
@@ -105,7 +110,7 @@ class Player {
       return this.go(position, null, playing);
     }
     if (!playing) this.pause();
-    const motion = (this.motion = { start: performance.now(), lasts: MOTION / (playing ? this.speed.value : 1) });
+    const motion = (this.motion = { start: performance.now(), lasts: MOTION_MS / (playing ? this.speed.value : 1) });
     this.bar.value = this.wanted = position;
     // The clock decides how far it is, so a slow source shows fewer frames and takes no longer.
     for (let share = 0; share < 1 && this.motion === motion; ) {
@@ -116,25 +121,25 @@ class Player {
     if (this.motion === motion) return this.go(position, null, true);
   }
 
-  // `settled` is false while a later request is still on its way.
-  shown({ position, aside, moving }, entry, settled = true) {
+  // The source calls this when it has drawn a frame. `settled` is false if a later one is due.
+  shown({ position, aside, moving }, description, settled = true) {
     const { numbers, chapters, asides } = this.info;
     const caption = this.find(".sdb-caption");
-    if (caption.textContent !== entry.caption) {
-      caption.textContent = entry.caption;
-      this.read = performance.now() + (1000 * entry.seconds) / this.speed.value;
+    if (caption.textContent !== description.caption) {
+      caption.textContent = description.caption;
+      this.readUntil = performance.now() + (1000 * description.seconds) / this.speed.value;
     }
     // A question is asked in its caption.
     caption.hidden = !this.info.captions && asides[aside]?.kind !== "question";
-    this.screen.present(chapters[entry.chapter]);
+    this.screen.present(chapters[description.chapter]);
     this.find(".sdb-count").textContent = this.say("count", { step: numbers[position], last: numbers[this.last] });
     this.root.toggleAttribute("data-moving", moving);
     if (moving) return;
-    Object.assign(this, { position, entry });
+    Object.assign(this, { position, description });
     if (settled && !this.motion) [this.bar.value, this.wanted, this.aside] = [position, position, aside];
     this.root.dataset.step = numbers[position];
     this.bar.setAttribute("aria-valuetext", this.say("at", { step: numbers[position] }));
-    this.contents.follow(entry.chapter);
+    this.contents.follow(description.chapter);
     this.quiz.follow(asides[aside]);
     this.pointing.refresh();
   }
@@ -145,11 +150,11 @@ class Player {
     const wait = (time) => new Promise((done) => setTimeout(done, time));
     await wait(300 / this.speed.value);
     while (this.playing === turn && !this.quiz.open) {
-      // A slow source slows the playing; nothing queues up.
+      // Each step is awaited, so a slow source plays more slowly and builds no backlog.
       await this.forward(this.speed.value > 2, true);
       if (this.wanted === this.last) break;
-      await wait((1000 * UNREAD_STEP) / this.speed.value);
-      while (this.playing === turn && performance.now() < this.read) await wait(20);
+      await wait((1000 * LEAST_STEP_SECONDS) / this.speed.value);
+      while (this.playing === turn && performance.now() < this.readUntil) await wait(20);
     }
     if (this.playing === turn) this.pause();
   }
@@ -167,7 +172,8 @@ class Player {
     return (this.playing = playing);
   }
 
-  // To the next or the previous landmark of a kind. Those within a step come before its own frame.
+  // Jumps to the next (way = 1) or previous (-1) landmark of a kind. A landmark with a frame of its
+  // own lies inside its step, so it is ordered just before that step.
   jump(kind, way) {
     const { asides } = this.info;
     const order = (position, aside) => (asides[aside]?.drawn ? position - 1 + (aside + 1) / (asides.length + 1) : position);
@@ -179,7 +185,7 @@ class Player {
 
   changeSpeed(by) {
     this.speed.value = SPEEDS[this.speed.selectedIndex + by] ?? this.speed.value;
-    this.read = 0;
+    this.readUntil = 0;
   }
 
   async fillScreen() {
@@ -187,7 +193,7 @@ class Player {
     try {
       await (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen());
     } catch {
-      // An iPhone has no such call, and a frame may forbid it.
+      // An iPhone has no full-screen call and an iframe may forbid it, so fill the window instead.
       this.root.classList.add("sdb-filling");
     }
   }
@@ -204,8 +210,8 @@ class Player {
       faster: () => this.changeSpeed(1),
       slower: () => this.changeSpeed(-1),
       contents: () => this.contents.starts.length && this.contents.show(),
-      "chapter-next": () => this.contents.go(this.entry.chapter + 1),
-      "chapter-back": () => this.contents.go(this.entry.chapter - 1),
+      "chapter-next": () => this.contents.go(this.description.chapter + 1),
+      "chapter-back": () => this.contents.go(this.description.chapter - 1),
       full: () => this.fillScreen(),
       labelled: () => (this.go(this.pointing.chosen.position), dismiss()),
       dismiss,

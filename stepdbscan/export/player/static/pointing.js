@@ -7,23 +7,24 @@ class Pointing {
     canvas.addEventListener("pointermove", (event) => this.hover(event.pointerType === "touch" ? null : event));
     canvas.addEventListener("pointerleave", () => this.hover(null));
     canvas.addEventListener("click", (event) => this.choose(event));
-    this.forget();
+    this.reset();
   }
 
-  // For each plot of each chapter, every point's label and role as one number.
-  forget() {
-    this.standings = this.player.info?.chapters.map(({ plots }) => plots.map(({ x }) => new Int32Array(x.length)));
+  // Marks every point unvisited. A status is a label and a role in one number (see descriptions.py).
+  reset() {
+    this.statuses = this.player.info?.chapters.map(({ plots }) => plots.map(({ x }) => new Int32Array(x.length)));
   }
 
-  note({ chapter, plots }) {
-    plots.forEach(({ changes: [gaps, standings] }, plot) => {
-      for (let i = 0, point = 0; i < gaps.length; i++) this.standings[chapter][plot][(point += gaps[i])] = standings[i];
+  // Takes in the changes of status that a frame's description lists.
+  apply({ chapter, plots }) {
+    plots.forEach(({ changes: [gaps, statuses] }, plot) => {
+      for (let i = 0, point = 0; i < gaps.length; i++) this.statuses[chapter][plot][(point += gaps[i])] = statuses[i];
     });
   }
 
   // The magnifying glass that lies over a place in the frame, if one does.
   glassAt({ x, y }, plot) {
-    const glass = this.player.entry?.plots[plot]?.glass;
+    const glass = this.player.description?.plots[plot]?.glass;
     return glass && Math.hypot(x - glass.centre[0], y - glass.centre[1]) <= glass.radius ? glass : null;
   }
 
@@ -35,31 +36,33 @@ class Pointing {
     return nearest(spot, x, y, (i) => !this.glassAt({ x: x[i], y: y[i] }, plot));
   }
 
+  // The plot and the point under a pointer event, if there is one and it may be described.
   under(event) {
-    const { entry, root, screen, quiz } = this.player;
+    const { description, root, screen, quiz } = this.player;
     // While a question is open, the count would give its answer away.
-    if (!event || !entry?.pointable || quiz.question || root.hasAttribute("data-moving")) return null;
+    if (!event || !description?.pointable || quiz.question || root.hasAttribute("data-moving")) return null;
     const spot = screen.locate(event);
-    return entry.plots.map((_, plot) => ({ plot, point: this.markAt(spot, plot) })).find(({ point }) => point >= 0);
+    return description.plots.map((_, plot) => ({ plot, point: this.markAt(spot, plot) })).find(({ point }) => point >= 0);
   }
 
-  state(standing, provisional, { clusters, ends }) {
+  // A status in words.
+  state(status, provisional, { clusters, ends }) {
     const { player } = this;
     const { roles } = player.info;
-    const [role, label] = [roles[standing % roles.length], Math.floor(standing / roles.length) - 1];
+    const [role, label] = [roles[status % roles.length], Math.floor(status / roles.length) - 1];
     if (label >= 0) return player.say("of_cluster", { role: player.say(role), cluster: clusters[label] ?? label });
-    // Outside a run nothing is visited, and a plain dot says nothing of its point.
+    // An explainer or a card visits no points, so "unvisited" would mislead there.
     if (role === "unvisited" && !ends) return "";
     return player.say(role === "noise" && provisional ? "provisional" : role);
   }
 
   describe({ plot, point }) {
     const { player } = this;
-    const { chapter, plots } = player.entry;
+    const { chapter, plots } = player.description;
     const facts = player.info.chapters[chapter].plots[plot];
     const name = facts.names?.[point] ?? player.say("unnamed", { row: point });
     const within = facts.counts && fill(facts.within, { count: facts.counts[point] });
-    const state = this.state(this.standings[chapter][plot][point], plots[plot].provisional, facts);
+    const state = this.state(this.statuses[chapter][plot][point], plots[plot].provisional, facts);
     return [name, within, state].filter(Boolean).join(" · ");
   }
 
@@ -78,10 +81,10 @@ class Pointing {
     const found = !this.player.editing && this.under(event);
     this.close();
     if (!found) return;
-    const { chapter } = this.player.entry;
+    const { chapter } = this.player.description;
     const { ends } = this.player.info.chapters[chapter].plots[found.plot];
-    const fate = ends ? await this.player.source.fate(found.plot, found.point, chapter) : { position: null };
-    if ("position" in fate) this.chosen = { ...found, ...fate, chapter };
+    const outcome = ends ? await this.player.source.outcome(found.plot, found.point, chapter) : { position: null };
+    if ("position" in outcome) this.chosen = { ...found, ...outcome, chapter };
     this.refresh();
   }
 
@@ -93,10 +96,10 @@ class Pointing {
   refresh() {
     const { chosen, player } = this;
     this.hover(this.pointer);
-    if (!chosen || chosen.chapter !== player.entry.chapter || player.quiz.question) return this.close();
+    if (!chosen || chosen.chapter !== player.description.chapter || player.quiz.question) return this.close();
     const [now, facts] = [this.describe(chosen), player.info.chapters[chosen.chapter].plots[chosen.plot]];
     const end = facts.ends && (chosen.why ?? this.state(facts.ends[chosen.point], false, facts));
-    const ahead = end && !player.entry.final;
+    const ahead = end && !player.description.final;
     this.box.firstChild.textContent = ahead ? `${player.say("now", { what: now })}\n\n${player.say("end", { what: end })}` : (chosen.why ?? now);
     player.find('[data-act="labelled"]').hidden = chosen.position === null;
     this.box.hidden = false;

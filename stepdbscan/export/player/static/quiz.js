@@ -13,7 +13,7 @@ class Quiz {
     this.close();
   }
 
-  // The next question that stands before a step.
+  // The first unanswered question that comes before a step.
   due(position) {
     return this.questions.find((question) => question.position === position && !this.marks.has(question));
   }
@@ -24,7 +24,7 @@ class Quiz {
     this.pins.replaceChildren();
   }
 
-  // Follows the player, which has just shown an aside or a step.
+  // Called when the player has shown a step or an aside: asks its question, or gives the score.
   follow(aside) {
     if (aside && aside === this.question) return;
     this.close();
@@ -79,7 +79,7 @@ class Quiz {
     this.pinAll();
   }
 
-  // With nothing `given`, it only tells: a lecturer's clicker has no way to answer.
+  // Marks the answer `given`. Without one it reveals the answer, since a clicker cannot choose.
   answer(given) {
     const { answer, choices, reason } = this.question;
     const right = given && given.length === answer.length && given.every((each) => answer.includes(each));

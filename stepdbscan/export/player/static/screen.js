@@ -1,5 +1,6 @@
 // The picture. Frames are drawn off screen, and shown whole or, on a narrow screen, part under part.
 
+// A player narrower than NARROW CSS pixels stacks its panels on a canvas NARROW_PIXELS wide.
 const NARROW = 620;
 const NARROW_PIXELS = 800;
 
@@ -21,7 +22,8 @@ class Screen {
     this.canvas.setAttribute("aria-label", info.title);
   }
 
-  // Each part is a box in the frame, with its place and scale on the canvas.
+  // Splits the frame into parts, each with its place and scale on the canvas. Returns the canvas's
+  // width and height, and how much of that height is shown.
   arrange(regions) {
     const { width, height, shown } = this.info;
     const narrow = this.root.clientWidth < NARROW && this.root.clientWidth > 0 && width > shown * 1.3 && regions.length > 0;
@@ -51,7 +53,7 @@ class Screen {
     this.onpresent?.();
   }
 
-  // Where a pointer is in the frame, and how far from there it reaches.
+  // Where a pointer is in the frame's pixels, and how near a point must be to count as hit.
   locate(event) {
     const bounds = this.canvas.getBoundingClientRect();
     const zoom = this.canvas.width / bounds.width;
@@ -70,7 +72,7 @@ class Screen {
   }
 }
 
-// The position of the place in sight that is nearest to a located pointer, or -1.
+// The index of the visible place that is nearest to a located pointer and within its reach, or -1.
 function nearest({ x, y, reach }, xs, ys, inSight = () => true) {
   let [best, least] = [-1, reach ** 2];
   for (let i = 0; i < xs.length; i++) {

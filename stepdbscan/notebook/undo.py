@@ -9,13 +9,17 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.notebook.sketch import Sketch
 from stepdbscan.settings.options import PICTURE, SHARED, Options
 
-MOST_UNDONE = 200
+UNDO_DEPTH = 200
 Window = tuple[Floats, Floats]
+"""The lower and upper corners of the plot, fixed while editing so that the view holds still."""
 
 
 @dataclass(frozen=True)
 class Version:
-    """It holds no setup, since that would keep all the events of a run that is long gone."""
+    """What it takes to make a run again.
+
+    It holds no `Setup`, since that would keep all the run's events in memory.
+    """
 
     source: Source
     options: Options
@@ -24,18 +28,20 @@ class Version:
     window: Window | None
 
     def setup(self, look: Options) -> Setup:
-        """Undo leaves alone how a run is shown, such as the size of its steps."""
+        """This version's run, with the picture options of `look`, which Undo leaves alone."""
         kept = {name: look[name] for name, spec in SHARED.items() if spec.group == PICTURE}
         return Setup(self.source, replace(self.options, **kept))
 
 
-class Past:
+class UndoStack:
+    """The versions before a `StepperSession`'s latest actions."""
+
     def __init__(self) -> None:
-        self._versions = deque[Version](maxlen=MOST_UNDONE)
+        self._versions = deque[Version](maxlen=UNDO_DEPTH)
         self._drag: object = None
 
-    def add(self, before: Version, drag: object = None) -> None:
-        """All the changes that name the same `drag` are one action."""
+    def push(self, before: Version, drag: object = None) -> None:
+        """A drag sends many changes under one id, `drag`. They are undone together."""
         if drag is None or drag != self._drag:
             self._versions.append(before)
         self._drag = drag

@@ -1,4 +1,4 @@
-"""What each frame changes about the points, so that a browser needs no rules of its own."""
+"""What a player is told about each frame, so that it needs no algorithm's rules of its own."""
 
 from typing import Any
 
@@ -24,23 +24,29 @@ def statuses(state: Result, content: PlotContent) -> Ints:
 
 
 def _is_provisional(content: PlotContent, moment: Moment) -> bool:
-    """Whether the picture shows its noise as only noise so far."""
+    """Whether the picture marks its noise as "noise so far", which a cluster may yet claim."""
     return isinstance(content, RunContent) and content.has_provisional_noise(moment)
 
 
 def _glass(glass: Glass) -> dict[str, Any]:
+    """Where the magnifying glass lies, and where it draws each point."""
     x, y = glass.places.astype(int).T.tolist()
     lens = {"centre": glass.centre.tolist(), "radius": glass.radius}
     return lens | {"points": glass.points.tolist(), "x": x, "y": y}
 
 
-class Ledger:
+class FrameDescriber:
+    """Describes frames in turn, for a saved page's `Recording` and the stepper's `FrameSender`.
+
+    It remembers the points' statuses, so that each description lists only those that changed.
+    """
+
     def __init__(self, film: Film, canvas: Canvas) -> None:
         self._film, self._canvas = film, canvas
         self._known: dict[tuple[int, int], Ints] = {}
 
-    def entry(self, frame: Frame) -> dict[str, Any]:
-        """All that a player is told of a frame. For each plot: which points changed, and how."""
+    def describe(self, frame: Frame) -> dict[str, Any]:
+        """A frame's caption and, for each plot, the points that changed since the last call."""
         plots, in_place = [], not any(moment.camera for moment in frame.moments)
         for number, plot in enumerate(self._canvas.picture(frame.chapter).plots):
             moment, content = frame.moments[number], plot.content

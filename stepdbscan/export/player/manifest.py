@@ -1,4 +1,4 @@
-"""What a player needs besides pixels: landmarks, questions, and facts for pointing at a point."""
+"""What a player is told once about a film: its steps, landmarks, questions and points."""
 
 from collections.abc import Sequence
 from importlib.resources import files
@@ -8,7 +8,7 @@ import numpy as np
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import ROLES
-from stepdbscan.export.player.ledger import statuses
+from stepdbscan.export.player.descriptions import statuses
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas, Picture
 from stepdbscan.render.layout import Layout
@@ -19,15 +19,20 @@ from stepdbscan.render.theme import css
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.asides import Aside, Question
 
-BANDS, MOST_NAMES = 120, 5000
+BANDS = 120
+"""The bar is coloured in this many stretches."""
+MOST_NAMES = 5000
+"""A theme's names are sent for this many clusters. Any others go by their numbers."""
 SCRIPTS = ("words.js", "screen.js", "pointing.js", "quiz.js", "bar.js", "contents.js", "player.js")
 
 
 def static(*names: str) -> str:
+    """The text of the player's own scripts or style sheets, joined."""
     return "\n".join((files(__package__) / "static" / name).read_text("utf-8") for name in names)
 
 
 def require_questions(film: Film, asides: Sequence[Aside]) -> None:
+    """Refuse `quiz` for a film that has no questions."""
     if film.options.quiz and not any(each.question for each in asides):
         raise InputError(
             "This has no questions to ask: they come from one run of a built-in DBSCAN. "
@@ -35,8 +40,13 @@ def require_questions(film: Film, asides: Sequence[Aside]) -> None:
         )
 
 
-def guide(film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]) -> dict[str, Any]:
-    """`positions` are the steps on offer; the player counts among them."""
+def manifest(
+    film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]
+) -> dict[str, Any]:
+    """The manifest, ready for JSON. `positions` lists the film's steps that the player offers.
+
+    A `position` in the manifest is an index into that list, since a long page leaves steps out.
+    """
     places = np.searchsorted(positions, [each.step for each in asides]).tolist()
     return {
         "title": film.title,
@@ -50,7 +60,7 @@ def guide(film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]) 
             zip(film.contents, np.searchsorted(positions, film.starts).tolist(), strict=False)
         ),
         "roles": ROLES,
-        "words": controls(film),
+        "words": control_words(film),
         "lang": film.words.language.code,
         "captions": canvas.kit.captions,
         "footer": canvas.theme.footer,
@@ -60,12 +70,13 @@ def guide(film: Film, canvas: Canvas, positions: Ints, asides: Sequence[Aside]) 
     }
 
 
-def controls(film: Film) -> dict[str, str]:
+def control_words(film: Film) -> dict[str, str]:
+    """The words on the player's controls, in the film's language."""
     return film.words.starting("player_") | {"unnamed": film.words("point")}
 
 
 def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
-    """The bar has the colour of the cluster that the first run is at work on."""
+    """The colours along the bar: each is that of the cluster being built at that step."""
     samples = positions[np.linspace(0, len(positions) - 1, BANDS, endpoint=False).astype(int)]
     colours = {}
     for position in np.unique(samples).tolist():
@@ -83,17 +94,19 @@ def _chapter(picture: Picture) -> dict[str, Any]:
 
 
 def _points(plot: Plot) -> dict[str, Any]:
+    """What the tooltips need of one plot: each point's pixel, name, count and final status."""
     space, balls = plot.content.space, plot.content.balls
     skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
+    # A skipped point is put far outside the picture, where no pointer can reach it.
     x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
     counts = balls.counts.round(6).tolist() if balls and plot.content.eps else None
-    # Only a run has an end. A sweep, an explainer and a card show just what is on them.
+    # Only a run has final labels to tell of. A sweep, an explainer and a card have none.
     run = plot.content if isinstance(plot.content, RunContent) else None
     ends = statuses(run.history.result, run).tolist() if run else None
     theme, most = plot.kit.theme, max(len(x), int(run.shown_labels.max()) + 1 if run else 0)
     clusters = list(map(theme.cluster, range(min(most, MOST_NAMES)))) if theme.cluster_names else []
     facts = {"names": space.points.names, "counts": counts, "ends": ends, "clusters": clusters}
-    # The line depends on the points, which may have weights. The player fills in the count.
+    # The wording of "within" differs for weighted points. The player fills in the count.
     return {"x": x, "y": y, "within": plot.subject.words("player_within"), **facts}
 
 
@@ -106,6 +119,7 @@ def _aside(aside: Aside, position: int, canvas: Canvas) -> dict[str, Any]:
 
 
 def _question(question: Question, plot: Plot) -> dict[str, Any]:
+    """A quiz question, with those of its candidate points that its frame has in view."""
     camera = question.frame.moments[0].camera
     viewport = plot.viewport.through(camera) if camera else plot.viewport
     seen = set(viewport.seen(0).tolist()) | set(question.answer)
