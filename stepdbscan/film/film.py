@@ -40,6 +40,8 @@ class Lines(NamedTuple):
 
 @dataclass(frozen=True)
 class Chapter:
+    """A part of a film: a story that gives its frames, and the picture that they are drawn in."""
+
     title: str
     story: Story
     picture: Callable[[DrawingKit], Picture]
@@ -49,6 +51,11 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Film:
+    """Chapters with their options.
+
+    It gives steps for players, pages for slides and timed frames.
+    """
+
     title: str
     options: Options
     chapters: Sequence[Chapter]
@@ -65,7 +72,7 @@ class Film:
         return cls(chapter.title, options, [replace(chapter, quiz=options.quiz)])
 
     def canvas(self, default_size: Size, like: Canvas | None = None) -> Canvas:
-        """It shares the glyphs that `like` has made, if they look the same."""
+        """A canvas to draw its frames on. It reuses the kit of `like`, if the look is the same."""
         options, old = self.options, like and like.kit
         look = (
             options.size or default_size,
@@ -85,6 +92,7 @@ class Film:
         return words_of(self.options, self.wording)
 
     def still(self) -> Frame:
+        """The one frame that stands for the film, as in a PNG."""
         return replace(self.chapters[-1].story.still(), chapter=len(self.chapters) - 1)
 
     def figure(self) -> "Figure":
@@ -100,7 +108,10 @@ class Film:
         return Lazy(self.starts[-1], self.step)
 
     def step(self, position: int, since: int | None = None) -> Frame:
-        """With `since`, all of its chapter's steps after that position as a single step."""
+        """The frame of a step.
+
+        With `since`, all its chapter's changes after that step come at once.
+        """
         chapter = bisect_right(self.starts, position) - 1
         story, start = self.chapters[chapter].story, self.starts[chapter]
         before = None if since is None or since < start else story.numbers[since - start]
@@ -108,7 +119,7 @@ class Film:
 
     @property
     def ranged(self) -> bool:
-        """Whether `steps` can pick a range of it."""
+        """Whether the `steps` option can pick a range of it."""
         return not self.contents and self.chapters[0].story.ranged
 
     def asides(self) -> list[Aside]:
@@ -123,6 +134,7 @@ class Film:
         return found
 
     def pages(self) -> Sequence[Frame]:
+        """The frames for a deck of slides."""
         return self._pages
 
     @cached_property
@@ -143,6 +155,7 @@ class Film:
         return list(zip(self.contents, starmap(range, pairwise(edges)), strict=True))
 
     def schedule(self, usual_fps: float, most_fps: float) -> Schedule:
+        """Its frames in time, for a format with this usual frame rate and this highest one."""
         options = self.options
         fps = planned_fps(options, usual_fps, most_fps)
         if options.pace != "flipbook":
@@ -154,7 +167,7 @@ class Film:
         return Schedule(Lazy(len(self.chapters), shots_of), fps, options.duration)
 
     def narrated(self, silent: Schedule, spoken: Callable[[str], float]) -> Schedule:
-        """The same, waiting wherever a caption takes longer to say than it is shown."""
+        """The `silent` schedule, waiting wherever a caption takes longer to say than to show."""
         waits = lru_cache(1)(lambda number: waiting(silent.shots_of(number), spoken))
         return Schedule(Lazy(len(self.chapters), waits), silent.fps, None)
 
@@ -166,7 +179,7 @@ class Film:
 
 
 def planned_fps(options: Options, usual_fps: float, most_fps: float) -> float:
-    """It refuses all the timing that can be seen to be wrong without the film."""
+    """The frame rate to use. Bad timing options are refused here, before any film is built."""
     flipbook = options.pace == "flipbook"
     if flipbook and options.duration and options.fps:
         raise InputError("A flipbook has one frame a step, so give --fps or --duration, not both.")

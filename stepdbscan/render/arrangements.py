@@ -20,6 +20,7 @@ from stepdbscan.render.plot_content import PlotContent, RunContent
 Heading = tuple[str, str]
 """The title, and the parameters."""
 Side = Callable[[DrawingKit, Rect, Plot], Sequence[RunPanel]]
+"""Makes the panels that go in the rectangle beside a plot."""
 
 
 def framed(
@@ -29,6 +30,7 @@ def framed(
     plots: Sequence[Plot],
     regions: Sequence[Rect],
 ) -> Picture:
+    """A picture of these panels, with the heading and the caption added."""
     frame = header(kit, *heading), caption(kit)
     return Picture([*panels, *frame], plots, heading, regions)
 
@@ -44,6 +46,7 @@ def one_run(
     illustrator: Illustrator[Any, Any],
     lecture: bool,
 ) -> Picture:
+    """A run's plot with its side panels and timeline or, unless `lecture`, with only a key."""
     run = RunContent(illustrator)
     layout, sides = Layout.of(kit), illustrator.side_panels() if lecture else []
     area, rects = share_out(kit, layout.body, [Room(side.height, side.width) for side in sides])
@@ -61,7 +64,7 @@ def one_run(
 def beside_plot(
     kit: DrawingKit, heading: Heading, subject: Subject, content: PlotContent, side: Side | None
 ) -> Picture:
-    """The plot stands where a run's does, with one panel in place of the run's three."""
+    """A plot in the place that a run's has, with `side` filling the whole side column."""
     area, (rect,) = share_out(kit, Layout.of(kit).body, [side_room(kit)])
     plot = Plot(kit, area, subject, content)
     panels = of_run(0, plot, *(side(kit, rect, plot) if side else ()))

@@ -1,4 +1,14 @@
-"""The canvas asks each panel for its items, and paints those that differ from the last frame."""
+"""Turns frames into pixels, painting only what differs from the frame before.
+
+A `Picture` is a list of panels, and each panel turns a frame into items: shapes, marks and text
+that never change. To draw a frame, the canvas collects all the items and compares them with the
+last frame's. The parts that came or went give the damaged rectangles. Each of those is cleared to
+the paper's colour, and every item that meets one is painted again, in order.
+
+Nothing is painted over old pixels, so a frame looks the same whichever frame came before it. The
+video and GIF writers and the players are given the rectangles, and encode only those. For a vector
+file, `figure` adds the same items to a matplotlib Figure instead.
+"""
 
 import io
 from collections.abc import Callable, Sequence
@@ -23,7 +33,7 @@ if TYPE_CHECKING:
 
 
 def of_run(position: int, *panels: RunPanel) -> list[Panel]:
-    """Panels that show one of a frame's runs."""
+    """Adapt panels that take one run's moment to whole frames. `position` picks the run."""
 
     def bound(panel: RunPanel) -> Panel:
         return lambda frame: panel(frame.moments[position])
@@ -33,7 +43,7 @@ def of_run(position: int, *panels: RunPanel) -> list[Panel]:
 
 @dataclass(frozen=True)
 class Picture:
-    """One chapter's arrangement."""
+    """One chapter's panels, in the order of painting, and what players need to know of them."""
 
     panels: Sequence[Panel]
     plots: Sequence[Plot]
@@ -42,14 +52,16 @@ class Picture:
     regions: Sequence[Rect] = ()
     """The parts that a narrow screen shows one under another."""
     chart: ChartPanel | None = None
-    """Where a level can be dragged."""
+    """The panel in which a stepper lets the user drag a level, if there is one."""
 
 
 class Canvas:
+    """The pixels of a film's current frame. Every writer and player draws through one."""
+
     def __init__(self, kit: DrawingKit, picture_of: Callable[[int], Picture]) -> None:
         self.kit, self.size, self.theme = kit, kit.size, kit.theme
         self.picture = lru_cache(1)(picture_of)
-        """By chapter. Only one is kept, so that more chapters take no more memory."""
+        """Gives a chapter's picture. Only one is kept, so more chapters take no more memory."""
         self._shown: set[Item] = set()
         self.pixels: Pixels = np.empty((self.size[1], self.size[0], 4), dtype=np.uint8)
         """The last frame drawn, as RGBA."""
@@ -73,6 +85,7 @@ class Canvas:
         return rects
 
     def _differences(self, shown: set[Item]) -> list[Rect]:
+        """Record `shown` as the current items, and return where parts have come or gone."""
         before, self._shown = self._shown, shown
         if not before:
             return [Rect(0, 0, *self.size)]
@@ -107,6 +120,7 @@ class Canvas:
         return file.getvalue()
 
     def figure(self, frame: Frame) -> "Figure":
+        """The frame as a matplotlib Figure, whose modules are slow to import and so wait."""
         from stepdbscan.render.vector_target import VectorTarget
 
         target = VectorTarget(self.size, self.theme.paper)

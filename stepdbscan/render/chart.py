@@ -16,7 +16,7 @@ from stepdbscan.story.frames import Moment
 
 
 class Chart:
-    """Both axes start at 0."""
+    """Axes that both start at 0, with methods that draw on them. Side panels use it."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class Chart:
         return np.column_stack(np.broadcast_arrays(across, rect.bottom - heights * rect.height))
 
     def value_at(self, y: float) -> float:
-        """Of a row of pixels, kept within the chart and above 0."""
+        """The value at a row of pixels, kept within the chart and above 0."""
         return float(self.top * np.clip((self.rect.bottom - y) / self.rect.height, 0.004, 1))
 
     def curve(self, xs: ArrayLike, ys: ArrayLike, colour: Colour) -> Item:
@@ -70,7 +70,7 @@ class Chart:
         return kit.box(line, Ink(kit.theme.accent)), [plate, label]
 
     def falling_level(self, value: float, text: str, fallen: float) -> list[Item]:
-        """A level that comes down from the top. It gets its label once it is where that says."""
+        """A level that is `fallen` of the way down from the top. It is labelled once it lands."""
         line, label = self.level(value + max(self.top - value, 0) * (1 - fallen), text)
         return [line, *label] if fallen >= 1 else [line]
 

@@ -1,7 +1,14 @@
-"""The points, their territories and their links: painted a tile at a time.
+"""The cloud: a plot's points, territories and links, repainted a tile at a time.
+
+A plot may hold 100,000 points, of which a frame changes a few. So `CloudPainter` keeps the pixels
+of the last snapshot that it painted. Given the next, it finds the marks, links and balls that
+differ, and the small square tiles that those touch. On a scratch canvas it lays down the
+territories' tint for these tiles, and draws every link and mark that reaches into them. Then it
+copies just these tiles back.
 
 A damaged tile is painted from the snapshot alone, never over what was there. So a frame's cost
-follows what changed, and playing and seeking give the same pixels.
+follows what changed, and playing and seeking give the same pixels. While the camera moves no pixel
+can be kept, and `moving_cloud` is used instead.
 """
 
 from collections.abc import Hashable, Iterable
@@ -30,7 +37,7 @@ MOST_VECTOR_POINTS = 20_000
 
 
 class Drawing:
-    """The grid, the links and the marks, on pixels or in a Figure."""
+    """Draws the grid, links and marks, on pixels or in a Figure. Both kinds of cloud use it."""
 
     def __init__(self, viewport: Viewport, glyphs: Glyphs, theme: Theme) -> None:
         self._viewport, self._glyphs, self._theme = viewport, glyphs, theme
@@ -45,6 +52,7 @@ class Drawing:
         links: Ints,
         points: Ints,
     ) -> None:
+        """Draw these links and points, less `origin`. Marks that look alike go in one call."""
         if len(self._grid):
             target.path(segments(self._grid - origin), Ink(None, self._theme.faint, 1, 0.3), clip)
         for hue in sorted(set(links[:, 2].tolist()) - {-1}):
@@ -62,7 +70,7 @@ class Drawing:
 
 
 class CloudPainter:
-    """It keeps the last snapshot's pixels, so that the next costs only what differs."""
+    """Keeps the cloud's pixels for one camera position, and updates those that change."""
 
     def __init__(self, viewport: Viewport, glyphs: Glyphs, theme: Theme) -> None:
         self.viewport, self.rect = viewport, viewport.rect
@@ -126,6 +134,7 @@ class CloudPainter:
         return [rect.moved(*self.rect[:2]) for rect in damage.rects()]
 
     def _changes(self, old: Snapshot | None, new: Snapshot) -> Ints:
+        """Update the territories and the links' boxes, and return the boxes of changed tiles."""
         tinted = tile_boxes(self._territory.update(new.owners, new.spread), self._size)
         if old is None:
             self._link_slots = self._link_boxes(new.links)
@@ -139,6 +148,7 @@ class CloudPainter:
         return np.concatenate(boxes)
 
     def copy_to(self, target: RasterTarget, area: Rect) -> None:
+        """Copy the part of the cloud that lies in `area` to the same place in `target`."""
         part = area.cut(self.rect)
         if not part.empty:
             target.packed[part.area] = self._packed[
@@ -165,7 +175,7 @@ class CloudPainter:
 
 
 class Cloud(Item):
-    """A snapshot as an item. It is opaque, so it goes first."""
+    """A snapshot as an item for the canvas. It is opaque, so a plot lists it first."""
 
     def __init__(self, painter: CloudPainter, snapshot: Snapshot) -> None:
         self._painter, self._snapshot, self.rect = painter, snapshot, painter.rect

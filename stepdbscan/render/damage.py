@@ -1,4 +1,12 @@
-"""Which tiles of a picture must be painted again."""
+"""Which parts of a picture must be painted again.
+
+The picture is divided into square tiles. Whatever has changed is given as boxes, and `Damage` marks
+the tiles that they cover. The cloud then asks which marks touch a damaged tile. A table of running
+sums over the tiles answers that with four look-ups for a mark, however many boxes there were.
+
+Each rectangle has a fixed cost to paint and to encode, so `merged` joins those that lie close
+together, at the price of repainting a few pixels that did not change.
+"""
 
 from collections.abc import Sequence
 
@@ -8,9 +16,13 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.render.geometry import Rect, Size
 
 TILE = 8
-FEW, BAND = 24, 6
+"""The side of a tile, in pixels."""
+FEW = 24
+"""Up to this many boxes are handled one by one. For more, a mask of tiles is faster."""
+BAND = 6
+"""The rows of tiles that are taken together when scattered damage becomes rectangles."""
 SPARE = 4000
-"""Pixels that cost about as much as handling one more rectangle."""
+"""Repainting this many pixels costs about as much as handling one more rectangle."""
 
 
 def tile_boxes(boxes: Ints | Sequence[Rect], size: Size) -> Ints:
@@ -22,6 +34,8 @@ def tile_boxes(boxes: Ints | Sequence[Rect], size: Size) -> Ints:
 
 
 class Damage:
+    """The set of tiles that some boxes cover."""
+
     def __init__(self, size: Size, boxes: Ints) -> None:
         """`boxes` are in tiles, and there is at least one."""
         self._size, self._boxes = size, boxes
@@ -29,6 +43,7 @@ class Damage:
         self._mask = _cover(boxes - np.array(window[:2] * 2), (window.height, window.width))
 
     def tiles(self) -> tuple[Ints, Ints]:
+        """The row and the column of each damaged tile."""
         rows, columns = np.nonzero(self._mask)
         return rows + self._window.top, columns + self._window.left
 
@@ -59,7 +74,10 @@ class Damage:
 
 
 def merged(rects: list[Rect], size: Size) -> list[Rect]:
-    """Fewer rectangles, with even corners, that hold the same and little more."""
+    """Fewer rectangles that cover the same and little more.
+
+    Their corners are even, since video stores colour in blocks of 2 by 2 pixels.
+    """
     if len(rects) > 6 * FEW:
         rects = Damage(size, tile_boxes(rects, size)).rects()
     done: list[list[int]] = []
@@ -80,6 +98,7 @@ def merged(rects: list[Rect], size: Size) -> list[Rect]:
 
 
 def _cover(boxes: Ints, shape: tuple[int, int]) -> Bools:
+    """A mask of the tiles that any box covers."""
     if len(boxes) <= 4 * FEW:
         mask = np.zeros(shape, dtype=np.bool_)
         for left, top, right, bottom in boxes.tolist():

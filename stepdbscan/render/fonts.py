@@ -33,6 +33,8 @@ _TOKEN = re.compile(r"[0-9 ]|[^0-9 ]+")
 
 
 class Font(NamedTuple):
+    """The size and weight of some text. `DrawingKit.font` makes one."""
+
     size: float
     """In pixels."""
     bold: bool = False
@@ -41,6 +43,8 @@ class Font(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
+    """A rasterised word or digit, in one font and colour."""
+
     rect: Rect
     """Relative to the start of the baseline."""
     image: Pixels
@@ -48,13 +52,14 @@ class Sprite:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """matplotlib warns for each missing glyph, each time; `Fonts` gives one notice."""
+    """Silence matplotlib's warning for each missing glyph, since `Fonts` gives one notice."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
         yield
 
 
 def printable(text: str) -> str:
+    """The text with a space in place of each control character."""
     if text.isprintable():
         return text
     unwanted = ("Cc", "Cs", "Cn", "Zl", "Zp")
@@ -62,7 +67,10 @@ def printable(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    """Text that runs right to left is kept whole, or its words would come out in reverse."""
+    """The words, digits and spaces that are rasterised separately.
+
+    Text that runs right to left is kept whole, or its words would come out in reverse.
+    """
     return [text] if _RIGHT_TO_LEFT.search(text) else _TOKEN.findall(text)
 
 
@@ -72,6 +80,8 @@ def _has_all(typeface: Typeface, characters: Iterable[str]) -> bool:
 
 
 class Fonts:
+    """Measures and rasterises text for a `DrawingKit`, finding a font for each character."""
+
     def __init__(self, font: str | None = None, language: Language | None = None) -> None:
         """`font` goes before the bundled one, and the language's own after it."""
         self._outliner, self._installed = TextToPath(), Typefaces()
@@ -89,6 +99,7 @@ class Fonts:
         return bool(self._bundled.get_char_index(ord(char))) or unicodedata.category(char) == "Cf"
 
     def _script_of(self, language: Language) -> Typeface | None:
+        """An installed font for the language's characters, if the bundled one lacks any."""
         written = set(printable("".join(language.wording.values())))
         if not (lacking := sorted(char for char in written if not self._is_bundled(char))):
             return None
@@ -108,10 +119,11 @@ class Fonts:
 
     @property
     def has_postscript(self) -> bool:
-        """Among the fonts that have been needed so far."""
+        """Whether any font that has been needed so far has PostScript outlines."""
         return any(each and each.is_postscript for each in (self.chosen, *self._fallbacks.values()))
 
     def properties(self, text: str, font: Font) -> FontProperties:
+        """The font as matplotlib takes it, with a fallback for each character that needs one."""
         first = [self.chosen] if self.chosen and not font.mono else []
         extra = dict.fromkeys(filter(None, map(self._fallback, "" if text.isascii() else text)))
         bundled = [MONO, SANS] if font.mono else [SANS]

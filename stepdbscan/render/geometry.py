@@ -15,7 +15,7 @@ _CORNERS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=-1)
 
 
 class Rect(NamedTuple):
-    """The right and bottom edges are outside it."""
+    """A rectangle of whole pixels. The right and bottom edges are outside it."""
 
     left: int
     top: int
@@ -24,6 +24,7 @@ class Rect(NamedTuple):
 
     @classmethod
     def around(cls, left: float, top: float, right: float, bottom: float, pad: float = 0) -> "Rect":
+        """The smallest that holds these edges, with `pad` to spare on every side."""
         floor, ceil = math.floor, math.ceil
         return cls(floor(left - pad), floor(top - pad), ceil(right + pad), ceil(bottom + pad))
 
@@ -42,6 +43,7 @@ class Rect(NamedTuple):
 
     @property
     def area(self) -> tuple[slice, slice]:
+        """Its rows and columns, to index an image with."""
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
     @property
@@ -49,6 +51,7 @@ class Rect(NamedTuple):
         return self.right <= self.left or self.bottom <= self.top
 
     def cut(self, other: "Rect") -> "Rect":
+        """The part of it that lies inside `other`."""
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Rect(
             left,
@@ -58,6 +61,7 @@ class Rect(NamedTuple):
         )
 
     def meets(self, others: list["Rect"]) -> bool:
+        """Whether it overlaps any of the others."""
         left, top, right, bottom = self
         for x0, y0, x1, y1 in others:
             if top < y1 and bottom > y0 and left < x1 and right > x0:
@@ -103,7 +107,7 @@ def segments(ends: Floats) -> Path:
 
 
 def joined(ends: Floats) -> Path:
-    """As `segments`, but one that starts where the last ended goes on from it."""
+    """As `segments`, but a line that starts where the last one ended continues it."""
     starts = np.r_[True, (ends[1:, 0] != ends[:-1, 1]).any(axis=1)]
     kept = np.column_stack([starts, np.ones(len(ends), dtype=np.bool_)])
     codes = np.tile(np.array([Path.MOVETO, Path.LINETO], dtype=Path.code_type), (len(ends), 1))

@@ -26,7 +26,7 @@ COLOURS = {
 """Each key, with the field that it sets."""
 KEYS = ("format", "base", *COLOURS, "palette", "font", "logo", "footer", "cluster_names")
 BLENDS = {"muted": 0.72, "faint": 0.42, "rule": 0.13}
-"""Shares of the text's colour, for what a new background or text would leave out of step."""
+"""When a file sets the background or the text, these greys are mixed anew from the two."""
 LEAST_CONTRAST = (
     ("text", "background", 4.5),
     ("text", "highlight", 4.5),
@@ -35,11 +35,15 @@ LEAST_CONTRAST = (
     ("unvisited", "background", 1.5),
 )
 """WCAG 2's ratios for text and for large text. A dot is not read, and needs less."""
-MARK_CONTRAST, ALIKE = 1.5, 40
+MARK_CONTRAST = 1.5
+"""The least contrast between a cluster's colour and the background."""
+ALIKE = 40
+"""Two colours that are nearer than this in RGB are too hard to tell apart."""
 FONT_FILES = (".ttf", ".otf", ".ttc")
 
 
 def theme_of(name: str) -> Theme:
+    """A built-in theme, or the one in a file. A file is read again if it has changed."""
     return THEMES[name] if name in THEMES else _read(Path(name).absolute(), stamp(Path(name)))
 
 
@@ -69,7 +73,7 @@ def _coloured(base: Theme, keys: Mapping[str, Any]) -> Theme:
 
 
 def _filled(own: tuple[Colour, ...], theme: Theme) -> tuple[Colour, ...]:
-    """The usual colours make up the number, those first that stand out and are unlike its own."""
+    """Complete a short palette with the usual colours, first those that are unlike the user's."""
 
     def misfit(hue: Colour) -> bool:
         return any(math.dist(hue, each) < 2 * ALIKE for each in own)
@@ -82,6 +86,8 @@ def _filled(own: tuple[Colour, ...], theme: Theme) -> tuple[Colour, ...]:
 
 
 def _dressed(theme: Theme, keys: Mapping[str, Any], folder: Path) -> Theme:
+    """Add the font, logo, footer and cluster names. Files are looked for in `folder`."""
+
     def file(key: str) -> Path:
         path = folder / Path(parsed(key, values.path, keys[key])).expanduser()
         if not path.is_file():
@@ -99,6 +105,7 @@ def _dressed(theme: Theme, keys: Mapping[str, Any], folder: Path) -> Theme:
 
 
 def _faults(theme: Theme) -> Iterator[str]:
+    """A message for each pair of colours that would be hard to read or to tell apart."""
     colours = {key: getattr(theme, field) for key, field in COLOURS.items()}
     palette = {f"palette colour {number}": hue for number, hue in enumerate(theme.hues, 1)}
     colours |= palette

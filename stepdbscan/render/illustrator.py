@@ -92,7 +92,8 @@ class Illustrator(Generic[AlgorithmT, StateT]):
         In a comparison the table is replaced, so that matching clusters look alike.
         """
         labels = (getattr(event, "cluster", -1) for event in self.history.events)
-        return marks.style_table(np.arange(max(labels, default=-1) + 1))
+        highest = max(max(labels, default=-1), int(self.history.result.labels.max()))
+        return marks.style_table(np.arange(highest + 1))
 
     def ball_holders(self) -> Ints:
         """The points whose balls may be shaded as their cluster's territory: the cores."""

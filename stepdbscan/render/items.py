@@ -1,7 +1,7 @@
 """The things that a frame is made of. Each can paint itself or add itself to a Figure.
 
-Items never change, and whatever is in two frames running needs no painting. `DrawingKit` hands out
-the same item for the same request, which is the quickest way to tell.
+Items never change, so one that is in two consecutive frames needs no painting. `DrawingKit` hands
+out the same object for the same request, which makes that quick to see.
 """
 
 from abc import ABC, abstractmethod
@@ -27,12 +27,18 @@ if TYPE_CHECKING:
     from stepdbscan.render.vector_target import VectorTarget
 
 SMALLEST_TEXT = 30
-"""At 1080p; still legible from the back row."""
+"""The smallest font size, in design pixels. It is still legible from the back of a hall."""
 DESIGNS = {"wide": (1920, 1080), "square": (1420, 1420), "tall": (800, 1640)}
+"""For each shape of picture, the size that lengths are given for. Those are design pixels."""
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 
 class Item(ABC):
+    """Something to draw, within `rect`.
+
+    Panels and overlays give items, and the canvas paints them.
+    """
+
     rect: Rect
 
     def prepare(self) -> list[Rect]:
@@ -40,12 +46,12 @@ class Item(ABC):
         return []
 
     def parts(self) -> Iterable[tuple[Rect, Hashable]]:
-        """Where it leaves which marks. Parts that two items share need no painting."""
+        """Its pieces, each as a place and a key. A piece that the last frame had is not painted."""
         return [(self.rect, self)]
 
     @abstractmethod
     def paint(self, target: RasterTarget, needed: list[Rect]) -> None:
-        """It may paint outside `needed`, and must not clip to it."""
+        """Paint at least what lies in `needed`. Do not clip to it, as that shifts antialiasing."""
 
     @abstractmethod
     def add_to(self, target: "VectorTarget") -> None: ...
@@ -63,6 +69,8 @@ def _extent(vertices: Floats, pad: float, clip: Rect | None) -> Rect:
 
 
 class Shape(Item):
+    """A path in pixels, filled or stroked."""
+
     def __init__(self, path: Path, ink: Ink, clip: Rect | None = None) -> None:
         self.path, self.ink, self.clip = path, ink, clip
         self.rect = _extent(np.asarray(path.vertices), ink.width / 2, clip)
@@ -78,10 +86,13 @@ class Shape(Item):
 
 
 def glyph_reach(glyph: Glyph) -> float:
+    """How far a glyph extends from its centre, in pixels."""
     return max(float(np.abs(shape.vertices).max()) + ink.width / 2 for shape, ink in glyph) + 1
 
 
 class Marks(Item):
+    """One glyph, repeated at several places in pixels."""
+
     def __init__(self, glyph: Glyph, places: Floats, clip: Rect | None = None) -> None:
         self.glyph, self.places, self.clip = glyph, places, clip
         self.rect = _extent(places, glyph_reach(glyph), clip)
@@ -137,6 +148,8 @@ class Label(Item):
 
 
 class Bitmap(Item):
+    """An image that is scaled to fill a rectangle, such as a logo."""
+
     def __init__(self, image: Image.Image, rect: Rect) -> None:
         self._image, self.rect = image.convert("RGBA"), rect
         fitted = self._image.resize((rect.width, rect.height), Image.Resampling.LANCZOS)
@@ -155,7 +168,13 @@ def shape_of(size: Size) -> str:
 
 
 class DrawingKit:
-    """Makes items for one picture. `unit` is what one pixel of its shape's design measures here."""
+    """A picture's size, theme and fonts, with methods that make text and boxes for panels.
+
+    `text(x, y, text, font, colour)` is one line that starts at (x, y) on its baseline. With `room`
+    it is shrunk or shortened to that width, and `align` may be LEFT, CENTRE or RIGHT. `box(rect,
+    ink, radius)` is a rectangle. Both take real pixels: `px` converts a length from design pixels,
+    one of which measures `unit`.
+    """
 
     def __init__(
         self, size: Size, theme: Theme, language: Language | None = None, captions: bool = True
@@ -172,6 +191,7 @@ class DrawingKit:
         self.box = lru_cache(1024)(self._box)
 
     def px(self, length: float) -> int:
+        """A length in design pixels as whole real pixels, and at least one."""
         return max(1, round(length * self.unit))
 
     def font(self, size: float = SMALLEST_TEXT, bold: bool = False, mono: bool = False) -> Font:
@@ -204,7 +224,7 @@ class DrawingKit:
         room: float,
         digits: Colour | None = None,
     ) -> Label:
-        """Text whose author should hear, once, that it does not fit."""
+        """As `text`, for lines that users can reword. The first to be cut short gives a notice."""
         label = self.text(x, y, text, font, colour, room, digits=digits)
         if label.text != text and not self._complained and "…" in label.text:
             self._complained = True
@@ -212,7 +232,7 @@ class DrawingKit:
         return label
 
     def faded(self, colour: Colour, opacity: float, ground: Colour | None = None) -> Colour:
-        """In a few steps, since each colour of a word is rasterised anew."""
+        """A colour mixed into the paper, in eighths, since text is rasterised for each colour."""
         return mix(ground or self.theme.paper, colour, round(opacity * 8) / 8)
 
     def _box(self, rect: Rect, ink: Ink, radius: float = 0) -> Shape:

@@ -1,4 +1,4 @@
-"""Where things go. Lengths are for the design of the picture's shape: wide, square or tall."""
+"""Where things go in a picture. Constants are in design pixels, and rectangles in real ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,17 @@ from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit
 
 MARGIN, GUTTER, SIDE = 48, 36, 640
+"""The space at the picture's sides, the space between panels, and the side column's width."""
 BODY_TOP, FOOTER = 116, 22
+"""Where the body starts, and the extra height that a theme's footer takes."""
 COLUMN, SHORTEST = 800, 200
 """The height that side panels share, and the least that the first of them is cut down to."""
 
 
 @dataclass(frozen=True)
 class Layout:
+    """The main regions of a picture. The body holds the plots and the side panels."""
+
     header: Rect
     body: Rect
     caption: Rect
@@ -39,7 +43,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Room:
-    """What a panel asks for."""
+    """The size that a side panel asks for, in design pixels."""
 
     height: float
     width: int = SIDE
@@ -78,7 +82,10 @@ def _stacked(column: Rect, heights: Sequence[int]) -> list[Rect]:
 
 
 def cells(kit: DrawingKit, body: Rect, count: int) -> list[Rect]:
-    """Two or three in a row, or if the picture is tall in a column; four in a square."""
+    """Rectangles for a comparison: a row or, unless the picture is wide, a column.
+
+    Four make a square.
+    """
     columns, rows = (2, 2) if count == 4 else (count, 1) if kit.shape == "wide" else (1, count)
     gap_x, gap_y = kit.px(GUTTER), kit.px(10)
     width, height = (body.width + gap_x) // columns, (body.height + gap_y) // rows

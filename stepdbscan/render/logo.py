@@ -7,8 +7,10 @@ from PIL import Image, ImageOps
 from stepdbscan.render.theme import Colour
 from stepdbscan.settings.errors import InputError
 
-BOX, MOST_PIXELS = (1280, 304), 50_000_000
-"""Four times the room that it has at 1080p."""
+BOX = (1280, 304)
+"""The size that a logo is kept at, which is four times the room that it has at 1080p."""
+MOST_PIXELS = 50_000_000
+"""A larger image is refused before it is decoded."""
 
 
 def load_logo(path: Path, paper: Colour) -> Image.Image:

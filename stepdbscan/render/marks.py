@@ -1,4 +1,10 @@
-"""How each kind of point looks. A mark's code packs its kind, its style and a rival's hue."""
+"""How each kind of point looks.
+
+A mark has a kind, such as a cross or a solid shape, and a style, which is its cluster's hue and
+shape. A contested point also shows its rival's hue. `code` packs the three into one integer, so
+that a whole cloud can be compared and sorted as an array. A mark that is changing packs its old
+code, its new code and its progress. `Glyphs` turns a code into shapes to draw.
+"""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -12,7 +18,7 @@ from stepdbscan.render.geometry import polygon, polyline, segments
 from stepdbscan.render.raster_target import Glyph, Ink
 from stepdbscan.render.theme import HUES, Colour, Theme, mix
 
-# In the order of painting.
+# The kinds of mark, in the order of painting.
 HIDDEN, DOT, PALE_CROSS, CROSS, SMALL, SOLID, HOLLOW, RINGED_SOLID, RINGED_DOT, WEDGED = range(10)
 _KINDS = {
     "unvisited": DOT,
@@ -29,11 +35,16 @@ STYLES = 48
 NEUTRAL = STYLES
 """The style of a core that has no cluster yet."""
 NO_HUE = len(HUES)
-CODE_BITS, MORPH_STAGES = 13, 20
+"""The position that stands for grey among the hues."""
+CODE_BITS = 13
+"""The width of a code: four bits of kind, six of style and three of the rival's hue."""
+MORPH_STAGES = 20
+"""The steps in which one mark turns into another."""
 HUE_OF_STYLE = np.append(np.arange(STYLES) % len(HUES), NO_HUE).astype(np.int8)
 
 
 def code(kind: Ints | int, style: Ints | int, rival_hue: Ints | int = 0) -> Ints:
+    """Pack marks into integers. These sort by kind, which is the order of painting."""
     packed: Ints = np.asarray(kind, dtype=np.int32) << 9 | style << 3 | rival_hue
     return packed
 
@@ -56,10 +67,12 @@ def morph(old: Ints, new: Ints, progress: float) -> Ints:
 
 
 def hue(style: int, theme: Theme) -> Colour:
+    """The colour of a style."""
     return theme.muted if style == NEUTRAL else theme.hues[style % len(HUES)]
 
 
 def _regular(corners: int, radius: float, turn: float = 0.25, inner: float = 1) -> Path:
+    """A regular polygon or, with `inner` below 1, a star."""
     angles = 2 * np.pi * (np.arange(corners) / corners + turn)
     radii = radius * np.where(np.arange(corners) % 2, inner, 1)
     return polygon(np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]))
@@ -73,7 +86,7 @@ def _plus(arm: float, reach: float) -> Path:
 
 CIRCLE = _regular(48, 1)
 _ROUGH_CIRCLE = _regular(16, 1)
-# Sized to look equally heavy.
+# The shapes are sized to look equally heavy.
 SHAPES = (
     CIRCLE,
     _regular(4, 1.25, 0.125),
@@ -105,6 +118,7 @@ def ring(radius: float, colour: Colour, width: float) -> Glyph:
 
 
 def shape(style: int) -> Path:
+    """The outline of a style's mark. Each time the hues repeat, they get other shapes."""
     turn, place = divmod(style, len(HUES))
     return CIRCLE if style == NEUTRAL else SHAPES[(place + turn) % 6 if turn < 6 else turn]
 
@@ -115,7 +129,11 @@ def mark_radius(count: int, area: float) -> float:
 
 
 class Glyphs:
-    """The marks at one size. Crosses and contested points stay visible when the rest are specks."""
+    """The glyph for each mark code, at one size.
+
+    Crosses and contested points are drawn larger, so that they stay visible when the rest are
+    specks.
+    """
 
     def __init__(self, radius: float, theme: Theme, unit: float) -> None:
         self.radius, self._theme, self._unit = max(radius, 0.9), theme, unit
@@ -135,7 +153,7 @@ class Glyphs:
             return (self._dot(0.56, theme.faint),)
         if kind in (PALE_CROSS, CROSS):
             tone = theme.ink if kind == CROSS else mix(theme.paper, theme.ink, 0.64)
-            # Among specks a larger cross still reads as one; among dust it would only blacken.
+            # Small crosses are enlarged to stay legible, but the tiniest would merge into a blot.
             size = (radius + self._large) / 2 if radius > 2.2 * self._unit else 0.8 * radius
             return ((scaled(_CROSS, 0.68 * size), Ink(None, tone, max(0.3 * size, 0.6))),)
         if kind in (SOLID, SMALL):

@@ -19,10 +19,15 @@ from stepdbscan.render.viewport import Viewport
 if TYPE_CHECKING:
     from stepdbscan.render.vector_target import VectorTarget
 
-MANY_BALLS, MOST_WEDGES = 30, 150
+MANY_BALLS = 30
+"""With more balls than this in sight, those that nearly coincide are drawn as one."""
+MOST_WEDGES = 150
+"""The most cosine wedges that are drawn for one hue."""
 
 
 class MovingCloud(Item):
+    """The item that a plot uses in place of `Cloud` while its camera glides."""
+
     def __init__(
         self, viewport: Viewport, glyphs: Glyphs, theme: Theme, snapshot: Snapshot
     ) -> None:
@@ -53,7 +58,7 @@ class MovingCloud(Item):
         )
 
     def _territory(self, points: Ints) -> Path | None:
-        """Balls that wind the same way fill as their union."""
+        """These points' balls as one path. They wind the same way, so it fills as their union."""
         viewport, spread = self._viewport, self._snapshot.spread
         if viewport.has_wedges:
             wedges = [

@@ -1,4 +1,4 @@
-"""Pixels, through Agg."""
+"""Painting pixels with Agg, matplotlib's rasteriser."""
 
 from dataclasses import dataclass
 
@@ -15,6 +15,8 @@ from stepdbscan.render.theme import Colour
 
 @dataclass(frozen=True)
 class Ink:
+    """How to paint a shape: its fill, its outline and that outline's width, and their opacity."""
+
     face: Colour | None = None
     edge: Colour | None = None
     width: float = 0
@@ -41,13 +43,13 @@ class RasterTarget:
         self._flip = Affine2D.from_values(1, 0, 0, -1, 0, size[1])
         self._identity = IdentityTransform()
         self._plain = GraphicsContextBase()
-        self._pens: dict[tuple[Ink, Rect | None], GraphicsContextBase] = {}
+        self._contexts: dict[tuple[Ink, Rect | None], GraphicsContextBase] = {}
 
     def _context(self, ink: Ink, clip: Rect | None) -> GraphicsContextBase:
-        if (ink, clip) not in self._pens:
-            if len(self._pens) > 4096:
-                self._pens.clear()
-            context = self._pens[ink, clip] = GraphicsContextBase()
+        if (ink, clip) not in self._contexts:
+            if len(self._contexts) > 4096:
+                self._contexts.clear()
+            context = self._contexts[ink, clip] = GraphicsContextBase()
             context.set_foreground(ink.rgba(ink.edge), isRGBA=True)
             context.set_linewidth(ink.width if ink.edge else 0)
             context.set_snap(False)
@@ -56,7 +58,7 @@ class RasterTarget:
                 height = self.size[1]
                 corners = clip.left, height - clip.bottom, clip.right, height - clip.top
                 context.set_clip_rectangle(Bbox.from_extents(*corners))
-        return self._pens[ink, clip]
+        return self._contexts[ink, clip]
 
     def path(self, path: Path, ink: Ink, clip: Rect | None = None) -> None:
         face = ink.rgba(ink.face) if ink.face else None

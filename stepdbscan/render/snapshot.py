@@ -1,4 +1,14 @@
-"""All that decides the pixels of a cloud of points, and how one snapshot turns into another."""
+"""All that decides the pixels of a cloud of points, and how one snapshot turns into another.
+
+A state says what the algorithm knows, and a snapshot says how that looks: a few arrays of integers
+with one row for each point. An illustrator makes one from the other. The cloud finds what to
+repaint by comparing two snapshots' arrays, and knows nothing of roles or clusters.
+
+Motion is made of snapshots too. `Difference` lists what changed between two of them, and `blended`
+takes the later one and winds those changes part of the way back: a mark gets a code that is between
+its old and new looks, a ball is smaller, and a link is shorter. Progress is rounded to a few steps,
+so that glyphs and balls can be cached and many frames change nothing.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +29,8 @@ MOST_LINKED = 2500
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """How each point looks at one moment. `Illustrator.snapshot` makes it for the cloud."""
+
     marks: Ints
     """Each point's mark code; 0 hides it."""
     owners: Ints
@@ -30,6 +42,7 @@ class Snapshot:
 
     @classmethod
     def of(cls, codes: Ints, owners: Ints | None = None, links: Ints = NO_LINKS) -> "Snapshot":
+        """A snapshot whose balls have their full size. By default it has no balls or links."""
         owners = np.full(len(codes), NOBODY, dtype=np.int8) if owners is None else owners
         return cls(codes, owners, np.full(len(codes), FULL, dtype=np.int8), links)
 
@@ -55,12 +68,13 @@ def coloured_links(links: Ints, styles: Ints) -> Ints:
 
 
 def codes_of(kinds: Ints, styles: Ints) -> Ints:
+    """Each point's mark code, from its kind and its style. A hidden point gets 0."""
     codes: Ints = marks.code(kinds, styles) * (kinds != marks.HIDDEN)
     return codes
 
 
 class Difference(NamedTuple):
-    """What one snapshot has that the one before it lacks."""
+    """The marks, balls and links that changed between two snapshots, as their rows."""
 
     points: Ints
     old_marks: Ints
@@ -78,7 +92,7 @@ class Difference(NamedTuple):
 def blended(
     last: Snapshot, arrivals: Sequence[tuple[Difference, float]], ball_steps: int, mark_steps: int
 ) -> Snapshot:
-    """`last`, with what arrived lately only part of the way in. A later change overrides."""
+    """`last`, with each recent change only as far in as its progress. A later one overrides."""
     codes, spread, links = last.marks.copy(), last.spread.copy(), last.links.copy()
     for change, progress in arrivals:
         shown = round(progress * mark_steps) / mark_steps

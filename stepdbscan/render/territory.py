@@ -1,6 +1,13 @@
-"""Each hue's territory: the union of its cores' balls, as a plane of coverage.
+"""A cluster's territory: the tinted union of its cores' balls.
 
-A ball is rasterised once and stamped with a maximum, which no order of stamping changes.
+Overlapping balls must not darken one another, so they cannot simply be painted one by one. Instead
+each hue has a plane with one byte a pixel, which says how strongly that pixel is tinted. A ball is
+rasterised once, and stamped into the plane by taking the larger value at each pixel. The order of
+stamping therefore makes no difference, and a new core costs one stamp.
+
+A stamp cannot be undone. When a ball shrinks, goes or changes hue, the area round it is cleared and
+every ball that reaches into that area is stamped again. `ground` lays the planes on the paper for
+the tiles being repainted, and `outlines` traces them for vector files.
 """
 
 from collections.abc import Iterator
@@ -18,10 +25,17 @@ from stepdbscan.render.theme import HUES, Colour, Theme
 from stepdbscan.render.viewport import Viewport
 
 NOBODY = -1
+"""The owner of a point that has no ball."""
 FULL = 60
 """The spread of a ball that has its whole size."""
-SPRITE_BYTES, MANY_BALLS, LARGE, BAND = 30_000_000, 2000, 40_000, 32
+SPRITE_BYTES = 30_000_000
+"""The most memory that rasterised balls may take before they are dropped."""
+MANY_BALLS = 2000
+"""With more new balls than this, it is faster to repaint than to ask what each one adds."""
+LARGE, BAND = 40_000, 32
+"""A stamp of LARGE pixels or more reports its changes in strips that are BAND pixels high."""
 Stamp = tuple[Rect, Pixels]
+"""A rasterised ball: where it lies, and how strongly it tints each pixel there."""
 
 
 def as_tiles(plane: np.ndarray) -> np.ndarray:
@@ -31,7 +45,7 @@ def as_tiles(plane: np.ndarray) -> np.ndarray:
 
 
 def _bands(changed: Bools, rect: Rect) -> list[Rect]:
-    """A wedge or a large ball changes little of its rectangle."""
+    """The changed pixels as strips, since a wedge or a large ball changes little of its box."""
     found = []
     for top in range(0, rect.height, BAND):
         if len(columns := np.flatnonzero(changed[top : top + BAND].any(axis=0))):
@@ -41,6 +55,8 @@ def _bands(changed: Bools, rect: Rect) -> list[Rect]:
 
 
 class Territory:
+    """The territories of one plot, which `CloudPainter` updates from each snapshot."""
+
     def __init__(self, viewport: Viewport, size: Size, theme: Theme) -> None:
         """`size` is the plot's, rounded up to whole tiles."""
         self._viewport, self._theme = viewport, theme
@@ -53,6 +69,7 @@ class Territory:
         self._spread: Ints = np.zeros(len(viewport.places), dtype=np.int8)
 
     def _stamps(self, points: Ints) -> Iterator[tuple[int, Rect, Pixels]]:
+        """Each point with its ball's stamp. A ball at the edge of a world map has several."""
         viewport, (left, top) = self._viewport, self._corner
         rigid, turn = viewport.rigid_ball is not None, round(viewport.turn)
         places = viewport.places[points].astype(int).tolist()
@@ -93,7 +110,7 @@ class Territory:
         return rect, coverage(polygon(outline), rect, self._theme.tint)
 
     def update(self, owners: Ints, spread: Ints) -> list[Rect]:
-        """Take each point's hue, or NOBODY. Returns what changed, from the plot's corner."""
+        """Take each ball's hue and size. Returns what changed, measured from the plot's corner."""
         changed: Ints = np.flatnonzero((owners != self._owners) | (spread != self._spread))
         had = changed[self._owners[changed] != NOBODY]
         lost = had[(owners[had] != self._owners[had]) | (spread[had] < self._spread[had])]

@@ -1,4 +1,4 @@
-"""Colours."""
+"""The colours and branding of a picture, and the two built-in themes."""
 
 import re
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ def rgb(code: str) -> Colour:
 
 @lru_cache(4096)
 def mix(base: Colour, over: Colour, share: float) -> Colour:
+    """The colour that is `share` of the way from `base` to `over`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(base, over, strict=True))
     return red, green, blue
 
@@ -29,6 +30,11 @@ HUES = tuple(map(rgb, ("0072B2", "E69F00", "009E73", "D55E00", "56B4E9", "CC79A7
 
 @dataclass(frozen=True)
 class Theme:
+    """The look of a film.
+
+    Panels read it as `kit.theme`: `paper` is the background, `ink` the text.
+    """
+
     paper: Colour
     ink: Colour
     muted: Colour
@@ -54,7 +60,7 @@ class Theme:
         return self.hues[3]
 
     def cluster(self, label: int) -> str:
-        """Past the last name, its number counts on: C1 is followed by C2."""
+        """A cluster's name. Past the theme's last name the number counts on, so C2 follows C1."""
         names = self.cluster_names
         if not names or label < len(names):
             return names[label] if names and label >= 0 else f"{label:,}"

@@ -16,11 +16,14 @@ from matplotlib.ft2font import FT2Font
 from stepdbscan.settings.errors import InputError
 
 PLAIN = ("Regular", "Book", "Roman", "Normal", "Medium")
+"""The names that fonts give to their ordinary style, the most usual first."""
 OTHER_FORMS = re.compile(r" (JP|KR|TC|HK|TW)\b")
 """Faces that draw Chinese characters as other regions do."""
 
 
 class Typeface(NamedTuple):
+    """A font family that has been made known to matplotlib."""
+
     family: str
     has_bold: bool
     is_postscript: bool
@@ -28,6 +31,8 @@ class Typeface(NamedTuple):
 
 
 class Face(NamedTuple):
+    """One style of a family. `number` is its position in a file that holds several."""
+
     path: str
     number: int
     family: str
@@ -35,6 +40,8 @@ class Face(NamedTuple):
 
 
 class Typefaces:
+    """Searches the installed fonts for `Fonts`. They are listed only when first needed."""
+
     @cached_property
     def _fonts(self) -> list[tuple[str, FT2Font]]:
         """The first face of each file, the plainest first."""
@@ -57,6 +64,7 @@ class Typefaces:
         return _registered(faces) if faces else None
 
     def with_all(self, characters: Iterable[str], any_forms: bool = True) -> Typeface | None:
+        """The plainest font with these characters. `any_forms` allows those in OTHER_FORMS."""
         for path, font in self._fonts:
             fits = any_forms or not OTHER_FORMS.search(font.family_name)
             if fits and all(font.get_char_index(ord(char)) for char in characters):
@@ -64,12 +72,12 @@ class Typefaces:
         return None
 
     def of_theme(self, font: str) -> Typeface:
-        """A family, or a file."""
+        """The font that a theme names, as a family or as a file."""
         if Path(font).is_file():
             try:
                 return _registered(list(_faces_of(font, FT2Font(font)))[:1])
             except (OSError, RuntimeError):
-                raise InputError(f"{font} is no font. Give a .ttf or .otf file.") from None
+                raise InputError(f"{font} is not a font file. Give a .ttf or .otf file.") from None
         bundled = font_manager.fontManager.ttflist
         faces = [Face(e.fname, 0, e.name, _style(e)) for e in bundled if e.name == font]
         if found := self.named(font) or (faces and _registered(faces)):
@@ -94,6 +102,7 @@ def _faces_of(path: str, first: FT2Font) -> Iterator[Face]:
 
 
 def _registered(faces: list[Face]) -> Typeface:
+    """Make a family's plain and bold faces known to matplotlib."""
     plain = min(faces, key=lambda face: (*PLAIN, face.style).index(face.style))
     bold = [face for face in faces if face.style == "Bold"][:1]
     paths = [_own_file(face) for face in (plain, *bold)]

@@ -26,7 +26,7 @@ SLIDE_INCHES = 7.5
 
 
 class DisplayedFigure(Figure):
-    """A notebook shows a plain Figure only once pyplot has been set up."""
+    """A Figure that shows in a notebook. A plain one does so only once pyplot has been set up."""
 
     def _repr_png_(self) -> bytes:
         file = io.BytesIO()
@@ -35,6 +35,8 @@ class DisplayedFigure(Figure):
 
 
 class VectorTarget:
+    """Collects items as matplotlib artists. It takes pixels, with y running down."""
+
     def __init__(self, size: Size, paper: Colour, tall: float = SLIDE_INCHES) -> None:
         """`tall` is its height in inches."""
         width, height = self._size = size
@@ -44,7 +46,7 @@ class VectorTarget:
         self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
         self._points = 72 / dpi
-        # Through inches, so that the figure can be saved at any resolution.
+        # Pixels are mapped to inches first, so that the figure can be saved at any resolution.
         to_inches = Affine2D().scale(1, -1).translate(0, height).scale(1 / dpi)
         self._pixels = to_inches + self.figure.dpi_scale_trans
         self._depth = -1000.0

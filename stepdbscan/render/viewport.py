@@ -11,9 +11,12 @@ from stepdbscan.space.plane import Plane
 from stepdbscan.story.frames import Camera
 
 FAR = 1e5
+"""Pixel coordinates are clipped to this, so that the rasteriser does not overflow."""
 
 
 class Viewport:
+    """Where the plane falls in a plot's rectangle. `places` has each point's pixel."""
+
     def __init__(
         self, plane: Plane, rect: Rect, eps: float | None, room_for: float | None, pad: float
     ) -> None:
@@ -53,9 +56,11 @@ class Viewport:
 
     @property
     def has_wedges(self) -> bool:
+        """Whether balls are wedges from the origin, as they are under the cosine metric."""
         return bool(self.metric) and self.rigid_ball is None and not self.turn
 
     def through(self, camera: Camera) -> "Viewport":
+        """A copy that looks where the camera does."""
         near = copy.copy(self)
         near.zoom = camera.zoom
         near._aim(np.array(camera[:2]), self.scale * camera.zoom)
@@ -114,7 +119,7 @@ class Viewport:
         )
 
     def ball_thickness(self, point: int) -> float:
-        """Twice its area over its perimeter: a circle's radius, or half a wedge's width."""
+        """Twice a ball's area over its perimeter: a circle's radius, or half a wedge's width."""
         for ball in self.balls(point):
             sides = np.roll(ball, 1, axis=0) - ball
             area = (ball[:, 0] * sides[:, 1] - ball[:, 1] * sides[:, 0]).sum()

@@ -11,7 +11,7 @@ def _half_angle(eps: float) -> float:
 
 
 def outer_wedges(xy: Floats, cores: Ints, eps: float) -> Ints:
-    """Of cores that are all neighbours, the first and the last cover all that the others do."""
+    """The cores worth drawing. In a narrow fan, the first and last wedges cover the others."""
     angles = np.arctan2(xy[cores, 1], xy[cores, 0])
     cells = np.floor(np.sort(angles) / _half_angle(eps))
     edges = np.r_[True, cells[1:] != cells[:-1], True]
@@ -20,6 +20,7 @@ def outer_wedges(xy: Floats, cores: Ints, eps: float) -> Ints:
 
 
 def wedges_in_sight(viewport: Viewport) -> Bools:
+    """Which points' wedges may reach into the plot."""
     left, right, bottom, top = viewport.limits
     corners = np.add.outer([left, right], 1j * np.array([bottom, top]))
     middle, (x, y) = corners.mean() or 1, viewport.plane.xy.T

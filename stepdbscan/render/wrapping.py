@@ -10,10 +10,11 @@ _WIDE, _OPENS, _CLOSES = "\\u2e80-\\u9fff", "（“‘《「『【", "，。、�
 _BREAKS = re.compile(f"[{_OPENS}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENS}{_CLOSES}]+)[{_CLOSES}]* *|.")
 """No row begins with a closing mark, or ends with an opening one."""
 PITCH = 1.2
+"""The distance between rows, as a multiple of the font's size."""
 
 
 def wrapped(kit: DrawingKit, text: str, font: Font, room: float) -> list[str]:
-    """It breaks at spaces, and between the characters of scripts that have none."""
+    """Rows that fit `room`, broken at spaces or between the characters of scripts with none."""
     text, rows = printable(text[:600]), [""]
     if kit.fonts.width(text, font) <= room:
         return [text]
@@ -27,7 +28,10 @@ def wrapped(kit: DrawingKit, text: str, font: Font, room: float) -> list[str]:
 def fitted(
     kit: DrawingKit, text: str, sizes: Sequence[int], width: float, height: float
 ) -> tuple[Font, list[str]]:
-    """In the largest size that fits. What is still too much is left in the last row."""
+    """The largest of `sizes` at which the text fits, and its rows.
+
+    Any excess joins the last row.
+    """
     for size in sizes:
         font = kit.font(size)
         most = max(int(height / (PITCH * font.size)), 1)

@@ -57,7 +57,7 @@ def explainer(topic, name):
 
 
 def in_motion(make, wanted):
-    """Halfway through the first movement that is as `wanted` there. No still shows these."""
+    """The middle frame of the first movement that `wanted` accepts, which no still would show."""
 
     def write(path):
         film = make()._with({"size": SMALL})._made(moving=True)

@@ -17,7 +17,7 @@ from stepdbscan.story.run import RunStory
 
 FRAMES = Path(__file__).parent / "frames"
 SHADES, PIXELS = 8, 3
-"""So many pixels may differ by more than so many of the 255 shades."""
+"""The tolerance: at most PIXELS pixels may differ by more than SHADES of the 255 shades."""
 
 
 @pytest.fixture(autouse=True)

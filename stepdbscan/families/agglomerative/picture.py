@@ -22,7 +22,10 @@ from stepdbscan.render.snapshot import Snapshot, coloured_links
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
-MOST_JOINS, BLOCK = 1200, 40
+MOST_JOINS = 1200
+"""The most joins that the dendrogram draws."""
+BLOCK = 40
+"""Joins are drawn and cached in blocks of this many, so a frame remakes only the newest block."""
 
 
 class JoiningIllustrator(Illustrator[Agglomerative, JoiningState]):
@@ -33,7 +36,10 @@ class JoiningIllustrator(Illustrator[Agglomerative, JoiningState]):
 
     @cached_property
     def _heirs(self) -> tuple[Ints, Ints]:
-        """A group keeps the style of its larger part. By leaf: its style, and when it goes."""
+        """For each leaf: its style, and the join at which it loses that.
+
+        When two groups join, the larger keeps its style, so few points change colour.
+        """
         tree, algorithm = self.algorithm.tree, self.algorithm
         leaders, ends = list(range(tree.size)), np.full(tree.size, tree.size)
         for join, pair in enumerate(tree.children):
@@ -59,7 +65,7 @@ class JoiningIllustrator(Illustrator[Agglomerative, JoiningState]):
 
 
 class TreePanel(ChartPanel):
-    """In a large tree the lowest joins are too close to tell apart, and only some are drawn."""
+    """The dendrogram. In a large tree the lowest joins are too close to see, so few are drawn."""
 
     def __init__(self, kit: DrawingKit, rect: Rect, run: JoiningIllustrator) -> None:
         self._kit, self._run, self._algorithm, tree = kit, run, run.algorithm, run.algorithm.tree
@@ -88,7 +94,7 @@ class TreePanel(ChartPanel):
             yield from chart.falling_level(algorithm.height, label, ease(fallen))
 
     def _brackets(self, first: int, reached: float, cut: bool) -> Iterator[Item]:
-        """Each rises from its two parts, and then closes."""
+        """The brackets of one block of joins. Each rises from its two parts, and then closes."""
         kit, algorithm, tree = self._kit, self._algorithm, self._algorithm.tree
         joins = self._drawn[first : first + BLOCK]
         joins = joins[joins < reached]

@@ -24,6 +24,7 @@ from stepdbscan.story.frames import Moment
 from stepdbscan.story.phased import short
 
 MOST_BRANCHES, MOST_CORNERS = 150, 120
+"""Only so many of the largest branches are drawn, each with at most so many changes of width."""
 
 
 class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
@@ -34,7 +35,7 @@ class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
 
     @cached_property
     def branch_styles(self) -> Ints:
-        """A chosen branch has its cluster's style from birth; the others have the styles after."""
+        """Each branch's style. One that will be chosen has its cluster's style from the start."""
         condensed = self.algorithm.condensed
         styles = (len(self.styles) + np.arange(len(condensed.branches)) - 2) % marks.STYLES
         styles[[branch.number for branch in condensed.chosen()]] = self.styles[:-1]
@@ -43,7 +44,7 @@ class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
 
     @cached_property
     def _weights(self) -> Floats:
-        """Of the edge by which each point joined the tree."""
+        """For each point, the weight of the edge by which it joined the tree."""
         weights = np.zeros(len(self.history.space))
         for event in self.history.events:
             if isinstance(event, ev.EdgeAdded):
@@ -73,7 +74,7 @@ class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
 
 
 class CondensedPanel(ChartPanel):
-    """Each branch is as wide as the points that it still holds."""
+    """The condensed tree, in which each branch is as wide as the points that it still holds."""
 
     def __init__(self, kit: DrawingKit, rect: Rect, run: HdbscanIllustrator) -> None:
         self._kit, self._run, condensed = kit, run, run.algorithm.condensed
@@ -115,7 +116,7 @@ class CondensedPanel(ChartPanel):
         return found
 
     def _level(self, moment: Moment) -> float:
-        """It glides from one cut to the next."""
+        """The height of the cut, which glides from one event's level to the next."""
         level = self._run.state(moment.k).level
         if moment.arrivals and level < np.inf:
             return float(np.interp(moment.reached, *self._descent))
@@ -123,14 +124,14 @@ class CondensedPanel(ChartPanel):
 
     @cached_property
     def _descent(self) -> tuple[list[int], list[float]]:
-        """The counts of events at which a cut is done with, and its level."""
+        """The event counts and levels between which the falling cut is interpolated."""
         events = enumerate(self._run.history.events)
         cuts = {at: event.level for at, event in events if isinstance(event, ev.EdgesCut)}
         levels = list(cuts.values())
         return [*cuts, max(cuts) + 1], [max(self.chart.top, levels[0]), *levels]
 
     def _profile(self, branch: Branch) -> tuple[Floats, Floats]:
-        """Its width at each level, from the top down."""
+        """A branch's outline, as levels from the top down and its width at each."""
         sizes = self._tree.sizes
         levels = np.array([min(branch.birth, 9 * self.chart.top), *(at for at, _ in branch.losses)])
         lost = np.cumsum([0, *(sum(sizes[node] for node in nodes) for _, nodes in branch.losses)])

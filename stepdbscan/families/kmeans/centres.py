@@ -23,9 +23,11 @@ from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
 MOST_TETHERS = 25
+"""The most points in one batch that get a line to their new centre."""
 
 
 def centre_glyph(style: int, kit: DrawingKit, size: float = 1) -> Glyph:
+    """A thick ring in a cluster's colour, with room inside for its name."""
     radius, colour = 26 * kit.unit * size, marks.hue(style, kit.theme)
     return (
         (marks.scaled(marks.CIRCLE, radius), Ink(colour, kit.theme.ink, 0.1 * radius)),
@@ -58,7 +60,7 @@ class MeansIllustrator(Illustrator[KMeans, MeansState]):
 
     @cached_property
     def _moves(self) -> dict[int, tuple[list[int], Floats]]:
-        """For each centre: the counts of events at which it got a place, and those places."""
+        """For each centre, the event counts at which it was placed or moved, and where to."""
         found: dict[int, list[tuple[int, tuple[float, ...]]]] = {}
         for k, event in enumerate(self.history.events, 1):
             if isinstance(event, ev.CentrePlaced | ev.CentreMoved):

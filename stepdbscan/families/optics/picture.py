@@ -23,7 +23,10 @@ from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
-MOST_BARS, BLOCK = 500, 25
+MOST_BARS = 500
+"""The most bars that the plot draws."""
+BLOCK = 25
+"""Bars are drawn and cached in blocks of this many, so a frame remakes only those that change."""
 
 
 class OpticsIllustrator(Illustrator[Optics, OpticsState]):
@@ -49,7 +52,7 @@ class OpticsIllustrator(Illustrator[Optics, OpticsState]):
 
 
 class ReachabilityPlot(ChartPanel):
-    """Where points outnumber bars, each bar is the tallest of those that it stands for."""
+    """A bar for each point in order. If points outnumber bars, each shows the tallest of a run."""
 
     def __init__(self, kit: DrawingKit, rect: Rect, run: OpticsIllustrator) -> None:
         optics = run.algorithm
@@ -88,7 +91,7 @@ class ReachabilityPlot(ChartPanel):
     def _bars(
         self, first: int, shares: tuple[float, ...], styles: tuple[int, ...]
     ) -> Iterator[Item]:
-        """Each drops in from above."""
+        """One block of bars. Each drops in from above as its share goes from 0 to 1."""
         chart, theme, bars = self.chart, self._kit.theme, np.arange(first, first + len(shares))
         done = np.array(shares, dtype=np.float64)
         lift = (1 - done**2) * chart.top

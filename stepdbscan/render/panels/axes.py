@@ -10,12 +10,15 @@ from stepdbscan.render.items import CENTRE, RIGHT, DrawingKit, Item
 from stepdbscan.render.raster_target import Ink
 
 Limits = tuple[float, float, float, float]
+"""Left, right, bottom and top, in data coordinates."""
 TICK, ROW = 9, 40
+"""The length of a tick and the height of a row of labels, in design pixels."""
 
 
 def tick_labels(
     low: float, high: float, most: int, period: float | None = None, whole: bool = False
 ) -> dict[float, str]:
+    """Round values between `low` and `high`, with their texts. With a `period` they wrap round."""
     # Round the world, the ticks must divide 360.
     steps = [1, 2, 3, 6, 10] if period and high - low > 90 else [1, 2, 5, 10]
     found = MaxNLocator(max(most, 2), steps=steps, integer=whole).tick_values(low, high)
@@ -36,7 +39,7 @@ def tick_labels(
 
 
 def outline(kit: DrawingKit, rect: Rect) -> list[Item]:
-    """Four separate sides, so that painting inside the plot does not touch them."""
+    """A frame of four separate sides, so that a change inside the plot does not repaint them."""
     width, ink = kit.px(2), Ink(kit.theme.rule)
     left, top, right, bottom = Rect.around(*rect, width)
     sides = [
@@ -49,7 +52,7 @@ def outline(kit: DrawingKit, rect: Rect) -> list[Item]:
 
 
 class Axes:
-    """Finds how much of `area` is left for the plot, then draws around it."""
+    """The frame, ticks and names of a plot or chart. `rect` is what they leave of `area`."""
 
     def __init__(
         self,

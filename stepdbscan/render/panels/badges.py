@@ -15,13 +15,16 @@ from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Count
 from stepdbscan.story.wording import Words
 
-WIDEST, HEIGHT, GAP, PIP, MOST_PIPS = 460, 40, 7, 26, 10
+WIDEST, HEIGHT, GAP = 460, 40, 7
+"""A plate's greatest width, its height and its gap from its point, in design pixels."""
+PIP, MOST_PIPS = 26, 10
+"""The spacing of a counter's pips. Past MOST_PIPS it shows only numbers."""
 _UP, _DOWN, _RIGHT, _LEFT = (0, -1), (0, 1), (1, 0), (-1, 0)
 _CORNERS = [(x * 0.71, y * 0.71) for y in (1, -1) for x in (1, -1)]
 
 
 class Plates:
-    """Each plate goes to the first place round its point that hides nothing of note."""
+    """Places the labels of one frame for `Focus`, each at the first free spot round its point."""
 
     def __init__(self, kit: DrawingKit, plot: Rect, taken: Iterable[Rect]) -> None:
         self._kit, self._plot, self._taken = kit, plot, list(taken)
@@ -70,9 +73,9 @@ class Plates:
         opacity: float,
         words: Words | None = None,
     ) -> Iterator[Item]:
-        """A pip for each point that a core needs, and the count against that number.
+        """The neighbour counter: a pip for each point that a core needs, and the count so far.
 
-        `widest` is the count in the end. A count that is still running needs `words`.
+        `widest` is the final count, which sets the width. A running count needs `words`.
         """
         kit, font, theme = self._kit, self._kit.font(34, bold=True), self._kit.theme
         pips = count.needed * (count.needed <= MOST_PIPS)
@@ -115,7 +118,7 @@ class Plates:
 
 
 def _reading(count: Count, words: Words | None) -> str:
-    """A comparison is a verdict, so a count that is still running makes none."""
+    """The counter's text. It shows ≥ or < only once the count is complete, as that is a verdict."""
     if words and not count.complete:
         key = "count_past" if count.so_far > count.needed else "count_running"
         return words(key, count=f"{count.so_far:g}", min_samples=count.needed)

@@ -10,10 +10,17 @@ from stepdbscan.render.wrapping import PITCH, wrapped
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import briskly
 
-SIZES, TITLE, GAP, INDENT = (56, 50, 46, 42, 38, 34, 30), 2.1, 0.85, 44
+SIZES = (56, 50, 46, 42, 38, 34, 30)
+"""The font sizes to try, from the largest."""
+TITLE, GAP = 2.1, 0.85
+"""The title's size and the space between lines, as multiples of the font's size."""
+INDENT = 44
+"""The room for the bar at the left of a line, in design pixels."""
 
 
 class Card:
+    """The panel of a lesson's title or text card. A moment's `k` is how many lines are shown."""
+
     def __init__(self, kit: DrawingKit, rect: Rect, lines: Sequence[str], is_title: bool) -> None:
         """The first line of a title card is the title."""
         self._kit, self._is_title = kit, is_title

@@ -15,15 +15,18 @@ from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Frame
 
 MOST_DOTS = 20_000
+"""Larger data is thinned to about this many dots."""
 
 
 class Dots(NamedTuple):
+    """Where one plot draws its points, and how large."""
+
     places: Floats
     radius: float
 
 
 def dots_of(picture: Picture) -> list[Dots]:
-    """For each plot."""
+    """The dots of each plot in a picture."""
     found = []
     for plot in picture.plots:
         rows = plot.subject.points.present
@@ -32,6 +35,7 @@ def dots_of(picture: Picture) -> list[Dots]:
 
 
 def curtain(kit: DrawingKit, own: Sequence[Dots], earlier: Callable[[], Sequence[Dots]]) -> Panel:
+    """The panel that fades a chapter. `earlier` gives the dots of the chapter before it."""
     earlier = cache(earlier)
 
     def items(frame: Frame) -> Iterator[Item]:

@@ -15,10 +15,15 @@ from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.wording import Words
 
-MOST_BADGES, FEW_SPOKES = 4, 12
+MOST_BADGES = 4
+"""With more ringed points than this, none gets a name plate."""
+FEW_SPOKES = 12
+"""Plates keep clear of this many of a ball's neighbours."""
 
 
 class Focus:
+    """Draws what one moment points out. `Plot` makes one for each frame."""
+
     def __init__(
         self,
         context: OverlayContext,
@@ -53,6 +58,7 @@ class Focus:
             yield from self._plates()
 
     def _plates(self) -> Iterator[Item]:
+        """The names, the counter and the tags, clear of the points that the moment is about."""
         kit, moment, ball, places = (
             self._kit,
             self._moment,
@@ -153,7 +159,7 @@ class Focus:
         return [outline + behind for outline in outlines]
 
     def _spokes(self, ball: Ball) -> Iterator[Item]:
-        """While they are counted, a bead runs out along the newest."""
+        """Lines from a ball's centre to its neighbours. A bead runs along the one being counted."""
         kit, viewport, counted = self._kit, self._viewport, ball.count is not None
         ends = np.array([(ball.point, other) for other in ball.spokes], dtype=np.intp).reshape(
             -1, 2
@@ -171,7 +177,7 @@ class Focus:
             yield Marks(bead, beads, viewport.rect)
 
     def _lines(self, lines: Floats, ink: Ink) -> Iterator[Item]:
-        """They leave a gap where they would run through a name."""
+        """Draw lines, with a gap wherever they would run through a name."""
         if self._names and len(lines) and Rect.holding(lines.reshape(-1, 2)).meets(self._names):
             pieces = min(int(np.abs(lines[:, 1] - lines[:, 0]).max() / 4) + 1, 200)
             cuts = np.linspace(lines[:, 0], lines[:, 1], pieces + 1, axis=1)

@@ -11,7 +11,7 @@ CAPTION_SIZES = 44, 38, 34, 30
 
 
 def logo_rect(kit: DrawingKit) -> Rect | None:
-    """In the top right corner."""
+    """Where the theme's logo goes, in the top right corner; None if it has none."""
     if not kit.logo:
         return None
     width, height = (kit.px(side / 4) for side in kit.logo.size)
@@ -20,7 +20,7 @@ def logo_rect(kit: DrawingKit) -> Rect | None:
 
 
 def header(kit: DrawingKit, title: str, parameters: str) -> Panel:
-    """With the theme's logo and footer."""
+    """The panel with the title and the parameters, and the theme's logo and footer."""
     layout, theme, bold, small = Layout.of(kit), kit.theme, kit.font(52, bold=True), kit.font(38)
     rect, foot = layout.header, layout.footer
     items: list[Item] = [

@@ -10,11 +10,14 @@ from stepdbscan.render.items import DrawingKit, Item, Marks, Shape
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.viewport import Viewport
 
-SHARE, MOST_DOTS = 0.21, 1200
+SHARE = 0.21
+"""The map's size, as a share of the plot's."""
+MOST_DOTS = 1200
+"""Larger data is thinned to about this many dots."""
 
 
 def inset(kit: DrawingKit, home: Viewport, near: Viewport, present: np.ndarray) -> Iterator[Item]:
-    """It fades in as the camera leaves home."""
+    """The map, with a frame round what `near` sees. It fades in as the camera zooms in."""
     if (opacity := round(min((near.zoom - 1) / 0.6, 1) * 16) / 16) <= 0:
         return
     plot, theme = home.rect, kit.theme

@@ -12,9 +12,12 @@ from stepdbscan.render.panels.side import RECENT, PanelSource
 from stepdbscan.story.frames import Moment
 
 MOST = 24
+"""The most clusters that are listed, however wide the row is."""
 
 
 class ClusterKey:
+    """Lists the clusters with their marks. `wording` is the key of each one's text."""
+
     def __init__(self, kit: DrawingKit, rect: Rect, run: PanelSource, wording: str) -> None:
         self._kit, self._rect, self._run, self._wording = kit, rect, run, wording
         self._glyphs = marks.Glyphs(kit.px(12), kit.theme, kit.unit)

@@ -14,6 +14,7 @@ from stepdbscan.render.raster_target import Glyph
 from stepdbscan.story.frames import Moment
 
 INDENT, PITCH = 42, 50
+"""The room for an entry's mark, and the distance between rows, in design pixels."""
 
 
 def turnover(moment: Moment) -> tuple[int, int, float]:
@@ -25,6 +26,8 @@ def turnover(moment: Moment) -> tuple[int, int, float]:
 
 
 class Legend:
+    """Draws an illustrator's legend entries in columns."""
+
     def __init__(
         self, kit: DrawingKit, rect: Rect, run: PanelSource, widest: Sequence[Sequence[str]] = ()
     ) -> None:

@@ -1,4 +1,4 @@
-"""The light behind the lines of code that are running."""
+"""The highlight behind the lines of code that are running."""
 
 from collections.abc import Collection, Iterator
 from itertools import groupby
@@ -8,7 +8,7 @@ from stepdbscan.render.items import DrawingKit, Item
 from stepdbscan.render.raster_target import Ink
 
 Band = tuple[float, float]
-"""Its first row, and the row after its last."""
+"""A run of lit rows: its first, and the one after its last. They are fractions as it slides."""
 
 
 def _bands(rows: Collection[int]) -> list[Band]:
@@ -19,7 +19,10 @@ def _bands(rows: Collection[int]) -> list[Band]:
 
 
 def sliding(before: Collection[int], after: Collection[int], share: float) -> list[Band]:
-    """Bands move in pairs. One without a partner opens from its top, or closes to it."""
+    """The bands when the highlight is `share` of the way from some rows to others.
+
+    Old and new bands are paired in order. One with no partner opens from its top, or closes to it.
+    """
     old, new = _bands(before), _bands(after)
     old += [(top, top) for top, _ in new[len(old) :]]
     new += [(top, top) for top, _ in old[len(new) :]]
@@ -33,6 +36,7 @@ def is_lit(row: int, bands: list[Band]) -> bool:
 
 
 def light(kit: DrawingKit, rect: Rect, pitch: int, bands: list[Band]) -> Iterator[Item]:
+    """Draw the bands, for rows that are `pitch` pixels apart."""
     for top, bottom in bands:
         band = rect._replace(
             top=rect.top + round(top * pitch), bottom=rect.top + round(bottom * pitch)

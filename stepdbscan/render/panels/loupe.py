@@ -15,7 +15,12 @@ from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.story.frames import Ball, Moment
 
-SMALL_BALL, RADIUS, BALL_SHARE, MOST_POINTS = 30, 140, 0.7, 1500
+SMALL_BALL, RADIUS = 30, 140
+"""A ball with a radius under SMALL_BALL gets a loupe of RADIUS, in design pixels."""
+BALL_SHARE = 0.7
+"""The magnified ball's radius, as a share of the loupe's."""
+MOST_POINTS = 1500
+"""The points in the loupe are thinned to about this many."""
 
 
 def _ball(viewport: Viewport, point: int) -> Floats:
@@ -24,6 +29,7 @@ def _ball(viewport: Viewport, point: int) -> Floats:
 
 
 def has_room(kit: DrawingKit, viewport: Viewport) -> bool:
+    """Whether the plot has balls, and is large enough that a loupe would not hide much of it."""
     return bool(viewport.metric) and min(viewport.rect.width, viewport.rect.height) > kit.px(
         4.5 * RADIUS
     )
@@ -40,6 +46,8 @@ class Glass(NamedTuple):
 
 
 class Loupe:
+    """A magnifying glass that a plot shows in its emptiest corner."""
+
     def __init__(self, kit: DrawingKit, viewport: Viewport) -> None:
         self._kit, self._viewport, self._radius = kit, viewport, kit.px(RADIUS)
         self._corners = self._emptiest_corners()
@@ -56,7 +64,7 @@ class Loupe:
         return sorted(corners, key=lambda c: int((np.hypot(*(places - c).T) < self._radius).sum()))
 
     def glass(self, moment: Moment) -> Glass | None:
-        """None where the moment needs no close-up."""
+        """Where the loupe lies and what it shows, or None if the moment needs no close-up."""
         if moment.ball is None or moment.hurried or moment.arrivals or moment.ball.growth < 1:
             return None
         kit, point = self._kit, moment.ball.point

@@ -7,9 +7,13 @@ from stepdbscan.render.items import CENTRE, DrawingKit, Item
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.space.neighbours import Neighbourhoods, Space
 
-MOST_NAMED, WIDEST = 40, 220
+MOST_NAMED = 40
+"""With more points than this, a point is named only while it is pointed out."""
+WIDEST = 220
+"""The most width that a name may take, in design pixels."""
 _ANGLES = np.radians([60, 120, 90, 300, 240, 270, 0, 180, 30, 150, 330, 210, 75, 105, 285, 255])
 _GAPS = (1.06, 1.4, 1.9)
+"""A name is tried at each of these distances from its point, at each angle, the best first."""
 
 
 def _overlap(boxes: Floats, others: Floats) -> Floats:
@@ -56,6 +60,7 @@ class Names:
         }
 
     def labels(self, viewport: Viewport, radius: float) -> dict[int, Item]:
+        """The name of each point that is in sight, by row, for marks of this radius."""
         kit, font, found = self._kit, self._kit.font(), {}
         for row, offset in self._offsets.items():
             x, y = viewport.places[row] + offset * (

@@ -15,9 +15,12 @@ from stepdbscan.render.wrapping import PITCH, fitted
 from stepdbscan.story.frames import Moment
 
 INDENT, TALLEST = 84, 200
+"""The room for a note's mark, and a note's greatest height, in design pixels."""
 
 
 class Note(NamedTuple):
+    """A term with its definition, and perhaps the mark that stands for it."""
+
     line: str
     """Its name among a moment's `lines`."""
     stage: int
@@ -28,6 +31,8 @@ class Note(NamedTuple):
 
 
 class Notes:
+    """The side panel of an explainer or a close-up, which lists notes one under another."""
+
     def __init__(self, kit: DrawingKit, rect: Rect, notes: Sequence[Note]) -> None:
         self._kit, self._rect, self._notes = kit, rect, notes
         self._pitch = min(rect.height // max(len(notes), 1), kit.px(TALLEST))

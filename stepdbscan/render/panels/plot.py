@@ -30,12 +30,17 @@ from stepdbscan.space.plane import Plane
 from stepdbscan.story.frames import Arrival, Moment
 from stepdbscan.story.wording import Words
 
-ALL_BALLS, ALL_WEDGES, CLOSE_MARK, SLACK = 2000, 500, 15, 0.12
+ALL_BALLS, ALL_WEDGES = 2000, 500
+"""Up to these numbers, every core's ball or wedge is drawn. More are thinned."""
+CLOSE_MARK = 15
+"""The radius that marks may grow to as the camera closes in, in design pixels."""
+SLACK = 0.12
+"""The share of the plot's area, each way, that may stay empty before the axes are drawn in."""
 
 
 @dataclass(frozen=True)
 class Subject:
-    """What a plot shows, apart from any run."""
+    """The points that a plot shows and how its axes are labelled, whatever is run on them."""
 
     points: Points
     plane: Plane
@@ -58,6 +63,8 @@ class Subject:
 
 
 class Plot:
+    """The panel that shows the points. Players also ask it where each point is."""
+
     def __init__(
         self,
         kit: DrawingKit,
@@ -72,7 +79,7 @@ class Plot:
         count, eps = len(subject.points.present), content.eps
         self.radius = mark_radius(count, min(area.width, 1.6 * area.height) * area.height)
         pad = 2 * self.radius + kit.px(26 if count <= MOST_NAMED else 8)
-        # A window holds still while points come and go, and so it can give them no padding.
+        # Padding depends on the number of points, and a fixed window must not move as that changes.
         pad = 0 if subject.plane.window else pad
         fitted = partial(Viewport, subject.plane, room_for=margin or eps, pad=pad)
         self.axes = self._axes_in(area, fitted)
@@ -137,6 +144,7 @@ class Plot:
     def _blended(
         self, view: "View", k: int, final: bool, arrivals: tuple[Arrival, ...]
     ) -> tuple[Snapshot, list[tuple[Ints, float]]]:
+        """The snapshot with its arrivals part of the way in, and each arrival's points."""
         ends = [*(each.since for each in arrivals[1:]), k]
         changes = [
             (self._change(each.since, end, final and end == k), each.progress)
@@ -169,7 +177,7 @@ class Plot:
 
     @cached_property
     def distinct_balls(self) -> Bools:
-        """Cores within a 25th of eps of one another cover the same ground, to the eye."""
+        """Which points' balls to draw. Among many, cores within eps / 25 count as one."""
         space, cores = self.content.balls, self.content.ball_holders()
         if not space:
             return np.zeros(len(self.subject.points), dtype=np.bool_)
@@ -185,7 +193,7 @@ class Plot:
 
 
 class View:
-    """All of a plot that depends on the camera alone."""
+    """The parts of a plot that depend only on the camera, kept for as long as it stands still."""
 
     def __init__(self, plot: Plot, viewport: Viewport, gliding: bool) -> None:
         kit, points, at_home = plot.kit, plot.subject.points, viewport is plot.viewport
@@ -220,13 +228,13 @@ class View:
             self.has_ball &= wedges_in_sight(viewport)
 
     def ball_steps(self, batches: int) -> int:
-        """How many sizes a territory's ball passes through. Each wedge must be drawn by itself."""
+        """How many sizes a growing ball passes through. Wedges are slow, so a crowd gets one."""
         if self.viewport.has_wedges and batches > 1:
             return 1
         return int(np.clip(self._thickness / 2.5, 2, FULL))
 
     def mark_steps(self, batches: int) -> int:
-        """In a front, a small mark needs few sizes between one look and the next."""
+        """How many steps a changing mark takes. Small marks in a crowd need fewer."""
         return MORPH_STAGES if batches == 1 else int(np.clip(self.radius, 2, MORPH_STAGES))
 
     def cloud(self, snapshot: Snapshot) -> Item:

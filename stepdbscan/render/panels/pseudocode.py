@@ -15,7 +15,7 @@ Row = tuple[str, str]
 
 
 def _lit_rows(rows: list[Row], lines: frozenset[str]) -> set[int]:
-    """Many lines at once stand for a loop, which is lit with its whole body."""
+    """The rows to light. Three or more lines at once stand for a loop, so its body is lit too."""
     lit, depth = set(), math.inf
     for row, (line, text) in enumerate(rows):
         indent = len(text) - len(text.lstrip())

@@ -18,9 +18,12 @@ from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import ease
 
 EDGE = 20
+"""The spacing of the narrow, nameless chips, in design pixels."""
 
 
 class Queue:
+    """Draws the waiting points as a row of named chips, the oldest at the left."""
+
     def __init__(self, kit: DrawingKit, rect: Rect, run: PanelSource) -> None:
         self._kit, self._rect, self._run, self._font = kit, rect, run, kit.font()
         self._top, self._height = self._rect.top + kit.px(66), kit.px(52)
@@ -74,7 +77,7 @@ class Queue:
                 yield from self._chips(point, slot, after.style, 1 if point in old else share, 0)
 
     def _strip(self, moment: Moment) -> Iterator[Item]:
-        """Names would only flicker, so the chips stand on edge, in a row that ebbs and flows."""
+        """In fast stretches names would only flicker, so narrow chips show just the length."""
         kit, lengths = (
             self._kit,
             [self._queue(k, False).length for k in (*(a.since for a in moment.arrivals), moment.k)],
@@ -95,7 +98,7 @@ class Queue:
                 yield kit.box(chip, Ink(kit.theme.pale(colour), colour, 2 * kit.unit), kit.px(4))
 
     def _slots_of(self, queue: Waiting) -> dict[int | None, int]:
-        """None stands for those that are left out."""
+        """The slot of each point that is shown. None stands for the ellipsis."""
         shown: list[int | None] = [*queue.oldest[: self._slots]]
         if queue.length > self._slots:
             newest = queue.newest[: self._slots // 3]

@@ -11,6 +11,7 @@ from stepdbscan.render.viewport import Viewport
 
 
 def scale_bar(kit: DrawingKit, viewport: Viewport, label: str, radius: float) -> Iterator[Item]:
+    """A bar as long as eps. There is none unless balls are as wide as high and a corner is free."""
     rect, ball, font, muted = viewport.rect, viewport.rigid_ball, kit.font(34), kit.theme.muted
     if ball is None or np.ptp(np.ptp(ball, axis=0)) > 1:
         return

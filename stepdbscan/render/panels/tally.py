@@ -11,6 +11,7 @@ from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
 
 ROW = 46
+"""The height of a row of text, in design pixels."""
 
 
 def counts(words: Words, state: State) -> str:
@@ -18,6 +19,7 @@ def counts(words: Words, state: State) -> str:
 
 
 def run_tally(kit: DrawingKit, cell: Rect, name: str, run: PanelSource) -> tuple[RunPanel, Rect]:
+    """The tally of a run in a comparison, and what is left of the cell for its plot."""
     text = lru_cache(2)(lambda k: counts(run.words, run.state(k)))
     return tally(kit, cell, lambda _: name, lambda moment: text(moment.counted))
 

@@ -14,6 +14,7 @@ from stepdbscan.render.theme import Colour, Theme
 from stepdbscan.story.frames import Moment
 
 CELLS, LONGEST_PIECE = 240, 30
+"""The bar's colour is sampled in CELLS places, and at most LONGEST_PIECE make one item."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A witness, drawn close up. Marks take the given labels' colours; true cores are solid."""
+"""A close-up of the points that prove a labelling wrong."""
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from stepdbscan.story.story import OneFrame
 def close_up(
     setup: Setup, solution: Solution, labelling: Labelling, witness: Witness, caption: str
 ) -> Film:
+    """One frame about a witness. Marks have the given labels' colours, and true cores are solid."""
     run, space, words = DrawnRun(setup), solution.space, setup.words
     theirs, core, rows = labelling.labels, solution.structure.core, space.points.present
     roles = np.where(theirs < 0, NOISE, np.where(core, CORE, BORDER))

@@ -15,14 +15,16 @@ from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
 
 SAMPLES = 1500
+"""The number of points at which the curve is drawn, however many the data has."""
 
 
 def level_eps(sweep: Sweep, moment: Moment) -> float:
+    """The eps that a moment of the sweep shows, to three digits."""
     return float(f"{sweep.radii[moment.counted]:.3g}")
 
 
 def curve(chart: Chart, tuning: Tuning, colour: Colour, share: float = 1) -> Item:
-    """Its first `share`."""
+    """The k-distance curve, or the first `share` of it while it is being drawn."""
     ranks = np.linspace(0, share * (len(tuning.distances) - 1), SAMPLES)
     heights = np.interp(ranks, np.arange(len(tuning.distances)), tuning.distances)
     return chart.curve(ranks + 1, heights, colour)
@@ -36,7 +38,7 @@ def knee_mark(
     shown: float = 1,
     over_bars: bool = False,
 ) -> Iterator[Item]:
-    """The ring closes in as `shown` goes to 1."""
+    """A ring and a label at the knee, if there is one. The ring closes in as `shown` goes to 1."""
     if not tuning.has_knee:
         return
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
@@ -50,6 +52,8 @@ def knee_mark(
 
 
 class KDistance:
+    """The sweep's side panel: the curve, and a line that rises with eps."""
+
     def __init__(self, kit: DrawingKit, area: Rect, sweep: Sweep, words: Words) -> None:
         self._kit, self._sweep, self._words, tuning = kit, sweep, words, sweep.tuning
         right, top = 1.02 * len(tuning.distances), 1.1 * max(sweep.radii[-1], 1.5 * tuning.eps)

@@ -40,7 +40,10 @@ def _content(sweep: Sweep) -> StagedContent:
 
 
 def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
-    """A form of DBSCAN lends its order and border rule, so that each level has its labels."""
+    """The levels to show.
+
+    For DBSCAN they use the run's order and border rule, to match its labels.
+    """
     if not issubclass(setup.options.algorithm, Dbscan):
         return Sweep(setup.space, tuning)
     form = setup.varied({"eps": tuning.eps}).algorithm
@@ -48,6 +51,7 @@ def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
 
 
 def sweep_film(setup: Setup, tuning: Tuning) -> Film:
+    """A film in which eps rises through the levels of a sweep."""
     run, sweep = DrawnRun(setup), _sweep(setup, tuning)
     run.refuse_steps()
     words = run.words

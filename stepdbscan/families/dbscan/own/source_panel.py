@@ -12,8 +12,9 @@ from stepdbscan.render.panels.light import is_lit, light, sliding
 from stepdbscan.story.frames import LightMove, Moment
 
 PITCH = 40
+"""The distance between rows, in design pixels."""
 Row = tuple[range, str]
-"""The lines of the statement that it belongs to, and its text."""
+"""The line numbers of the statement that a row belongs to, and the row's text."""
 
 
 def _listing(file: str, yields: Collection[int]) -> Iterator[Row]:
@@ -47,7 +48,10 @@ def _listing(file: str, yields: Collection[int]) -> Iterator[Row]:
 
 
 def _rows(listing: list[Row], columns: int) -> Iterator[Row]:
-    """One column for each level of indentation leaves the most room; long lines wrap."""
+    """Fit a listing to `columns`.
+
+    Each indentation shrinks to a space or two, and long lines wrap.
+    """
     depths = sorted({len(text) - len(text.lstrip()) for _, text in listing})
     step = 2 if len(depths) <= 7 else 1
     for span, text in listing:
@@ -64,6 +68,8 @@ def _rows(listing: list[Row], columns: int) -> Iterator[Row]:
 
 
 class SourceCode:
+    """The side panel that shows a user's generator. `lines` are the numbers of those that yield."""
+
     def __init__(self, kit: DrawingKit, rect: Rect, file: str, lines: Collection[str]) -> None:
         self._kit, self._rect, self._font = kit, rect, kit.font(mono=True)
         self._column = kit.fonts.width(" ", self._font)
@@ -76,7 +82,10 @@ class SourceCode:
         return self._items(moment.lines, moment.slide)
 
     def _first_row(self, lit: list[int]) -> int:
-        """It scrolls by half a window, so that the code does not jump at every step."""
+        """The top row in view.
+
+        It moves by half a window, so the code does not jump at every step.
+        """
         half = max(self._room // 2, 1)
         first = min(-(-max(lit[-1] + 1 - self._room, 0) // half) * half, lit[0]) if lit else 0
         return max(min(first, len(self._rows) - self._room), 0)
