@@ -1,4 +1,4 @@
-"""From a chapter's plan to its setup, and from that to what a film holds."""
+"""Making one chapter of a lesson: from its plan to a `Setup`, and from that to a `Chapter`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -22,7 +22,11 @@ from stepdbscan.story.wording import check_wording
 
 
 class Chapters:
-    """Options are laid in this order: the scene's, the lesson's, the chapter's, the caller's."""
+    """Makes any chapter of a lesson on demand, for `Lesson`.
+
+    Each of these options overrides those before it: the scene's, the lesson's, the chapter's and
+    the caller's.
+    """
 
     def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
         self.plan, self._defaults = plan, families.default_options()
@@ -35,13 +39,17 @@ class Chapters:
         self._given |= {name: self.options[name] for name in WHOLE_FILM}
 
     def options_of(self, chapter: ChapterPlan, under: Options) -> Options:
+        """The chapter's options, laid over those of its scene. A scene's duration is dropped."""
         options = under.update({"duration": None}).update(self._shared, False)
         if chapter.kind in ("explain", "sweep"):
             options = options.update({"algorithm": None})
         return options.update(chapter.changes).update(self._given, False)
 
     def setup(self, chapter: ChapterPlan, room: float | None = None) -> Setup | None:
-        """None for a card that shows no points."""
+        """The chapter's data and options, or None for a card that shows no points.
+
+        `room` is the margin to leave round the points, in the units of eps.
+        """
         check_wording(chapter.wording, families.all_wording(), families.default_options().specs)
         name = chapter.source or (chapter.topic and str(scene_for(chapter.topic)))
         if not name:
@@ -57,7 +65,7 @@ class Chapters:
         return Setup(source, options)
 
     def drawable(self, chapter: ChapterPlan, setup: Setup) -> Drawable | None:
-        """None for a card or a run."""
+        """What the chapter shows, or None if it is a card or a plain run."""
         if chapter.topic:
             return Explanation(setup, chapter.topic)
         if chapter.kind == "compare":
@@ -67,6 +75,7 @@ class Chapters:
         return TuningReport(setup) if chapter.kind == "sweep" else None
 
     def made(self, chapter: ChapterPlan, room: float | None) -> tuple[Chapter, Options]:
+        """The chapter without its intro and outro, and the options that it was made with."""
         setup = self.setup(chapter, room)
         options = setup.options if setup else self.options_of(chapter, self._defaults)
         if chapter.kind in CARDS or not setup:

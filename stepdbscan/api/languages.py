@@ -1,4 +1,4 @@
-"""A user's language file against the lines that the product has, and a whole one to start from."""
+"""Checking a user's language file, and writing a complete one for a translator to start from."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import check_wording
 
 SHOWN_KEYS = ("title", "teaches", "axes", "text", "intro", "outro", "wording")
+"""The keys of a scene or a lesson whose text appears in a film."""
 SETTINGS = (
     *("order", "rows", "reverse", "random", "seed", "border", "first", "nearest", "none"),
     *("queue", "stack", "scale", "standard", "minmax", *METRICS),
@@ -22,6 +23,7 @@ SETTINGS = (
 
 
 def check_language(name: str) -> None:
+    """Refuse a language file with a bad line, and give a notice if it lacks some."""
     if name in LANGUAGES:
         return
     language, english = language_of(name), families.all_wording()
@@ -35,6 +37,7 @@ def check_language(name: str) -> None:
 
 
 def built_in_texts() -> list[str]:
+    """Every text of the built-in scenes and lessons that a language file can translate."""
     documents = (tomllib.loads(path.read_text("utf-8")) for path in scene_paths().values())
     tables = (table for each in documents for table in (each, *each.get("chapter", ())))
     found = (text for table in tables for key in SHOWN_KEYS for text in _strings(table.get(key)))
@@ -49,6 +52,8 @@ def _strings(value: Any) -> Iterator[str]:
 
 
 def table_text(name: str, lines: Mapping[str, str]) -> str:
+    """The lines as a TOML table. A JSON string is also a valid TOML string."""
+
     def quoted(text: str) -> str:
         return json.dumps(text, ensure_ascii=False)
 
@@ -60,6 +65,7 @@ def table_text(name: str, lines: Mapping[str, str]) -> str:
 
 
 def language_file(name: str) -> str:
+    """The language as a file with every line in it, in English where it has no translation."""
     language = language_of(name)
     head = re.split(r"\n\[(?:wording|texts)\]", language.path.read_text("utf-8"))[0]
     wording = families.all_wording() | dict(language.wording)

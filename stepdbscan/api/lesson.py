@@ -1,4 +1,9 @@
-"""A lesson: its chapters checked, and then made one at a time as a film asks for them."""
+"""A lesson: one film of many chapters, from a lesson file.
+
+Opening a lesson checks every chapter, so that a fault in the last is reported before anything is
+drawn. Only a few facts about each are kept. The chapters are made again one at a time as a writer
+asks for them, which keeps a long lesson on large data within memory.
+"""
 
 import gc
 import re
@@ -27,10 +32,11 @@ KEPT_POINTS, MOST_KEPT = 20_000, 24
 """Small chapters are kept between the passes of a writer, up to so many points in all."""
 
 
-class Facts(NamedTuple):
-    """What is known of a chapter while it is not in memory."""
+class ChapterFacts(NamedTuple):
+    """What a lesson knows of a chapter while the chapter is not in memory."""
 
     data: int | None = None
+    """A checksum of its points, to tell whether two chapters show the same ones."""
     size: int = 0
     eps: float = 0
     arrangement: object = None
@@ -38,7 +44,10 @@ class Facts(NamedTuple):
 
 
 class Lesson(Saveable):
-    """Keywords apply to every chapter. `chapter=3`, `"3-5"` or a title picks some of them."""
+    """A film of many chapters, from `load`. It prints as its table of contents.
+
+    Keywords apply to every chapter, and `chapter=3`, `"3-5"` or a title picks some of them.
+    """
 
     def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
         self._plan, self._given = plan, {canonical(key): value for key, value in given.items()}
@@ -48,10 +57,10 @@ class Lesson(Saveable):
             self._checked(each, n in self._chosen) for n, each in enumerate(plan.chapters)
         ]
 
-    def _checked(self, chapter: ChapterPlan, chosen: bool) -> Facts:
+    def _checked(self, chapter: ChapterPlan, chosen: bool) -> ChapterFacts:
         with located(chapter.place, keys=True):
             if not (setup := self._maker.setup(chapter)):
-                return Facts()
+                return ChapterFacts()
             if chosen:
                 require_drawable(setup)
             eps = 0.0
@@ -62,9 +71,10 @@ class Lesson(Saveable):
                 eps = ball_eps(setup.algorithm) or 0
             data = zlib.crc32(setup.points.coords.tobytes())
             arrangement = _arrangement(chapter, setup.options)
-            return Facts(data, len(setup.points), eps, arrangement, setup.source.paths)
+            return ChapterFacts(data, len(setup.points), eps, arrangement, setup.source.paths)
 
     def _choose(self, given: object) -> range:
+        """The indices of the chapters that a number, a span or a title picks."""
         count = len(self._plan.chapters)
         titles = [str(each.changes.get("title", "")) for each in self._plan.chapters]
         if given is None:
@@ -81,6 +91,7 @@ class Lesson(Saveable):
 
     @property
     def name(self) -> str:
+        """The name of its file, without the suffix."""
         return self._plan.path.stem
 
     def _with(self, options: Mapping[str, Any]) -> "Lesson":
@@ -97,6 +108,7 @@ class Lesson(Saveable):
     def _made(self, moving: bool) -> Film:
         largest = max(self._facts[number].size for number in self._chosen)
         kept = min(max(KEPT_POINTS // (largest + 1), 1), MOST_KEPT)
+        # The dots of the chapter drawn last, from which the next chapter's dots glide in.
         left: dict[object, list[Dots]] = {}
 
         @lru_cache(kept)
@@ -125,6 +137,7 @@ class Lesson(Saveable):
 
     def _chapter(self, number: int) -> Chapter:
         plan, data = self._plan.chapters[number], self._facts[number].data
+        # Chapters on the same points share the widest margin, so that the points stay in place.
         room = max(each.eps for each in self._facts if each.data == data) or None
         with located(plan.place, keys=True), unannounced():
             made, options = self._maker.made(plan, room)
@@ -134,7 +147,7 @@ class Lesson(Saveable):
         return replace(made, story=story)
 
     def _seam(self, number: int) -> Seam | None:
-        """After this chapter."""
+        """The transition from this chapter to the next, or None unless both are shown."""
         if number not in self._chosen or number + 1 not in self._chosen:
             return None
         a, b = self._facts[number : number + 2]

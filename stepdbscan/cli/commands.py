@@ -36,6 +36,7 @@ def scenes(arguments: Namespace) -> None:
 
 
 def _copied(arguments: Namespace) -> str:
+    """The text of the scene, wording or language that was asked for. It is empty if none was."""
     if not (arguments.wording or arguments.lang):
         return catalogue.scene_path(arguments.name).read_text("utf-8") if arguments.name else ""
     from stepdbscan.api.languages import language_file, table_text
@@ -57,12 +58,13 @@ def _changes(arguments: Namespace) -> dict[str, Any]:
 
 
 def _setup(arguments: Namespace) -> "Setup":
+    """Open the source. If it will be drawn, refuse what cannot be before any clustering."""
     changes = _changes(arguments)
     from stepdbscan.api.sources import open_setup
 
     setup, outputs = open_setup(arguments.source, changes), getattr(arguments, "output", None)
     if arguments.command in ("render", "explain", "compare"):
-        outputs = outputs or _usual(setup, "any")
+        outputs = outputs or _default_output(setup, "any")
     if outputs and isinstance(outputs, list):
         from stepdbscan.film.runs import require_drawable
 
@@ -79,12 +81,13 @@ def _run(setup: "Setup") -> "Run":
 
 
 def _advise(setup: "Setup") -> None:
-    """This clusters, so whatever can be refused sooner comes first."""
+    """Say what to change if the result is of no use. It clusters, so check the input first."""
     for advice in setup.algorithm.advice(setup.history.result):
         notice(advice)
 
 
-def _usual(setup: "Setup", name: str) -> list[Path]:
+def _default_output(setup: "Setup", name: str) -> list[Path]:
+    """Where a film goes when no -o is given. A voice needs an MP4."""
     return [OUTPUTS / f"{name}.{'mp4' if setup.options.voice else 'gif'}"]
 
 
@@ -101,7 +104,7 @@ def render(arguments: Namespace) -> None:
         raise InputError("--chapter picks from a lesson, and this is none. Leave it out.")
     setup = _setup(arguments)
     _advise(setup)
-    save(_run(setup), arguments.output or _usual(setup, setup.source.name))
+    save(_run(setup), arguments.output or _default_output(setup, setup.source.name))
 
 
 def labels(arguments: Namespace) -> None:
@@ -187,18 +190,19 @@ def explain(arguments: Namespace) -> None:
     topic: Any = topic_of(arguments.topic)
     arguments.source = arguments.source or catalogue.scene_for(topic)
     setup = _setup(arguments)
-    save(Run(setup).explain(topic), arguments.output or _usual(setup, topic))
+    save(Run(setup).explain(topic), arguments.output or _default_output(setup, topic))
 
 
 def compare(arguments: Namespace) -> None:
     variations, setup = list(map(_variation, arguments.vs)), _setup(arguments)
-    default = _usual(setup, f"{setup.source.name}-compare")
+    default = _default_output(setup, f"{setup.source.name}-compare")
     comparison = _run(setup).compare(*variations)
     _advise(setup)
     save(comparison, arguments.output or default)
 
 
 def _variation(text: str) -> dict[str, str]:
+    """The options in one --vs, such as eps=0.5,min_samples=3."""
     # A comma that no KEY= follows belongs to a value, as in order=x8,x3.
     settings = [part.partition("=") for part in re.split(r",\s*(?=[\w-]+\s*=)", text)]
     if not all(equals for _, equals, _ in settings):

@@ -40,6 +40,7 @@ def grade(arguments: Namespace) -> int:
     for table in tables:
         with draft_of(table) as draft:
             marks = _marks(files, grades)
+            # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
             draft.write_text(marks, "utf-8" if marks.isascii() else "utf-8-sig")
         notice(f"Wrote {table}")
     save(grades[0], pictures)
@@ -54,6 +55,7 @@ def grade(arguments: Namespace) -> int:
 
 
 def _marks(files: Sequence[str], grades: Sequence["GradeReport"]) -> str:
+    """The table of marks as CSV. No cell can act as a formula in a spreadsheet."""
     from stepdbscan.export.tables import inert
     from stepdbscan.render.fonts import printable
 

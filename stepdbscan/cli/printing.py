@@ -1,4 +1,4 @@
-"""Results on standard output, and files with a word on standard error."""
+"""How commands report: results go to standard output, and the files written to standard error."""
 
 import json
 import os

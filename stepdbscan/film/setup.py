@@ -21,11 +21,18 @@ from stepdbscan.story.wording import Words
 
 
 def words_of(options: Options, replacements: Mapping[str, str], weighted: bool = False) -> Words:
+    """The captions in the chosen language, with a scene's `replacements` laid over them."""
     table, language = wording_of(options.algorithm), language_of(options.lang)
     return Words(table, language, replacements, theme_of(options.theme).cluster, weighted)
 
 
 class Setup:
+    """Some data with its options: what every run, report and film is made from.
+
+    The points are read at once. The algorithm and its history are made on first use. `varied`
+    makes a setup with other options, and reuses as much of this one as the change allows.
+    """
+
     def __init__(
         self,
         source: Source,
@@ -33,7 +40,10 @@ class Setup:
         shared: tuple[Points, Index] | None = None,
         given: Given | None = None,
     ) -> None:
-        """A setup and its variations have the notices `given` in common, and repeat none."""
+        """`shared` is another setup's points and index, to save building them again.
+
+        `given` records the notices so far. Setups that share one never repeat a notice.
+        """
         self.source, self.options, self._given = source, options, given or Given()
         with self._given.only_new():
             self.points = shared[0] if shared else source.points(options)
@@ -46,7 +56,7 @@ class Setup:
 
     @property
     def departs(self) -> bool:
-        """Whether the clusters may be other than those that the scene's lesson speaks of."""
+        """Whether the options differ from the scene's, so that its `teaches` may not be true."""
         own = self.source.options
         return own is None or any(self.options.differs(own, group) for group in (DATA, CLUSTERING))
 
@@ -78,6 +88,7 @@ class Setup:
         return self._twin(options)
 
     def restyled(self, changes: Mapping[str, Any]) -> "Setup":
+        """The same clustering with other picture options. Any other change is refused."""
         options = self.options.update(changes)
         if options.differs(self.options, DATA) or options.differs(self.options, CLUSTERING):
             raise InputError("Only picture options apply here. Change the others with rerun().")
