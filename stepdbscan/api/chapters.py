@@ -16,7 +16,7 @@ from stepdbscan.film.film import Chapter
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings.catalogue import scene_for
-from stepdbscan.settings.options import Options
+from stepdbscan.settings.options import Options, canonical
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import check_wording
 
@@ -43,7 +43,8 @@ class Chapters:
         options = under.update({"duration": None}).update(self._shared, False)
         if chapter.kind in ("explain", "sweep"):
             options = options.update({"algorithm": None})
-        return options.update(chapter.changes).update(self._given, False)
+        _check_stored(options, chapter.changes)
+        return options.update(chapter.changes, False).update(self._given, False)
 
     def setup(self, chapter: ChapterPlan, room: float | None = None) -> Setup | None:
         """The chapter's data and options, or None for a card that shows no points.
@@ -69,7 +70,10 @@ class Chapters:
         if chapter.topic:
             return Explanation(setup, chapter.topic)
         if chapter.kind == "compare":
-            return Comparison(setup, chapter.vs, chapter.teaches)
+            comparison = Comparison(setup, chapter.vs, chapter.teaches, strict=False)
+            for changes in chapter.vs:
+                _check_stored(setup.options, changes)
+            return comparison
         if chapter.kind == "race":
             return BordersReport(setup)
         return TuningReport(setup) if chapter.kind == "sweep" else None
@@ -96,3 +100,14 @@ class Chapters:
     @property
     def title(self) -> str:
         return self.text(self.plan.path.stem if self.options.title is None else self.options.title)
+
+
+def _check_stored(options: Options, changes: Mapping[str, Any]) -> None:
+    """Refuse an option that does not apply to the algorithm, unless it is eps or min_samples.
+
+    A file may hold those two for any algorithm, and they are ignored where they do not apply.
+    """
+    named = {canonical(key): value for key, value in changes.items()}
+    chosen = options.update({"algorithm": named.get("algorithm", options.algorithm)})
+    ignored = {"eps", "min_samples"} - set(chosen.algorithm.uses)
+    options.update({name: value for name, value in named.items() if name not in ignored})

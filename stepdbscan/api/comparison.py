@@ -18,15 +18,20 @@ if TYPE_CHECKING:
 class Comparison(ShownAsPicture):
     """A run and one to three variations on it, side by side. It prints as a line for each."""
 
-    def __init__(self, setup: Setup, given: Sequence[object], lesson: str | None = None) -> None:
-        """Each of `given` is a dict of options or another run. With none, it takes the scene's."""
+    def __init__(
+        self, setup: Setup, given: Sequence[object], lesson: str | None = None, strict: bool = True
+    ) -> None:
+        """Each of `given` is a dict of options or another run. With none, it takes the scene's.
+
+        `lesson` is the closing caption. If `strict`, a given option must apply to its algorithm.
+        """
         self._setup, variations = setup, given or setup.source.vs
         self._lesson = lesson or (None if given or setup.departs else setup.source.teaches)
         if not 1 <= len(variations) <= 3:
             raise InputError(
                 "Give one to three variations, such as --vs eps=0.5, or vs in the scene."
             )
-        self._others = [self._other(each, strict=bool(given)) for each in variations]
+        self._others = [self._other(each, strict and bool(given)) for each in variations]
         self._titles = [
             each.get("title") if isinstance(each, Mapping) else None for each in variations
         ]

@@ -209,3 +209,19 @@ def test_one_chapter_does_not_replace_the_whole_film(cli):
     cli("render", "two.toml")
     cli("render", "two.toml", "--chapter", 2)
     assert mp4_facts("outputs/two.mp4")["frames"] > mp4_facts("outputs/two-2.mp4")["frames"]
+
+
+@pytest.mark.parametrize("unused", ["eps = 2", "min_samples = 3", "min-pts = 3"])
+@pytest.mark.parametrize(
+    "chapter", ['algorithm = "kmeans"\nk = 2\n%s', 'vs = [{ algorithm = "kmeans", k = 2, %s }]']
+)
+def test_a_stored_chapter_may_give_kmeans_the_settings_of_dbscan(chapter, unused):
+    def captions(setting):
+        Path("l.toml").write_text(f'source = "arch"\n[[chapter]]\n{chapter % setting}\n')
+        return [frame.caption for frame in film_of("l.toml").steps]
+
+    assert captions(unused) == captions("seed = 0")
+    with pytest.raises(sd.InputError, match="xi does not apply"):
+        captions("xi = 0.1")
+    with pytest.raises(sd.InputError, match="eps must be"):
+        captions("eps = -1")
