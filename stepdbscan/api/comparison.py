@@ -1,5 +1,6 @@
 """What `run.compare` returns."""
 
+import re
 import reprlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -8,8 +9,9 @@ import numpy as np
 
 from stepdbscan.api.saveable import Drawable, ShownAsPicture
 from stepdbscan.film.setup import Setup
-from stepdbscan.settings.errors import InputError
-from stepdbscan.settings.options import PICTURE, READING, SHARED, canonical
+from stepdbscan.settings.advice import Advice
+from stepdbscan.settings.errors import InputError, located
+from stepdbscan.settings.options import PICTURE, READING, SHARED, Options, canonical
 
 if TYPE_CHECKING:
     from stepdbscan.film.film import Film
@@ -31,7 +33,10 @@ class Comparison(ShownAsPicture):
             raise InputError(
                 "Give one to three variations, such as --vs eps=0.5, or vs in the scene."
             )
-        self._others = [self._other(each, strict and bool(given)) for each in variations]
+        self._variations, self._others = variations, []
+        for number, each in enumerate(variations, 1):
+            with located(_label(number, each)):
+                self._others.append(self._other(each, strict and bool(given)))
         self._titles = [
             each.get("title") if isinstance(each, Mapping) else None for each in variations
         ]
@@ -59,6 +64,17 @@ class Comparison(ShownAsPicture):
             "compare needs runs on the same rows, in the same order. Make the second with rerun()."
         )
 
+    def _announce(self) -> None:
+        """Set each run to work. An error or a notice says which variation it is about."""
+        self._setup.announce()
+        for number, (each, other) in enumerate(zip(self._variations, self._others, strict=True), 1):
+            label = _label(number, each)
+            with located(label), other.notices.about(label):
+                try:
+                    other.announce()
+                except InputError as error:
+                    raise _with_inherited(error, each, other.options) from None
+
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.film.runs import side_by_side
 
@@ -73,3 +89,33 @@ class Comparison(ShownAsPicture):
 
     def __repr__(self) -> str:
         return "\n".join(each.summary() for each in (self._setup, *self._others))
+
+
+def _label(number: int, variation: object) -> str:
+    """How a message names a variation, as in "Variation 2 (eps=0.5)"."""
+    if not isinstance(variation, Mapping) or not variation:
+        return f"Variation {number}"
+    settings = (
+        f"{key}={getattr(value, '__name__', value)!s:.30}" for key, value in variation.items()
+    )
+    return f"Variation {number} ({', '.join(settings)})"
+
+
+def _with_inherited(error: InputError, variation: object, options: Options) -> InputError:
+    """The error, with a remedy added if it names an option that came from the first run.
+
+    Advice such as "Leave out --metric" is no help there, since the first run needs that option.
+    """
+    if not isinstance(variation, Mapping):
+        return error
+    said, own = error.advice, {"algorithm", *(canonical(str(key)) for key in variation)}
+    for name, spec in options.specs.items():
+        inherited = name not in own and options[name] != spec.default
+        if inherited and re.search(rf"\b{name}\b", said):
+            remedy = f"It inherits {name} from the first run, and you can set {name} in it"
+            example = "" if spec.default is None else f", as {name}={spec.default!r}"
+            forms = said, said.with_flags, said.with_keys
+            examples = example, example.replace("'", ""), example
+            worded = (f"{form} {remedy}{end}." for form, end in zip(forms, examples, strict=True))
+            return InputError(Advice.worded(*worded))
+    return error

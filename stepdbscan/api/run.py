@@ -213,12 +213,22 @@ class Run(Drawable):
             self._announce()
         return explanation
 
-    def compare(self, *variations: "Mapping[str, Any] | Run") -> Comparison:
-        """Show this run beside one to three others. With no argument they are the scene's `vs`."""
-        comparison = Comparison(self._setup, variations)
-        self._announce()
-        for other in comparison._others:
-            other.announce()
+    @lists_options(RunOptions)
+    def compare(
+        self, *variations: "Mapping[str, Any] | Run", **options: Unpack[RunOptions]
+    ) -> Comparison:
+        """Show this run beside one to three others. With no argument they are the scene's `vs`.
+
+        Keywords make one more variation, as in `run.compare(eps=0.5)`. Give picture options other
+        than `title` to `save`, since all the runs share them.
+
+        Parameters
+        ----------
+        *variations : dict or Run
+            Each is another run on the same rows, or the options in which it differs from this one.
+        """
+        comparison = Comparison(self._setup, [*variations, options] if options else variations)
+        comparison._announce()
         return comparison
 
     @lists_options(SaveOptions)

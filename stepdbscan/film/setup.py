@@ -44,8 +44,8 @@ class Setup:
 
         `given` records the notices so far. Setups that share one never repeat a notice.
         """
-        self.source, self.options, self._given = source, options, given or Given()
-        with self._given.only_new():
+        self.source, self.options, self.notices = source, options, given or Given()
+        with self.notices.only_new():
             self.points = shared[0] if shared else source.points(options)
             index = shared[1] if shared else build_index(self.points, options)
         self.space = Space(self.points, index)
@@ -62,7 +62,7 @@ class Setup:
 
     @cached_property
     def algorithm(self) -> Family:
-        with self._given.only_new():
+        with self.notices.only_new():
             algorithm: Family = self.options.algorithm(self.space, self.options)
         return algorithm
 
@@ -78,13 +78,13 @@ class Setup:
             return any(options[name] != self.options[name] for name in names)
 
         if change(*READING):
-            with self._given.only_new():
+            with self.notices.only_new():
                 source = self.source.reread(options)
-            return Setup(source, options, given=self._given)
+            return Setup(source, options, given=self.notices)
         if options.differs(self.options, DATA) or change("metric", "p", "axis_weights"):
-            return Setup(self.source, options, given=self._given)
+            return Setup(self.source, options, given=self.notices)
         if options.differs(self.options, CLUSTERING):
-            return Setup(self.source, options, (self.points, self.space.index), self._given)
+            return Setup(self.source, options, (self.points, self.space.index), self.notices)
         return self._twin(options)
 
     def restyled(self, changes: Mapping[str, Any]) -> "Setup":
@@ -102,7 +102,7 @@ class Setup:
     def announce(self) -> None:
         """Give any caveat on the labels as a notice, unless it has been given."""
         if caveat := self.algorithm.caveat(self.words):
-            with self._given.only_new():
+            with self.notices.only_new():
                 notice(caveat)
 
     def stream_events(self) -> Iterator[Event]:
