@@ -16,6 +16,7 @@ from stepdbscan.film.film import Chapter
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings.catalogue import scene_for
+from stepdbscan.settings.notices import Given
 from stepdbscan.settings.options import Options, canonical
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import check_wording
@@ -28,7 +29,8 @@ class Chapters:
     the caller's.
     """
 
-    def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
+    def __init__(self, plan: LessonPlan, given: Mapping[str, Any], notices: Given) -> None:
+        self.notices = notices
         self.plan, self._defaults = plan, families.default_options()
         self.options = self._defaults.update(plan.settings, False).update(given, False)
         self.text = language_of(self.options.lang).text
@@ -56,14 +58,16 @@ class Chapters:
         if not name:
             self.options_of(chapter, self._defaults)
             return None
-        scene, path = self.plan.scene(name, self._defaults)
+        with self.notices.only_new():
+            scene, path = self.plan.scene(name, self._defaults)
         check_wording(scene.wording, families.all_wording(), families.default_options().specs)
         options = self.options_of(chapter, scene.options)
         wording = {**scene.wording, **chapter.wording}
-        source = replace(source_of(scene, path, options), wording=wording, room=room)
+        with self.notices.only_new():
+            source = replace(source_of(scene, path, options), wording=wording, room=room)
         if name in self.plan.scenes:
             source = replace(source, title=name)
-        return Setup(source, options)
+        return Setup(source, options, given=self.notices)
 
     def drawable(self, chapter: ChapterPlan, setup: Setup) -> Drawable | None:
         """What the chapter shows, or None if it is a card or a plain run."""

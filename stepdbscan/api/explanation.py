@@ -32,6 +32,11 @@ class Explanation(ShownAsPicture):
     def _varied(self, options: Mapping[str, Any]) -> Setup:
         return self._setup.varied({**options, "algorithm": None})
 
+    def _announce(self) -> None:
+        """With no eps given there are no labels of the user's choosing to give a caveat on."""
+        if self._setup.options.eps:
+            self._setup.announce()
+
     def _film(self, setup: Setup, moving: bool) -> "Film":
         film: Film = resolve(EXPLAINERS, self._topic)(setup).film()
         return film

@@ -24,6 +24,7 @@ from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
 from stepdbscan.settings.errors import InputError, located, unannounced, unknown
+from stepdbscan.settings.notices import Given
 from stepdbscan.settings.options import Options, canonical
 from stepdbscan.story.chapter import ChapterStory, Seam
 from stepdbscan.story.frames import Lazy
@@ -49,9 +50,12 @@ class Lesson(Saveable):
     Keywords apply to every chapter, and `chapter=3`, `"3-5"` or a title picks some of them.
     """
 
-    def __init__(self, plan: LessonPlan, given: Mapping[str, Any]) -> None:
+    def __init__(
+        self, plan: LessonPlan, given: Mapping[str, Any], notices: Given | None = None
+    ) -> None:
         self._plan, self._given = plan, {canonical(key): value for key, value in given.items()}
-        self._maker = Chapters(plan, {k: v for k, v in self._given.items() if k != "chapter"})
+        options = {name: value for name, value in self._given.items() if name != "chapter"}
+        self._maker = Chapters(plan, options, notices or Given())
         self._chosen = self._choose(self._given.get("chapter"))
         self._facts = [
             self._checked(each, n in self._chosen) for n, each in enumerate(plan.chapters)
@@ -65,8 +69,9 @@ class Lesson(Saveable):
                 require_drawable(setup)
             eps = 0.0
             if chapter.kind not in CARDS or chapter.shows_clusters:
-                with unannounced():
-                    self._maker.drawable(chapter, setup)
+                drawable = self._maker.drawable(chapter, setup)
+                if chosen:
+                    (drawable._announce if drawable else setup.announce)()
                 _ = setup.algorithm.order
                 eps = ball_eps(setup.algorithm) or 0
             data = zlib.crc32(setup.points.coords.tobytes())
@@ -95,8 +100,9 @@ class Lesson(Saveable):
         return self._plan.path.stem
 
     def _with(self, options: Mapping[str, Any]) -> "Lesson":
-        with unannounced():
-            return Lesson(self._plan, {**self._given, **options}) if options else self
+        if not options:
+            return self
+        return Lesson(self._plan, {**self._given, **options}, self._maker.notices)
 
     @property
     def _options(self) -> Options:

@@ -225,3 +225,16 @@ def test_a_stored_chapter_may_give_kmeans_the_settings_of_dbscan(chapter, unused
         captions("xi = 0.1")
     with pytest.raises(sd.InputError, match="eps must be"):
         captions("eps = -1")
+
+
+@pytest.mark.parametrize("kind", ["", 'kind = "race"', "vs = [{ eps = 3 }]", 'topic = "roles"'])
+def test_a_lesson_gives_each_notice_once_and_the_caveat_on_a_tie(kind, caplog):
+    Path("d.csv").write_text("x,y\n0.1,0\n0.2,0\n0.3,0\n0.4,0\n,0\n0.9,0\n")
+    assert len(sd.load("d.csv", eps=0.1, min_samples=3).labels) == 6
+    of_one_run = list(caplog.messages)
+    assert len(of_one_run) >= 2 and "scikit-learn" in of_one_run[-1]
+    caplog.clear()
+    top = 'source = "d.csv"\neps = 0.1\nmin_samples = 3\n'
+    Path("l.toml").write_text(top + f"[[chapter]]\n{kind}\n" * 3)
+    sd.load("l.toml")._with({"theme": "dark"})
+    assert caplog.messages == of_one_run
