@@ -1,12 +1,16 @@
 """The notebook's widget with the types of the public interface, which its own layer cannot name."""
 
-from typing import TYPE_CHECKING, Unpack, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast, overload
 
 from stepdbscan.api.keywords import RunOptions, lists_options
+from stepdbscan.engine.events import Event
 from stepdbscan.notebook import stepper
 
 if TYPE_CHECKING:
     from stepdbscan.api.run import Run
+
+Kind = TypeVar("Kind", bound=Event)
 
 
 class Stepper(stepper.Stepper):
@@ -20,6 +24,17 @@ class Stepper(stepper.Stepper):
     def run(self) -> "Run":
         """The run on show, after any control or edit."""
         return cast("Run", super().run)
+
+    @overload
+    def until(self, breakpoint: type[Kind]) -> Kind | None: ...
+    @overload
+    def until(self, breakpoint: int | str | Callable[[Event], object]) -> Event | None: ...
+    def until(self, breakpoint: Any) -> Event | None:
+        """Go to the next event of a type, about a point, or that a function accepts.
+
+        If there is none, go to the end and return None.
+        """
+        return super().until(breakpoint)
 
     @lists_options(RunOptions)
     def rerun(self, **options: Unpack[RunOptions]) -> None:  # type: ignore[override]

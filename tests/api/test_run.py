@@ -10,7 +10,8 @@ def test_advice_on_eps_is_printed_and_reading_labels_is_quiet(eps, advice, cli, 
     run = sd.load("arch", eps=eps)
     assert len(set(run.labels)) == 1 and not caplog.messages
     assert advice in str(run)
-    assert advice in cli("labels", "arch", "--eps", eps).err
+    cli("labels", "arch", "--eps", eps)
+    assert advice in caplog.text
 
 
 def test_what_an_algorithm_lacks_is_none_or_names_the_one_that_has_it():

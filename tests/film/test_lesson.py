@@ -119,7 +119,7 @@ def test_a_chapter_alone_is_as_it_is_in_the_lesson(chapter, picked):
         ('source = "gone.csv"', "chapter 2: source: There is no file gone.csv"),
         ('source = "full-lesson"', "chapter 2: source: .*This is a lesson"),
         ('order = ["Z"]', "chapter 2: .*'Z'"),
-        ("vs = [{ epsilon = 1 }]", "chapter 2: Unknown option 'epsilon'"),
+        ("vs = [{ epsilon = 1 }]", "chapter 2: Variation 1 .*: Unknown option 'epsilon'"),
         ('wording.nope = "x"', "chapter 2: Unknown wording key 'nope'"),
         ("intro = 3", "chapter 2: intro must be text"),
         ('dwell = ["Core"]', "chapter 2: Unknown event to dwell on"),
