@@ -132,15 +132,12 @@ def test_a_wide_margin_does_not_excuse_damage(offset, monkeypatch):
         "explain roles d.csv -o a.srt",
     ],
 )
-def test_each_command_announces_a_tie_once(cli, command):
+def test_each_command_announces_a_tie_once(cli, command, caplog):
     Path("d.csv").write_text("x\n0.1\n0.2\n0.3\n0.4\n0.9\n")
     Path("l.txt").write_text("0\n0\n0\n-1\n-1\n")
     eps = [] if "--eps" in command else ["--eps", 0.1]
-    with pytest.MonkeyPatch.context() as patch:
-        said = []
-        patch.setattr("logging.Logger.warning", lambda _, message: said.append(message))
-        cli(*command.split(), *eps, "--min-samples", 3)
-    assert sum("scikit-learn" in each and "0.11" in each for each in said) == 1
+    cli(*command.split(), *eps, "--min-samples", 3)
+    assert sum("scikit-learn" in each and "0.11" in each for each in caplog.messages) == 1
 
 
 def test_python_announces_a_tie_once(caplog):
