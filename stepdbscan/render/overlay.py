@@ -44,9 +44,12 @@ class OverlayContext:
         return theme.ink if cluster is None else marks.hue(self.style_of(cluster), theme)
 
     def pixels(self, xy: ArrayLike) -> Floats:
-        """Where positions fall in the picture, as rows of (x, y)."""
+        """Where positions fall in the picture, as rows of (x, y).
+
+        A distance matrix gives its points no coordinates, so nothing is drawn over its plot.
+        """
         rows = np.atleast_2d(np.asarray(xy, dtype=np.float64))
-        if not rows.size:
+        if not rows.size or self.viewport.plane.kind == "embedding":
             return np.empty((0, 2))
         return self.viewport.to_pixels(self.viewport.plane.project(rows))
 

@@ -92,12 +92,23 @@ def build_plane(points: Points, index: Index, options: Options) -> Plane:
             _on_line,
         )
     if metric and metric.x_period:
-        return Plane(metric.flatten(coords), points.axes[::-1], metric=metric)
+        return _map(points, metric, metric.x_period)
     return Plane(coords, points.axes, metric=metric)
 
 
 def _on_line(coords: Floats) -> Floats:
     return np.column_stack([coords, 0 * coords])
+
+
+def _map(points: Points, metric: Metric, period: float) -> Plane:
+    xy = metric.flatten(points.coords)
+    west = (np.nanmin(xy[:, 0]) + np.nanmax(xy[:, 0]) - period) / 2
+
+    def project(rows: Floats) -> Floats:
+        """Each longitude goes to the turn of the globe that is nearest to the data."""
+        return np.column_stack([(rows[:, 1] - west) % period + west, rows[:, 0]])
+
+    return Plane(xy, points.axes[::-1], metric=metric, project=project)
 
 
 def _two_columns(points: Points, view: tuple[str | int, ...]) -> Plane:
@@ -117,10 +128,10 @@ def _components(points: Points, on_sphere: Metric | None) -> Plane:
     directions = _signed(np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1])
 
     def project(rows: Floats) -> Floats:
-        projected: Floats = (rows - mean) @ directions
+        projected: Floats = ((on_sphere.embed(rows) if on_sphere else rows) - mean) @ directions
         return projected
 
-    return Plane(project(coords), (), "components", project=project)
+    return Plane(project(points.coords), (), "components", project=project)
 
 
 def _classical_scaling(distances: Floats) -> Floats:

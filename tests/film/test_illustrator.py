@@ -14,9 +14,9 @@ from stepdbscan.render.panels.side import SidePanel
 POINTS = np.array([[0, 0], [1, 0], [8, 5], [9, 5], [0, 6]], dtype=float)
 
 
-def film_with(illustrator, points=POINTS):
+def film_with(illustrator, points=POINTS, **options):
     family = type("Drawn", (Leader,), {"illustrator": illustrator})
-    return film_of(sd.trace(points, algorithm=family, size=SMALL))
+    return film_of(sd.trace(points, algorithm=family, size=SMALL, **options))
 
 
 def plot_of(film):
@@ -43,6 +43,28 @@ def test_an_overlay_is_drawn_at_data_coordinates_in_a_clusters_colour(method, co
     plot = plot_of(film)
     x, y = plot.viewport.places[[0, 2]].mean(axis=0).astype(int)
     assert tuple(drawn(film, film.still())[y, x]) == plot.kit.theme.hues[1]
+
+
+@pytest.mark.parametrize(
+    ("metric", "points"),
+    [
+        ("haversine", [[10, 178], [12, -179], [15, -175]]),
+        ("cosine", [[1, 0, 2], [0, 30, 1], [4, 4, 0], [9, 1, 1]]),
+        ("precomputed", [[0, 1, 3], [1, 0, 3], [3, 3, 0]]),
+    ],
+)
+def test_an_overlay_is_projected_as_the_points_are(metric, points):
+    contexts = []
+
+    class Recording(Illustrator):
+        def overlay(self, context):
+            contexts.append(context)
+            return context.rings(points)
+
+    film = film_with(Recording, np.array(points, dtype=float), metric=metric)
+    drawn(film, film.still())
+    expected = np.empty((0, 2)) if metric == "precomputed" else plot_of(film).viewport.places
+    np.testing.assert_allclose(contexts[0].pixels(points), expected, atol=0.51)
 
 
 def test_no_positions_draw_nothing_and_text_stays_in_the_plot():
