@@ -15,7 +15,7 @@ from stepdbscan.engine.state import SKIPPED, Result
 
 
 class Change:
-    """The one account of change, for captions, matched colours and reports."""
+    """How the clusters of one run became those of another. Captions and colours both rely on it."""
 
     def __init__(self, old: Result, new: Result) -> None:
         self._old, self._new, self._shared = old, new, old.anchors & new.anchors

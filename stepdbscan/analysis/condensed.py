@@ -39,13 +39,23 @@ class Branch:
         return math.isclose(self.stability, self.rival, rel_tol=TIE)
 
     worth: float = 0
+    """The greater of its own stability and that of the best branches under it."""
     kept: bool = False
-    """Whether it at least equals the branches under it."""
+    """Whether it at min_cluster_size equals the branches under it."""
 
 
 class Condensed:
-    def __init__(self, tree: Dendrogram, least: int) -> None:
-        self.tree, self._least, self._heights = tree, least, tree.heights.tolist()
+    """A dendrogram reduced to its branches of at least `min_cluster_size`, with their stability.
+
+    HDBSCAN takes its clusters from here, and so does the second opinion on eps.
+    """
+
+    def __init__(self, tree: Dendrogram, min_cluster_size: int) -> None:
+        self.tree, self._min_cluster_size, self._heights = (
+            tree,
+            min_cluster_size,
+            tree.heights.tolist(),
+        )
         self.branches = [Branch(0, None, len(tree.sizes) - 1, math.inf)]
         self.cuts = list(self._lower_the_cut())
         """In order, each branch that an edge was cut in, and which of its losses that was."""
@@ -62,8 +72,10 @@ class Condensed:
             _, number, node = heapq.heappop(alive)
             branch, level = self.branches[number], self._heights[node - tree.size]
             pieces = list(self._pieces(node, level))
-            large = [piece for piece in pieces if tree.sizes[piece] >= self._least]
-            branch.losses.append((level, [p for p in pieces if tree.sizes[p] < self._least]))
+            large = [piece for piece in pieces if tree.sizes[piece] >= self._min_cluster_size]
+            branch.losses.append(
+                (level, [p for p in pieces if tree.sizes[p] < self._min_cluster_size])
+            )
             staying = tree.sizes[large[0]] if len(large) == 1 else 0
             density = 1 / level if level else math.inf
             branch.stability += (tree.sizes[node] - staying) * (density - 1 / (branch.birth or 1))

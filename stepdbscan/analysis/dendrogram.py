@@ -12,6 +12,8 @@ from stepdbscan.space.neighbours import TIE
 
 
 class Dendrogram:
+    """A linkage matrix with quick access to each node's leaves, for the hierarchical methods."""
+
     def __init__(self, linkage: Floats) -> None:
         self.linkage, self.size = linkage, len(linkage) + 1
         self.children: list[list[int]] = linkage[:, :2].astype(int).tolist()
@@ -27,7 +29,10 @@ class Dendrogram:
 
     @classmethod
     def of_edges(cls, size: int, edges: Edges) -> tuple[Self, Ints]:
-        """By Kruskal's method, with each merge's two ends. Weights that tie on paper are equal."""
+        """The single-linkage tree of these edges, and the two ends of the edge behind each merge.
+
+        Weights that differ only by rounding are made equal.
+        """
         order = np.argsort(edges[2], kind="stable")
         a, b, weights = (each[order] for each in edges)
         new = np.r_[True, weights[1:] > weights[:-1] * (1 + TIE)][: len(weights)]

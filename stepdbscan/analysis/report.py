@@ -15,6 +15,8 @@ SHOWN = 10
 
 @dataclass(frozen=True)
 class Grid:
+    """A table in a report, which prints as aligned text or as HTML."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
@@ -35,8 +37,11 @@ class Grid:
 
 
 class Report(ABC):
+    """The base class of reports. A subclass gives `blocks`, and gets text, HTML and a dict."""
+
     @abstractmethod
-    def blocks(self) -> Iterable[str | Grid]: ...
+    def blocks(self) -> Iterable[str | Grid]:
+        """The report's sentences and tables, with options written as command-line flags."""
 
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if not key.startswith("_")}
@@ -64,7 +69,7 @@ def _translated(block: str | Grid, names: Sequence[str]) -> str | Grid:
 
 
 def paragraphs(blocks: Iterable[str | Grid]) -> str:
-    """In the few tags that nbconvert's sanitiser lets through."""
+    """The blocks as HTML, using only the few tags that nbconvert's sanitiser lets through."""
     line = '<div style="line-height:1.8">{}</div>'
     parts = (b.html() if isinstance(b, Grid) else line.format(_escape(b)) for b in blocks)
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
@@ -76,10 +81,12 @@ def _escape(text: str) -> str:
 
 
 def counted(n: int, noun: str) -> str:
+    """A number with its noun, such as "1 point" or "1,200 points"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
 def some(items: Sequence[str], total: int) -> str:
+    """The first `SHOWN` items, and how many more of the `total` there are."""
     more = f" and {total - SHOWN:,} more" if total > SHOWN else ""
     return ", ".join(items[:SHOWN]) + more
 

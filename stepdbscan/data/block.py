@@ -1,4 +1,13 @@
-"""Finding the block of data among titles, prose, a header and footnotes."""
+"""Finding the block of data among titles, prose, a header and footnotes.
+
+`find_block` works from a sample of the first rows. It sets comments aside, takes as the table's
+width the row length that holds the most numbers, and marks the columns that are mostly numbers. It
+then finds a row that is surely data and walks upwards, first over flawed data rows and then to the
+header, passing over a row of units. A distance matrix is found by its diagonal of zeros instead.
+
+The resulting `Block` is applied to the whole file, where it also drops a footnote or a total.
+Whatever is left out, other than a plain comment, is named in a notice.
+"""
 
 import re
 from collections import Counter
@@ -18,13 +27,15 @@ _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|合计|总计", re.I
 
 @dataclass(frozen=True)
 class Block:
+    """Where a file's data starts, and its columns. The text and workbook readers both use it."""
+
     first_line: int
     header: Row
     numeric: list[int]
     comments: Comments | None = None
 
     def body(self, records: Sequence[Record]) -> list[Record]:
-        """The points among the records from the first line on. It says what else it leaves out."""
+        """The records that are points, given all from `first_line` on. A notice names the rest."""
         kept = []
         for line, row in records:
             if not (self.comments and self.comments.include(row)):
@@ -59,7 +70,11 @@ def data_width(rows: list[Row]) -> int:
 
 
 def uncommented(sample: list[Record]) -> tuple[list[Record], Comments]:
-    """Rows with no comment sign show what a point looks like, unless every point has one."""
+    """The sample without its comments, and the rule that told them from points.
+
+    The rows with no comment sign show what a point looks like. If those hold no numbers, all rows
+    do.
+    """
     rows = [row for _, row in sample]
     plain = [row for row in rows if not MARKED.match(row[0])]
     model = plain if data_width(plain) else rows
@@ -69,7 +84,7 @@ def uncommented(sample: list[Record]) -> tuple[list[Record], Comments]:
 
 
 def find_block(sample: list[Record], matrix: bool = False) -> Block:
-    """`sample` is the first rows of a table, without the blank ones."""
+    """Find the header and the first point in `sample`, a table's first rows that are not blank."""
     kept, comments = uncommented(sample)
     rows = [row for _, row in kept]
     if not (width := data_width(rows)):
@@ -144,7 +159,7 @@ def _has_row_names(body: list[Row], width: int) -> bool:
 
 
 def _numeric_columns(rows: list[Row]) -> list[int]:
-    """Judged on the later rows that hold numbers: the earlier may be a padded title."""
+    """The columns that hold mostly numbers. The first third of the rows may be titles."""
     rows = [row for row in rows if any(map(is_number, row))]
     columns = zip(*rows[len(rows) // 3 :], strict=True)
     tallies = [(sum(map(is_number, cells)), sum(map(is_text, cells))) for cells in columns]

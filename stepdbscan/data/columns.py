@@ -107,7 +107,7 @@ def guess_columns(table: Table, numeric: list[int]) -> list[int]:
 
 
 def _refuse_quantities(table: Table) -> None:
-    """Beside the only column of numbers, one of 45k or 3 kg was surely meant as the second."""
+    """Refuse a column such as 45k or 3 kg that was surely meant as the second coordinate."""
     for j in sorted(set(range(len(table.header))) - set(table.numeric)):
         cells = table.cells(j)[:100]
         found = [cell for cell in cells if _QUANTITY.fullmatch(cell)]
@@ -140,7 +140,7 @@ def _numbers_the_rows(table: Table, column: int) -> bool:
 
 
 def _is_code(table: Table, column: int, columns: list[int]) -> bool:
-    """By its name or, with none, as whole numbers beside measurements that repeat or only rise."""
+    """Whether a column looks like an ID or a class, by its name or by its whole numbers."""
     if name := table.header[column]:
         return bool(_CLASS.fullmatch(name) or ID.fullmatch(name))
     whole = {j: bool((np.nan_to_num(table.numbers(j)) % 1 == 0).all()) for j in columns}

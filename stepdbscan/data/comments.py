@@ -13,7 +13,7 @@ _SET_APART = re.compile(r"\s*(#+|%+|//+)$|\s*#+\s+(?!\d)")
 
 @dataclass(frozen=True)
 class Comments:
-    """What the rows of a table look like, which a comment does not."""
+    """The width and numeric columns of a table's rows, by which a comment is told from a point."""
 
     width: int
     numeric: list[int]

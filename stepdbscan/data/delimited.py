@@ -70,7 +70,7 @@ def _sample(lines: list[str], delimiter: str) -> list[Record]:
 
 
 def _fit(sample: list[Record], delimiter: str) -> tuple[bool, bool, int]:
-    """The right one splits a header as it does each row, or frees the most numbers unglued."""
+    """Score a separator by whether it splits the header like the rows, and by its numbers."""
     rows = [row for _, row in uncommented(sample)[0]]
     even = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1 and delimiter != " "
     headed = even and not re.search(r"\d", "".join(rows[0]))
@@ -82,6 +82,8 @@ def _fit(sample: list[Record], delimiter: str) -> tuple[bool, bool, int]:
 
 
 class TextTable(CellTable):
+    """A table in delimited text. numpy parses it if it is clean, and otherwise each cell is read."""
+
     def __init__(
         self, lines: list[str], delimiter: str, block: Block, decimal: str | None, quote: str = '"'
     ) -> None:

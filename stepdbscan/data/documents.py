@@ -50,7 +50,7 @@ def read_keys(path: Path, kind: str, version: int, known: Sequence[str]) -> dict
 
 
 def stamp(path: Path) -> tuple[int, int]:
-    """Changes when the file does."""
+    """A file's modification time and size, by which a cache can tell that it has changed."""
     try:
         return (status := path.stat()).st_mtime_ns, status.st_size
     except OSError as error:
@@ -58,7 +58,7 @@ def stamp(path: Path) -> tuple[int, int]:
 
 
 def beside(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """With the files that its options name taken from the document's own folder."""
+    """The keys, with any file that an option names made relative to the document's folder."""
     files = {
         key: str(folder / Path(value).expanduser())
         for key, suffix in FILE_OPTIONS.items()
@@ -70,7 +70,7 @@ def beside(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def keys_of(document: Mapping[str, Any], kind: str, version: int) -> dict[str, Any]:
-    """With `_` for `-`, once its format is known to be one that can be read."""
+    """The document's keys with `_` for `-`. A format newer than `version` is refused."""
     keys = {key.replace("-", "_"): value for key, value in document.items()}
     if _format_number(keys.get("format", version)) > version:
         raise InputError(f"This version reads {kind} format {version} only. Upgrade stepdbscan.")

@@ -93,7 +93,7 @@ def _printed_list(text: str) -> list[str] | None:
 
 
 def _rows(lines: list[str], sizes: Collection[int]) -> Table:
-    """A line of furniture comes as a NUL, since an empty line may be a NULL label."""
+    """Split text into rows. Lines of decoration become NUL, as an empty one may be a label."""
     filled = [line.strip() for line in lines if line.strip("\0 \t")]
     words = [word for line in filled for word in re.split(r"[\s,;]+", line) if word]
     if len(words) in sizes and len(filled) < len(words) and not any(map(is_text, words)):
@@ -113,7 +113,7 @@ def _rows(lines: list[str], sizes: Collection[int]) -> Table:
 
 
 def _is_table(rows: list[Record], delimiter: str) -> bool:
-    """Not where each line is a label and a separator, or a label such as `cluster 1`."""
+    """Whether the lines have several columns. A trailing separator or `cluster 1` is not enough."""
     top = [row for _, row in rows[:100] if len(row) > 1]
     prefixed = delimiter == " " and len({row[0] for row in top}) == 1 < len(top)
     return not prefixed and not all(is_blank(row[1:]) for row in top)

@@ -32,10 +32,14 @@ _NOT_LABELS = re.compile(r"size|count|prob|role|core|seed|border")
 
 @dataclass(frozen=True)
 class Labelling:
+    """One reading of another program's labels, in the order of our points. `Check` judges it."""
+
     labels: Ints
     """Clusters renumbered from 0, and -1 for noise and for skipped rows."""
     names: list[str]
+    """Their own label for each cluster, as text."""
     matched_by: str
+    """How their rows were paired with our points."""
     noise: str | None = None
     """The label that was taken for noise, where that is not the one announced."""
     suspect: str | None = None

@@ -34,6 +34,8 @@ CARDS = ("title", "text")
 
 @dataclass(frozen=True)
 class ChapterPlan:
+    """One [[chapter]] table with its keys checked. `Lesson` makes a film of it."""
+
     place: str
     """How an error names it."""
     kind: str
@@ -52,6 +54,8 @@ class ChapterPlan:
 
 @dataclass(frozen=True)
 class LessonPlan:
+    """A whole lesson file with its keys checked: shared settings, scenes and chapters."""
+
     path: Path
     settings: Mapping[str, Any]
     scenes: Mapping[str, Mapping[str, Any]]

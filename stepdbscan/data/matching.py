@@ -1,4 +1,12 @@
-"""Which row of another program's table stands for which of our points."""
+"""Which row of another program's table stands for which of our points.
+
+Programs often save their rows in another order, so position is the last resort. `Matcher` tries, in
+turn: the coordinates, which may be rounded, scaled or swapped; a key column whose values are our
+names or IDs; a column of row numbers; and position.
+
+If the table has coordinates or IDs and they do not match ours, it is refused. Falling back on
+position would then judge each label against the wrong point.
+"""
 
 import re
 from collections.abc import Iterator
@@ -21,9 +29,12 @@ _WKT = re.compile(r"(?:SRID=\d+;)?(?:MULTI)?POINT ?Z? ?\(+([^()]+)\)+", re.IGNOR
 
 @dataclass(frozen=True)
 class Match:
+    """One way to pair their rows with our points."""
+
     rows: Ints
     """Their row for each point that is not skipped."""
     by: str
+    """What they were paired by, in the words of the report."""
 
 
 def canonical(cell: str) -> str:
@@ -38,7 +49,10 @@ def canonical(cell: str) -> str:
 
 
 class Matcher:
-    """`table` is theirs, with its labels in `column`; `data` is the table that we clustered."""
+    """Pairs the rows of a table of labels with our points, for `read_labels`.
+
+    `table` is theirs, with its labels in `column`, and `data` is the table that we clustered.
+    """
 
     def __init__(self, table: Table, column: int, data: Table, points: Points) -> None:
         self._table, self._data, self._points = table, data, points
@@ -47,7 +61,7 @@ class Matcher:
         self._in_order = points.present if self._size == len(points) else np.arange(self._size)
 
     def matches(self, labels: Ints) -> list[Match]:
-        """The one way to match or, where a bare index leaves it open, both."""
+        """The ways to pair the rows. There are two only if an index may or may not be meant."""
         coords, used = self._coordinates()
         keys = [j for j in self._others if j not in used]
         by_key = next(self._by_keys(keys), None)
@@ -61,25 +75,26 @@ class Matcher:
         if coords is not None and any(self._table.header[j] for j in used):
             raise _unmatched(", ".join(self._table.title(j) for j in used))
         for j in self._others:
-            if self._names_rows(j) and not (numbered and self._counts_rows(j)):
+            if self._identifies_rows(j) and not (numbered and self._holds_row_numbers(j)):
                 raise _unmatched(self._table.title(j))
         return self._by_index(numbered)
 
     def _by_index(self, numbered: Match | None) -> list[Match]:
-        """A frame's index follows its rows, but the data may have been saved in that order too."""
+        """Try the index, then position. The index may date from before the data was saved."""
         in_order = Match(self._in_order, "position")
         return [numbered, in_order] if numbered else [in_order]
 
     def _coordinates(self) -> tuple[Floats | None, list[int]]:
+        """Their coordinates, if the table has any, and the columns that hold them."""
         table, axes = self._table, [axis.casefold() for axis in self._points.axes]
         width = self._points.coords.shape[1]
         named = {table.header[j].casefold(): j for j in self._others if j in table.numeric}
-        numeric = [j for j in self._others if j in table.numeric and not self._counts_rows(j)]
+        numeric = [j for j in self._others if j in table.numeric and not self._holds_row_numbers(j)]
         for columns in (
             [named[axis] for axis in axes if axis in named],
             [named[axis] for axis in "xyz" if axis in named],
             place_columns(table, numeric),
-            [j for j in numeric if not ID.fullmatch(table.header[j]) and not self._is_tally(j)],
+            [j for j in numeric if not ID.fullmatch(table.header[j]) and not self._is_statistic(j)],
             [j for j in self._others if j in table.numeric and not table.header[j]],
         ):
             if len(columns) == width > 0:
@@ -91,7 +106,7 @@ class Matcher:
                 return np.array(rows, dtype=np.float64), [j]
         return None, []
 
-    def _is_tally(self, column: int) -> bool:
+    def _is_statistic(self, column: int) -> bool:
         return bool(re.search("size|count|core|seed|prob", self._table.header[column], re.I))
 
     def _by_place(self, coords: Floats, labels: Ints, by_key: Match | None) -> Match | None:
@@ -99,7 +114,7 @@ class Matcher:
         whole, points = np.flatnonzero(np.isfinite(coords).all(axis=1)), self._points
         if len(whole) != len(points.present):
             return None
-        for ours in self._spellings():
+        for ours in self._coordinate_forms():
             places = Places(ours[points.present], coords[whole])
             for known in by_key, Match(self._in_order, "coordinates"):
                 complete = known and np.isin(known.rows, whole).all()
@@ -109,7 +124,7 @@ class Matcher:
                 return Match(whole[rows], "coordinates")
         return None
 
-    def _spellings(self) -> Iterator[Floats]:
+    def _coordinate_forms(self) -> Iterator[Floats]:
         given = self._points.given
         yield from (given, given[:, ::-1])
         yield from (self._points.scaled(scale).coords for scale in ("standard", "minmax"))
@@ -125,8 +140,8 @@ class Matcher:
             theirs = {canonical(cell): row for row, cell in enumerate(cells)}
             twins = [k for k, title in enumerate(data.header) if title.casefold() == name]
             # Under another name, 1, 2, 3 are more likely row numbers than our IDs.
-            alike = twins if self._counts_rows(j) else [*twins, *range(len(data.header))]
-            for ours in self._our_keys(alike, with_names=not self._counts_rows(j)):
+            alike = twins if self._holds_row_numbers(j) else [*twins, *range(len(data.header))]
+            for ours in self._our_keys(alike, with_names=not self._holds_row_numbers(j)):
                 rows = [theirs.get(canonical(ours[row]), -1) for row in present]
                 if -1 not in rows and len(set(rows)) == len(rows):
                     yield Match(np.array(rows), self._table.header[j] or "the first column")
@@ -153,7 +168,7 @@ class Matcher:
                 return order[present] if self._size == len(self._points) else order
         return None
 
-    def _counts_rows(self, column: int) -> bool:
+    def _holds_row_numbers(self, column: int) -> bool:
         name = self._table.header[column]
         plain = _ROW_NUMBERS.fullmatch(name) or ID.fullmatch(name)
         return bool(plain) and self._row_numbers(column) is not None
@@ -161,7 +176,7 @@ class Matcher:
     def _by_row_numbers(self, columns: list[int]) -> Iterator[Match]:
         header, index = self._table.header, self._our_index()
         for j in sorted(columns, key=lambda j: (header[j].casefold() != "point", not header[j])):
-            if self._counts_rows(j) and (rows := self._row_numbers(j)) is not None:
+            if self._holds_row_numbers(j) and (rows := self._row_numbers(j)) is not None:
                 if header[j] and any(
                     name.casefold() == header[j].casefold() for name in self._data.header
                 ):
@@ -176,8 +191,8 @@ class Matcher:
             np.array([theirs[name] for name in index]) if theirs.keys() == set(index) else otherwise
         )
 
-    def _names_rows(self, column: int) -> bool:
-        """Whether it says which row is which, so that going by position would ignore it."""
+    def _identifies_rows(self, column: int) -> bool:
+        """Whether a column tells the rows apart, so that matching by position would ignore it."""
         name, cells = self._table.header[column], self._table.cells(column)
         twins = [k for k, title in enumerate(self._data.header) if name and title == name]
         if twins:
@@ -191,7 +206,7 @@ class Matcher:
         ):
             return False
         measured = column in self._table.numeric and any("." in cell for cell in cells)
-        unique = len(set(cells)) == len(cells) > 2 and not self._is_tally(column)
+        unique = len(set(cells)) == len(cells) > 2 and not self._is_statistic(column)
         return (unique and not (measured and name)) or bool(re.fullmatch("(?i)id|name", name))
 
 

@@ -29,6 +29,8 @@ _TO_PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". 
 
 
 class BadCell(Exception):
+    """A cell that is no number. The table catches it and names the line in an InputError."""
+
     def __init__(self, row: int, cell: str, fault: str) -> None:
         super().__init__(f"{cell[:40]!r} {fault}")
         self.row = row

@@ -9,6 +9,7 @@ from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.settings.errors import InputError
 
 SINGLE_PRECISION, MOST_CANDIDATES = 2e-7, 20
+"""The relative error of a float32, and the most rows that may fit one point on average."""
 
 
 def _rounding(values: Floats) -> Floats:
@@ -26,7 +27,7 @@ def _rounding(values: Floats) -> Floats:
 
 
 class Places:
-    """Our points, and the same number of theirs."""
+    """Pairs our points with as many rows of theirs by coordinates, for `Matcher`."""
 
     def __init__(self, ours: Floats, theirs: Floats) -> None:
         self._ours, self._theirs = ours, theirs

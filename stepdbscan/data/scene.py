@@ -25,6 +25,8 @@ OWN_KEYS = (*DATA_KEYS, "format", "teaches", "data_seed", "shuffle", "axes", "vs
 
 @dataclass(frozen=True)
 class Scene:
+    """The contents of a scene file: its data or the path to it, its options and its wording."""
+
     data: Table | Path
     options: Options
     wording: Mapping[str, str] = field(default_factory=dict)
@@ -62,7 +64,7 @@ def scene_of(document: dict[str, Any], folder: Path, defaults: Options) -> Scene
 
 
 def refuse_code(table: Mapping[str, Any]) -> None:
-    """Scenes are passed around, so one can name only what is built in."""
+    """Refuse an algorithm given as a file. Scenes get shared, so opening one must run no code."""
     if not re.fullmatch(r"[\w -]*", str(table.get("algorithm", ""))):
         message = (
             "A scene never runs code. Name a built-in algorithm, and give yours outside the file: "

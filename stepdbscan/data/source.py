@@ -23,6 +23,8 @@ from stepdbscan.settings.options import Options
 
 @dataclass(frozen=True)
 class Source:
+    """The data and all that a scene says about it. Every `Setup` is made from one, and options."""
+
     table: Table
     name: str = "dbscan"
     title: str | None = None

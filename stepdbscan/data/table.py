@@ -16,6 +16,8 @@ Record = tuple[int, Row]
 
 
 class Table(ABC):
+    """Columns of data, whatever file or object they came from. `extract_points` reads it."""
+
     header: list[str]
     """One name a column; empty where it has none."""
     numeric: list[int]
@@ -77,6 +79,8 @@ class CellTable(Table):
 
 
 class ArrayTable(Table):
+    """A table of data that is already in memory, so its numbers need no parsing."""
+
     def __init__(self, header: list[str], columns: list[np.ndarray]) -> None:
         self.header, self._columns = header, columns
         self.numeric = [j for j, column in enumerate(columns) if column.dtype.kind in "iufb"]

@@ -24,6 +24,8 @@ class _Stored(str):
 
 
 class SheetTable(CellTable):
+    """One sheet of a workbook, in which a cell may hold a number or text."""
+
     def __init__(self, records: list[Record], options: Options) -> None:
         block = find_block(records[:SAMPLE_ROWS], matrix=options.metric == "precomputed")
         body = block.body([record for record in records if record[0] >= block.first_line])

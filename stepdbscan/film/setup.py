@@ -12,7 +12,7 @@ from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family, wording_of
 from stepdbscan.render.house_style import theme_of
 from stepdbscan.settings.errors import InputError, notice
-from stepdbscan.settings.notices import Given
+from stepdbscan.settings.notices import GivenNotices
 from stepdbscan.settings.options import CLUSTERING, DATA, READING, Options
 from stepdbscan.space.index import Index, build_index
 from stepdbscan.space.neighbours import Space
@@ -38,13 +38,13 @@ class Setup:
         source: Source,
         options: Options,
         shared: tuple[Points, Index] | None = None,
-        given: Given | None = None,
+        given: GivenNotices | None = None,
     ) -> None:
         """`shared` is another setup's points and index, to save building them again.
 
         `given` records the notices so far. Setups that share one never repeat a notice.
         """
-        self.source, self.options, self.notices = source, options, given or Given()
+        self.source, self.options, self.notices = source, options, given or GivenNotices()
         with self.notices.only_new():
             self.points = shared[0] if shared else source.points(options)
             index = shared[1] if shared else build_index(self.points, options)

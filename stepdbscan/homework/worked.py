@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.analysis.digits import distance_text, full_text
+from stepdbscan.api.dbscan import dbscan_to_check
 from stepdbscan.export.paper.blocks import Block, Heading, Plot, Table, Tasks
 from stepdbscan.families.dbscan import events as ev
-from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.space.neighbours import TIE
@@ -28,10 +28,11 @@ OUTCOMES: dict[type, str] = {
 
 
 class Worked:
+    """One problem with its worked answer. `Exercise` takes its sheets and keys from these."""
+
     def __init__(self, setup: Setup, number: int | None) -> None:
         """`number` is the seed of a problem that was made up."""
-        assert isinstance(setup.algorithm, Dbscan)
-        self._setup, self._number, self._solution = setup, number, setup.algorithm.solution
+        self._setup, self._number, self._solution = setup, number, dbscan_to_check(setup).solution
         self._words, self._space = setup.words, self._solution.space
         self._rows: list[int] = self._solution.order.tolist()
 
@@ -117,7 +118,7 @@ class Worked:
         yield Heading(self._say("hoods"))
         yield Table(
             [self._say(each) for each in ("point", "hood", "count", "role")],
-            list(map(self._hood, self._rows)),
+            list(map(self._neighbourhood, self._rows)),
         )
         yield Heading(self._say("steps"))
         yield Table(
@@ -146,7 +147,7 @@ class Worked:
             ]
             yield Table(["", *(self._names([row]) for row in part)], cells, frozenset(near))
 
-    def _hood(self, point: int) -> list[str]:
+    def _neighbourhood(self, point: int) -> list[str]:
         near, role = self._space.neighbours(point).tolist(), self._setup.history.result.roles[point]
         return [
             self._names([point]),

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from stepdbscan.settings.advice import Advice
 
 
-class Given(logging.Filter):
+class GivenNotices(logging.Filter):
     """The notices that some work has given, so that doing it again repeats none of them."""
 
     def __init__(self) -> None:

@@ -16,6 +16,7 @@ def linked_groups(size: int, a: Ints, b: Ints) -> Ints:
 
 
 def graph_of(size: int, a: Ints, b: Ints, weights: Floats | None = None) -> Any:
+    """The links as a sparse matrix, for scipy's graph routines. No link is checked for repeats."""
     ends = a.astype(np.int32), b.astype(np.int32)
     links = coo_array((np.ones(len(a)) if weights is None else weights, ends), shape=(size, size))
     # Sorting each row in search of repeated links would take longer than using the graph.

@@ -31,11 +31,11 @@ def core_distances(space: Space, min_samples: int, points: Ints) -> Floats:
 
 
 def require_every_distance(space: Space) -> None:
-    """A sparse matrix lacks some, and so refuses to give a ruler."""
+    """Raise an InputError if the data is a sparse matrix, which lacks some distances."""
     space.ruler(space.points.present[:1])
 
 
 def typical(distances: Floats) -> float:
-    """A radius that most points' balls are near to, for a camera to frame."""
+    """The median of the distances that are finite and above 0, by which a camera frames balls."""
     usable = distances[np.isfinite(distances) & (distances > 0)]
     return float(np.median(usable)) if len(usable) else 1.0

@@ -1,7 +1,13 @@
 """Raw distance queries, by k-d tree or from a full matrix.
 
-Points here are numbered without the skipped rows, and `reach` is an exact inclusive radius.
-Everything else in the package asks `Space`, which adds the tie rule and the row numbers.
+A k-d tree can only measure Minkowski distances. So each `Metric` embeds the points in coordinates
+where its distance rises with a Minkowski one, and converts radii and distances between the two.
+`TreeIndex` does that for every named metric. `MatrixIndex` holds all the distances, for
+`precomputed` and for a function, and `SparseIndex` holds some of them. All three answer the same
+queries: `count`, `ball`, `pairs`, `distances` and `nearest`.
+
+Points here are numbered without the skipped rows, and `reach` is an exact inclusive radius. Most
+code should ask `Space`, which adds the tie rule and the row numbers.
 """
 
 import copy
@@ -22,7 +28,11 @@ from stepdbscan.space.metrics.base import Metric
 from stepdbscan.space.sparse import SparseIndex
 
 Pairs = tuple[Ints, Ints]
-BLOCK, SAMPLE = 48, 2000
+"""Two arrays of equal length, in which `a[i]` is paired with `b[i]`."""
+BLOCK = 48
+"""The number of points in each block of `TreeIndex.weigh`."""
+SAMPLE = 2000
+"""The size of the sample in which `TreeIndex.piles` looks for equal points."""
 
 
 def build_tree(coords: Floats) -> cKDTree:
@@ -31,6 +41,8 @@ def build_tree(coords: Floats) -> cKDTree:
 
 
 class TreeIndex:
+    """The index for a named metric: a k-d tree over the embedded points. `Space` queries it."""
+
     def __init__(self, coords: Floats, metric: Metric) -> None:
         self.metric = metric
         embedded = metric.embed(coords)
@@ -43,7 +55,7 @@ class TreeIndex:
         return build_tree(self.coords)
 
     def part(self, points: Ints) -> "TreeIndex":
-        """Some of the points, at the same distances."""
+        """An index of only these points, which keeps the distances between them."""
         part = copy.copy(self)
         vars(part).pop("piles", None)
         part.coords, part._tree = self.coords[points], build_tree(self.coords[points])
@@ -61,16 +73,22 @@ class TreeIndex:
         return radius
 
     def true_distances(self, tree_distances: Floats) -> Floats:
+        """Convert distances between `coords` back to the metric's own."""
         return self.metric.from_tree(np.ldexp(tree_distances, -self._shift))
 
     def count(self, points: Ints, reach: float) -> Ints:
+        """How many points are within reach of each of these, itself included."""
         centres, radius, p = self.coords[points], self.radius(reach), self.metric.p
         return np.asarray(
             self._tree.query_ball_point(centres, radius, p, return_length=True, workers=-1)
         )
 
     def weigh(self, weights: Floats, reach: float) -> Floats:
-        """The weight in each point's ball. Blocks that lie wholly inside it are added at once."""
+        """The total weight in each point's ball.
+
+        The points are split into blocks of near neighbours. A block that lies wholly inside a ball
+        is added at once, so only the blocks on the ball's rim are measured point by point.
+        """
         radius, p = self.radius(reach), self.metric.p
         blocks = np.array_split(self._tree.indices, len(weights) // BLOCK + 1)
         centres = np.array([self.coords[block].mean(axis=0) for block in blocks])
@@ -98,7 +116,7 @@ class TreeIndex:
         return found
 
     def ball(self, point: int, reach: float, crowded: bool) -> Ints:
-        """`crowded` says that the ball holds so many of the points that a scan beats the tree."""
+        """The points within reach, in order. If the ball is `crowded`, a scan beats the tree."""
         centre, radius = self.coords[point], self.radius(reach)
         if crowded:
             row = cdist(centre[None], self.coords, "minkowski", p=self.metric.p)[0]
@@ -109,6 +127,7 @@ class TreeIndex:
         )
 
     def pairs(self, reach: float) -> Pairs:
+        """Every two points that are within reach of each other, once."""
         found = self._tree.query_pairs(self.radius(reach), self.metric.p, output_type="ndarray")
         return found[:, 0], found[:, 1]
 
@@ -128,7 +147,7 @@ class TreeIndex:
     def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
         tree, kept = self._tree, None
         if self.piles is not None:
-            # A tree cannot part equal points, and no more of them can be needed than the last rank.
+            # A k-d tree is slow on equal points, so keep only as many of each as the last rank.
             kept = np.flatnonzero(self.piles[1] < max(ranks))
             tree = build_tree(self.coords[kept])
         distances, found = tree.query(self.coords[points], ranks, p=self.metric.p, workers=-1)
@@ -137,7 +156,10 @@ class TreeIndex:
 
     @cached_property
     def piles(self) -> tuple[Ints, Ints] | None:
-        """If many points are equal: each one's first equal, and how many equals come before it."""
+        """For each point, the first point equal to it and how many equal ones come before it.
+
+        It is None unless a sample shows large piles of equal points, which slow a k-d tree down.
+        """
         sample = self.coords[np.random.default_rng(0).permutation(len(self.coords))[:SAMPLE]]
         if len(self.coords) < SAMPLE or np.unique(sample, axis=0, return_counts=True)[1].max() < 8:
             return None
@@ -151,12 +173,12 @@ class TreeIndex:
         return first, before
 
     def tie_breaks(self, points: Ints, coords: Floats) -> Floats:
-        """Rows to sort points by that no shuffle changes, given their coordinates."""
+        """Keys by which to sort tied points, so that the row order cannot decide a tie."""
         return coords
 
 
 class MatrixIndex:
-    """For `precomputed` and for a callable metric. It has no coordinates and no ball to draw."""
+    """The index for `precomputed` or a function: all the distances, and no ball to draw."""
 
     metric = None
 
@@ -187,7 +209,7 @@ class MatrixIndex:
         return self.matrix[points[:, None], found], found
 
     def tie_breaks(self, points: Ints, coords: Floats) -> Floats:
-        """The columns of a distance matrix move with its rows; sorted, they do not."""
+        """A shuffle also reorders a distance matrix's columns, so each row is sorted first."""
         return np.sort(coords, axis=1) if coords.shape[1] == len(self.matrix) else coords
 
 
@@ -195,6 +217,7 @@ Index = TreeIndex | MatrixIndex | SparseIndex
 
 
 def build_index(points: Points, options: Options) -> Index:
+    """The kind of index that suits the points and the metric."""
     if points.graph is not None:
         return SparseIndex(points.graph)
     coords = points.coords[points.present]

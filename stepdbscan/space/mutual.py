@@ -1,7 +1,13 @@
 """The minimum spanning tree under mutual reachability, in memory that is linear in the points.
 
-An edge weighs the greatest of its length and its two ends' core distances. Here a point is its
+An edge weighs the greatest of its length and its two ends' core distances. HDBSCAN is built on this
+tree, and cutting it at a height gives DBSCAN's groups of cores at that eps. Here a point is its
 position among `rows`.
+
+Equal points are first reduced to one. Then Prim's method, which takes quadratic time, serves for
+few points or many dimensions. Otherwise `Forest` uses Boruvka's method with k-d trees: it lists
+each point's nearest neighbours once, and most groups find their lightest edge in those lists. A
+group searches further only if an edge that is not listed could be lighter.
 """
 
 import numpy as np
@@ -12,12 +18,18 @@ from stepdbscan.space.components import linked_groups
 from stepdbscan.space.index import TreeIndex, build_tree
 from stepdbscan.space.neighbours import Space
 
-FEW_POINTS, FEW_DIMENSIONS, LISTED = 1000, 10, 16
+FEW_POINTS = 1000
+"""Up to this many points, Prim's method is used."""
+FEW_DIMENSIONS = 10
+"""In more dimensions k-d trees are slow, so Prim's method is used there too."""
+LISTED = 16
+"""How many nearest neighbours `Forest` lists for each point."""
 Edges = tuple[Ints, Ints, Floats]
+"""The two ends of each edge, and its weight."""
 
 
 def require_spannable(space: Space, rows: Ints) -> None:
-    """Refuses what would take too long. It needs no core distances, so it can come before them."""
+    """Refuse input that would take too long. Call it before computing the core distances."""
     remedy = "Cluster a sample."
     limits.require(len(rows), limits.SPANNED_POINTS, "points for a spanning tree", remedy)
     if len(rows) > limits.QUADRATIC_POINTS and not _has_few_dimensions(space):
@@ -27,13 +39,13 @@ def require_spannable(space: Space, rows: Ints) -> None:
 
 
 def spanning_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
-    """Edges that hold such a tree. Those of equal weight may close a cycle."""
+    """Edges that contain a minimum spanning tree. Some of equal weight may close a cycle."""
     require_spannable(space, rows)
     if (piles := _piles(space, rows)) is None:
         return _distinct_edges(space, rows, cores)
     firsts, pile = piles
     a, b, weights = _distinct_edges(space, rows[firsts], cores[firsts])
-    # Equal points join at their core distance, which no edge of theirs can be under.
+    # Equal points are joined at their core distance, the least that their edges can weigh.
     rest = np.flatnonzero(firsts[pile] != np.arange(len(rows)))
     return np.r_[firsts[a], firsts[pile[rest]]], np.r_[firsts[b], rest], np.r_[weights, cores[rest]]
 
@@ -57,6 +69,7 @@ def _distinct_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
 
 
 def prim(space: Space, rows: Ints, cores: Floats) -> Edges:
+    """Grow one tree from point 0, always adding the point with the lightest edge to it."""
     measure, outside = space.ruler(rows), cores.copy()
     gaps, sources = np.full(len(rows), np.inf), np.zeros(len(rows), dtype=np.intp)
     weights, point = np.zeros(len(rows)), 0
@@ -77,24 +90,26 @@ class Forest:
         self._index, self._coords, self._cores = index, index.coords[slots], cores
         everyone = np.arange(len(slots))
         self._groups: Ints = everyone
-        self._near, self._weights, self._unlisted = self._search(everyone, everyone, LISTED)
+        self._near, self._weights, self._unlisted_bound = self._search(everyone, everyone, LISTED)
 
     def edges(self) -> Edges:
+        """Merge groups, round by round, until only one is left."""
         found, listing = [], np.arange(len(self._groups))
         while (count := int(self._groups.max()) + 1) > 1:
             groups = self._groups
             self._best = np.zeros(count, np.intp), np.zeros(count, np.intp), np.full(count, np.inf)
             leaves = groups[self._near[listing]] != groups[listing, None]
             listing, leaves = listing[leaves.any(axis=1)], leaves[leaves.any(axis=1)]
-            self._offer(
+            self._keep_lightest(
                 listing, self._near[listing], np.where(leaves, self._weights[listing], np.inf)
             )
-            # Most groups find it among their listed neighbours. The others wait while they can.
-            doubtful = np.flatnonzero(self._unlisted < self._best[2][groups])
+            # A group is sure of its lightest edge if no unlisted edge could be lighter. The others
+            # skip this round, unless so few are sure that a full search is worth its cost.
+            doubtful = np.flatnonzero(self._unlisted_bound < self._best[2][groups])
             sure = np.bincount(groups[doubtful], minlength=count) == 0
             if sure.mean() < 0.1:
                 sure = np.arange(count) != np.bincount(groups).argmax()
-                self._settle(doubtful[sure[groups[doubtful]]])
+                self._search_other_groups(doubtful[sure[groups[doubtful]]])
             a, b, weights = (each[sure] for each in self._best)
             found.append((a, b, weights))
             self._groups = linked_groups(count, groups[a], groups[b])[groups]
@@ -110,21 +125,27 @@ class Forest:
         rest = gaps[:, -1] if k < len(targets) else np.full(len(sources), np.inf)
         return near, np.maximum(gaps, self._cores[near]), rest
 
-    def _offer(self, sources: Ints, near: Ints, weights: Floats) -> None:
+    def _keep_lightest(self, sources: Ints, near: Ints, weights: Floats) -> None:
+        """Update each group's lightest known edge with these edges from its points."""
         (a, b, best), groups = self._best, self._groups[sources]
         lightest = np.arange(len(sources)), weights.argmin(axis=1)
         np.minimum.at(best, groups, weights[lightest])
         won = weights[lightest] == best[groups]
         a[groups[won]], b[groups[won]] = sources[won], near[lightest][won]
 
-    def _settle(self, doubtful: Ints) -> None:
-        """Two groups differ in some bit of their numbers, so each bit is searched across."""
+    def _search_other_groups(self, doubtful: Ints) -> None:
+        """Find the lightest edge from these points to any other group.
+
+        A tree for each group would be too slow. But any two groups differ in some bit of their
+        numbers, so it is enough to split the groups by each bit in turn and search across the
+        split.
+        """
         groups, best = self._groups, self._best[2]
         for bit in range(int(groups.max()).bit_length()):
             for side in (groups >> bit & 1 == value for value in (0, 1)):
                 sources, k = doubtful[side[doubtful]], 1
-                sources = sources[self._unlisted[sources] < best[groups[sources]]]
+                sources = sources[self._unlisted_bound[sources] < best[groups[sources]]]
                 while len(sources):
                     near, weights, rest = self._search(sources, np.flatnonzero(~side), k)
-                    self._offer(sources, near, weights)
+                    self._keep_lightest(sources, near, weights)
                     sources, k = sources[rest < best[groups[sources]]], 8 * k

@@ -1,4 +1,14 @@
-"""Who is within eps of whom. The tie rule is defined here and nowhere else."""
+"""Who is within eps of whom. The tie rule is defined here and nowhere else.
+
+`Space` measures distances between rows. It hides the index (a k-d tree or a matrix), which leaves
+out skipped rows and so numbers the points differently: a point's number there is its "slot".
+`Space.at(eps)` adds a radius and gives `Neighbourhoods`. Two points are neighbours if their
+distance is at most `reach`, which is eps widened by `TIE`.
+
+`Neighbourhoods` estimates the number of neighbour pairs from a sample, and then works in one of two
+ways. If the pairs are few it lists them all once, and answers from that list. If they are many the
+list would grow quadratically, so `pairs` is None and each query goes to the index.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -16,9 +26,10 @@ TIE = 1e-9
 """Relative slack that makes floating point agree with arithmetic on paper."""
 
 HELD_PAIRS, HELD_PAIRS_PER_POINT = 500_000, 45
-"""Denser than this, cores and groups are found faster without a list of the pairs."""
+"""All pairs are listed if there are at most the first number, plus the second for each point. On
+denser data, cores and their groups are found faster without the list."""
 GRAPH_PAIRS_PER_POINT, MOST_GRAPH_PAIRS = 200, 20_000_000
-"""Growing clusters gains from the graph for longer, at about 16 bytes a pair."""
+"""The higher limits for `hold_graph`, whose caller needs every ball. A pair takes 16 bytes."""
 
 
 class Space:
@@ -32,7 +43,7 @@ class Space:
 
     @property
     def unit(self) -> str:
-        """Of distances, such as km. Most metrics have none."""
+        """The unit of distances, such as km. It is empty for most metrics."""
         return self.index.metric.unit if self.index.metric else ""
 
     def at(self, eps: float, slack: float = TIE) -> "Neighbourhoods":
@@ -51,24 +62,23 @@ class Space:
         return self.index.distances(self.slots[a], self.slots[b])
 
     def ruler(self, targets: Ints) -> Callable[[int], Floats]:
-        """A quick way to measure from one point after another to the same targets."""
+        """A function that gives the distances from any one point to all the `targets`."""
         if isinstance(self.index, SparseIndex):
             raise InputError("This algorithm needs every distance. Give a full matrix.")
         measure, slots = self.index.ruler(self.slots[targets]), self.slots
         return lambda point: measure(slots.item(point))
 
     def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
-        """Distance to, and row of, each point's nearest of each rank. Rank 1 is at distance 0."""
+        """The distance to, and row of, each point's k-th nearest point, for each k in `ranks`.
+
+        Rank 1 is the point itself, or one that is equal to it.
+        """
         distances, found = self.index.nearest(self.slots[points], ranks)
         return distances, self._rows[found]
 
 
 class Neighbourhoods(Space):
-    """A space with one radius, which says who is within it of whom.
-
-    Sparse data gets its whole neighbour graph at once, which is fastest. Where that would not be
-    linear in the points, each neighbourhood is looked up when it is asked for.
-    """
+    """A space with one radius. DBSCAN and its reports get every ball and count from here."""
 
     def __init__(self, points: Points, index: Index, eps: float, slack: float = TIE) -> None:
         super().__init__(points, index)
@@ -76,7 +86,7 @@ class Neighbourhoods(Space):
 
     @cached_property
     def _expected_pairs(self) -> float:
-        """From a sample; a small one first, so that hopeless input is refused quickly."""
+        """Estimate the number of pairs. A small sample comes first, to refuse huge input fast."""
         size = len(self._rows)
         if size**2 <= HELD_PAIRS:
             return size**2
@@ -141,7 +151,7 @@ class Neighbourhoods(Space):
 
     @cached_property
     def graph(self) -> tuple[list[int], Ints]:
-        """Where each row's neighbours start, and all of those, in ascending order."""
+        """All the neighbourhoods: those of row i are `targets[starts[i] : starts[i + 1]]`."""
         a, b = self.pairs or self._list_pairs()
         # Sorting (source, target) packed in one integer is several times faster than a CSR build.
         keys = np.concatenate([a, b, self._rows])

@@ -18,17 +18,20 @@ from stepdbscan.space.sparse import SparseIndex
 BALL_MARGIN = 0.11
 """The most room given to the balls of the outermost points, as a share of the data's size."""
 GRID_LINES = 25
+"""Whole-number data is drawn on a grid if it spans at most this many units."""
 
 
 @dataclass(frozen=True)
 class Plane:
+    """The data in two dimensions, as a picture shows it. Cameras and plots take places from here."""
+
     xy: Floats
     axes: tuple[str, ...]
     """Empty where the axes have no names."""
     kind: str = "flat"
     """flat, line, columns (two of more), components (PCA) or embedding (of a distance matrix)."""
     metric: Metric | None = None
-    """None where a drawn ball would lie."""
+    """The metric whose ball is drawn, or None where a ball would mislead."""
     project: Callable[[Floats], Floats] = np.asarray
     window: tuple[Floats, Floats] | None = None
     """The corners to show, wherever the points are."""

@@ -12,6 +12,8 @@ from stepdbscan.settings.errors import InputError
 
 
 class SparseIndex:
+    """The index for a sparse `precomputed` matrix. It answers the queries of `TreeIndex`."""
+
     metric = None
 
     def __init__(self, graph: Any) -> None:
@@ -34,7 +36,7 @@ class SparseIndex:
         return keys
 
     def _within(self, reach: float) -> Ints:
-        """A graph of nearest neighbours is one-sided, which matters only within eps."""
+        """The stored entries within reach. Each must be stored both ways; farther ones need not."""
         within = np.flatnonzero(self._lengths <= reach)
         for entry in within[self._back[within] > self._lengths[within] + 1e-6 * reach][:1]:
             raise InputError(

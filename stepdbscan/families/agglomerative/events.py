@@ -20,7 +20,7 @@ class GroupsJoined(Event):
 
 @dataclass(frozen=True, slots=True)
 class TreeCut(Event):
-    """`joins` lie under it."""
+    """The tree was cut at `height`, which leaves `joins` merges under the cut."""
 
     height: float
     joins: int

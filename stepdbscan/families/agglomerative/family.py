@@ -1,4 +1,4 @@
-"""Hierarchical clustering, set to work."""
+"""The family of hierarchical clustering: it builds the tree of merges, and then cuts it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 
 from stepdbscan.analysis.dendrogram import Dendrogram, by_first_row
+from stepdbscan.analysis.digits import shortest
 from stepdbscan.analysis.report import counted
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine import events as ev
@@ -21,14 +22,15 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.space.density import require_every_distance
 from stepdbscan.space.neighbours import Space
-from stepdbscan.story.digits import shortest
 from stepdbscan.story.wording import Words
 
 
 @dataclass(eq=False)
 class JoiningState(State):
+    """The labels after some events, and the merges made so far."""
+
     joins: int = 0
-    """How many are in force; the cut undoes those above it."""
+    """How many merges are in force. The cut undoes those above it."""
 
     def apply(self, event: ev.Event) -> None:
         if isinstance(event, GroupsJoined):
@@ -43,6 +45,8 @@ class JoiningState(State):
 
 
 class Agglomerative(Family):
+    """The algorithm `agglomerative`. Its tree is cut into k clusters, or at the height eps."""
+
     name, title, pseudocode = "agglomerative", "Hierarchical clustering", joining.PSEUDOCODE
     options = OPTIONS
     narrator = "stepdbscan.families.agglomerative.narration:JoiningNarrator"
@@ -79,12 +83,12 @@ class Agglomerative(Family):
 
     @cached_property
     def joins(self) -> int:
-        """How many lie under the cut."""
+        """How many merges lie under the cut."""
         return self.tree.size - self.k if self.k else self.tree.merges_within(self.height)
 
     @property
     def height(self) -> float:
-        """Of the cut. For k clusters it lies midway between two joins."""
+        """The height of the cut. For k clusters it lies midway between two merges."""
         if self.eps:
             return self.eps
         heights = np.r_[0, self.tree.heights, 1.1 * self.tree.heights.max(initial=0) or 1]
@@ -92,7 +96,7 @@ class Agglomerative(Family):
 
     @cached_property
     def shown_height(self) -> str | None:
-        """As an eps that gives these clusters. There is none if k parts joins of one height."""
+        """The height as an eps that gives these clusters, or None if no eps does."""
 
         def fits(height: float) -> bool:
             return self.tree.merges_within(height) == self.joins

@@ -19,6 +19,7 @@ PSEUDOCODE = {
 
 
 def agglomerate(groups: "Groups") -> Iterator[Event]:
+    """Run `PSEUDOCODE` until one group is left."""
     while len(groups) > 1:
         a, b, gap = groups.nearest_two()
         size = groups.join(a, b)
@@ -26,7 +27,7 @@ def agglomerate(groups: "Groups") -> Iterator[Event]:
 
 
 class Groups:
-    """The search for the nearest two is scipy's, so that ties fall as they do there."""
+    """The groups not yet joined. It replays scipy's merges, so ties fall as they do in scipy."""
 
     def __init__(self, space: Space, rows: Ints, tree: Dendrogram) -> None:
         self._space, self._rows, self._tree = space, rows, tree

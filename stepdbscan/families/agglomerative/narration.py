@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from stepdbscan.analysis.digits import on_its_side
 from stepdbscan.data.arrays import Bools
 from stepdbscan.engine import events as ev
 from stepdbscan.engine.algorithm import Algorithm
@@ -13,7 +14,6 @@ from stepdbscan.families.agglomerative.events import GroupsJoined, TreeCut
 from stepdbscan.families.agglomerative.family import Agglomerative
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.causes import set_alike, steering
-from stepdbscan.story.digits import shortest
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.phased import PhasedNarrator, short
 
@@ -94,7 +94,7 @@ class JoiningNarrator(PhasedNarrator[Agglomerative]):
     def _shown(self, gap: float) -> str:
         """Rounding must not take it to the other side of the cut."""
         cut = float(self.algorithm.shown_height or np.inf) * (1 + TIE)
-        return shortest(gap, lambda shown: (shown <= cut) == (gap <= cut))
+        return on_its_side(gap, cut)
 
     def _span(self, event: GroupsJoined) -> float:
         """The distance between a far point of each group."""

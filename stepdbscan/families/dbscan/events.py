@@ -10,7 +10,7 @@ from stepdbscan.engine.events import PointVisited as PointVisited
 
 @dataclass(frozen=True, slots=True)
 class NeighboursCounted(Event):
-    """`count` includes the point itself. With weights it is their sum."""
+    """The ball of `point` was counted, itself included. With weights, `count` is their sum."""
 
     point: int
     count: float
@@ -19,6 +19,8 @@ class NeighboursCounted(Event):
 
 @dataclass(frozen=True, slots=True)
 class ClusterOpened(Event):
+    """A new cluster began at the core `point`."""
+
     point: int
     cluster: int
     line: str = ""
@@ -26,7 +28,7 @@ class ClusterOpened(Event):
 
 @dataclass(frozen=True, slots=True)
 class CoreMarked(Event):
-    """`cluster` is -1 where an algorithm marks cores before it groups them."""
+    """`point` was found to be a core. `cluster` is -1 if cores are grouped only later."""
 
     point: int
     cluster: int
@@ -44,6 +46,8 @@ class CoreJoined(Event):
 
 @dataclass(frozen=True, slots=True)
 class PointEnqueued(Event):
+    """`core` reached `point`, which now waits in the queue of `cluster`."""
+
     point: int
     cluster: int
     core: int
@@ -52,6 +56,8 @@ class PointEnqueued(Event):
 
 @dataclass(frozen=True, slots=True)
 class BorderAssigned(Event):
+    """`point` joined `cluster` as a border point, because it is within eps of `core`."""
+
     point: int
     cluster: int
     core: int

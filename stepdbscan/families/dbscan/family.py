@@ -24,6 +24,12 @@ from stepdbscan.story.wording import Words
 
 
 class Dbscan(Family, ABC):
+    """The base class of the three built-in forms and of a user's own generator.
+
+    A subclass gives `pseudocode` and `events`. This class settles eps and the border rule, and
+    holds the `Solution` from which labels and reports come without running any events.
+    """
+
     options = OPTIONS
     narrator = "stepdbscan.families.dbscan.films.narration:DbscanNarrator"
     illustrator = "stepdbscan.families.dbscan.films.picture:DbscanIllustrator"

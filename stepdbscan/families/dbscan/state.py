@@ -13,10 +13,12 @@ from stepdbscan.families.dbscan import events as ev
 
 @dataclass(eq=False)
 class DbscanState(State):
+    """The roles and labels after some events, with what only DBSCAN's pictures need besides."""
+
     rivals: Ints = field(repr=False, kw_only=True)
     """For a contested point, another cluster that reached it."""
     absorbed_by: Ints = field(repr=False, kw_only=True)
-    """While cores are linked: for a group that is no more, the group that took it in."""
+    """For each group of cores that was merged away, the group that took it in."""
     cluster: int | None = None
     """The cluster that is open."""
 

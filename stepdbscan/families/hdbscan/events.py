@@ -17,7 +17,7 @@ class EdgeAdded(Event):
 
 @dataclass(frozen=True, slots=True)
 class EdgesCut(Event):
-    """Within a branch, every edge of the weight `level`. It cost the branch `lost` points."""
+    """Every edge of weight `level` in `branch` was cut, and `lost` points fell away from it."""
 
     branch: int
     level: float
@@ -27,6 +27,8 @@ class EdgesCut(Event):
 
 @dataclass(frozen=True, slots=True)
 class PointFell(Event):
+    """`point` left `branch` in a piece too small to be a cluster."""
+
     point: int
     branch: int
     line: str = ""
@@ -34,6 +36,8 @@ class PointFell(Event):
 
 @dataclass(frozen=True, slots=True)
 class BranchBorn(Event):
+    """`parent` split, and one of its large pieces became the new `branch`."""
+
     branch: int
     parent: int
     size: int

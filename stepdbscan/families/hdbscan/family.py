@@ -1,4 +1,4 @@
-"""HDBSCAN, set to work."""
+"""The HDBSCAN family: it builds the spanning tree and the condensed tree that `stages` replays."""
 
 import math
 from collections.abc import Iterator
@@ -28,11 +28,13 @@ from stepdbscan.story.wording import Words
 
 @dataclass(eq=False)
 class HdbscanState(State):
+    """The labels after some events, the height of the cut, and the branches seen so far."""
+
     level: float = math.inf
     """Edges of this weight or more are cut."""
     born: int = 1
     weighed: int = 0
-    """How many branches have been, counted from the youngest."""
+    """How many branches have had their stability compared, counted from the youngest."""
 
     def apply(self, event: Event) -> None:
         match event:
@@ -53,6 +55,8 @@ class HdbscanState(State):
 
 
 class Hdbscan(Family):
+    """The algorithm `hdbscan`. Its clusters are the most stable branches of the condensed tree."""
+
     name, title, pseudocode = "hdbscan", "HDBSCAN", PSEUDOCODE
     options = OPTIONS
     narrator = "stepdbscan.families.hdbscan.narration:HdbscanNarrator"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from stepdbscan.analysis.condensed import Branch
+from stepdbscan.analysis.digits import told_apart
 from stepdbscan.engine.algorithm import Algorithm, ball_eps
 from stepdbscan.engine.events import ClusterClosed, CoreMeasured, NoiseAssigned, PointAssigned
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.family import Hdbscan
 from stepdbscan.story.causes import set_alike
-from stepdbscan.story.digits import told_apart
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.phased import PhasedNarrator, short
 

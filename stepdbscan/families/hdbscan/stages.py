@@ -1,4 +1,4 @@
-"""HDBSCAN, of Campello, Moulavi and Sander (2013). `analysis.condensed` keeps the tree's books."""
+"""HDBSCAN, of Campello, Moulavi and Sander (2013), as events. `Condensed` does the computing."""
 
 import heapq
 from collections import defaultdict
@@ -20,18 +20,22 @@ PSEUDOCODE = {
 
 
 def hdbscan(rows: Ints, cores: Floats, ends: Ints, condensed: Condensed) -> Iterator[Event]:
+    """Run `PSEUDOCODE`. `cores` are the core distances, and `ends` the spanning tree's edges."""
     tree = condensed.tree
     for point, distance in zip(rows.tolist(), cores.tolist(), strict=True):
         yield CoreMeasured(point, distance, "measure")
     yield from span(rows[ends], tree.heights, int(rows[0]))
+
     for branch, turn in condensed.cuts:
         level, pieces = branch.losses[turn]
         fallen = [point for piece in pieces for point in rows[tree.leaves(piece)].tolist()]
         yield ev.EdgesCut(branch.number, level, len(fallen), "cut")
         for point in fallen:
             yield ev.PointFell(point, branch.number, "fall")
-        for child in branch.children if turn == len(branch.losses) - 1 else ():
-            yield ev.BranchBorn(child.number, branch.number, tree.sizes[child.node], "split")
+        if turn == len(branch.losses) - 1:
+            for child in branch.children:
+                yield ev.BranchBorn(child.number, branch.number, tree.sizes[child.node], "split")
+
     for branch in reversed(condensed.branches[1:]):
         yield ev.BranchWeighed(branch.number, branch.stability, branch.rival, branch.kept, "choose")
     for cluster, branch in enumerate(condensed.chosen()):

@@ -9,6 +9,8 @@ from stepdbscan.engine.events import PointAssigned as PointAssigned
 
 @dataclass(frozen=True, slots=True)
 class CentrePlaced(Event):
+    """The centre of `cluster` was put at its starting position."""
+
     cluster: int
     position: tuple[float, ...]
     line: str = ""
@@ -16,6 +18,8 @@ class CentrePlaced(Event):
 
 @dataclass(frozen=True, slots=True)
 class RoundStarted(Event):
+    """A round of assigning points and moving centres began. Rounds count from 1."""
+
     round: int
     line: str = ""
 

@@ -1,4 +1,4 @@
-"""k-means, set to work: its start, its state, and how it is shown."""
+"""The k-means family: its starting centres, its state, and how it is shown."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ Trail = tuple[tuple[float, ...], ...]
 
 @dataclass(eq=False)
 class MeansState(State):
+    """The labels after some events, and the path that each centre has taken."""
+
     trails: dict[int, Trail] = field(default_factory=dict, repr=False)
     """Every position that each centre has had."""
 
@@ -33,6 +35,8 @@ class MeansState(State):
 
 
 class KMeans(Family):
+    """The algorithm `kmeans`. It chooses the starting centres and runs `lloyd.kmeans`."""
+
     name, title, pseudocode = "kmeans", "k-means", PSEUDOCODE
     options = OPTIONS
     narrator = "stepdbscan.families.kmeans.narration:MeansNarrator"

@@ -1,4 +1,4 @@
-"""Lloyd's k-means, the foil: every point joins a cluster, and every cluster is convex."""
+"""Lloyd's k-means, the contrast to DBSCAN: there is no noise, and every cluster is convex."""
 
 import math
 from collections.abc import Iterator
@@ -21,13 +21,15 @@ MOST_ROUNDS = 300
 
 
 def kmeans(rows: Ints, coords: Floats, weights: Floats, centres: Floats) -> Iterator[ev.Event]:
+    """Run `PSEUDOCODE` from these centres. `coords[i]` is the place of the point `rows[i]`."""
     labels: Ints = np.full(len(rows), -1)
     for cluster, centre in enumerate(centres.tolist()):
         yield ev.CentrePlaced(cluster, tuple(centre), "place")
     for number in range(1, MOST_ROUNDS + 1):
         yield ev.RoundStarted(number, "repeat")
         nearest = squared_distances(coords, centres).argmin(axis=1)
-        changed, labels = np.flatnonzero(nearest != labels), nearest
+        changed = np.flatnonzero(nearest != labels)
+        labels = nearest
         for point, cluster in zip(rows[changed].tolist(), labels[changed].tolist(), strict=True):
             yield ev.PointAssigned(point, cluster, "assign")
         sizes = np.bincount(labels, minlength=len(centres)).tolist()
@@ -41,13 +43,13 @@ def kmeans(rows: Ints, coords: Floats, weights: Floats, centres: Floats) -> Iter
 
 
 def squared_distances(coords: Floats, centres: Floats) -> Floats:
-    """Up to a power of two, which keeps the squares of tiny values from underflowing."""
+    """From each point to each centre, all scaled alike so that tiny squares do not underflow."""
     shift = -math.frexp(max(coords.max(), -coords.min(), np.abs(centres).max()))[1]
     return cdist(np.ldexp(coords, shift), np.ldexp(centres, shift), "sqeuclidean")
 
 
 def means(coords: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
-    """As in scikit-learn, an empty cluster takes the point that is farthest from its centre."""
+    """The new centres. As in scikit-learn, an empty cluster takes the worst-fitting point."""
     k, labels, moved = len(centres), labels.copy(), centres.copy()
     empty = np.setdiff1d(np.arange(k), labels)
     if len(empty):

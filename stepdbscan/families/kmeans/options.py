@@ -1,4 +1,7 @@
-"""What steers k-means. A start holds k centres, so a new one of either outdates the other."""
+"""The options of k-means.
+
+Setting `k` clears `start`, and the reverse, because `start` lists exactly k centres.
+"""
 
 from collections.abc import Iterable
 from typing import Any

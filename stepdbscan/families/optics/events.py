@@ -7,7 +7,7 @@ from stepdbscan.engine.events import Event
 
 @dataclass(frozen=True, slots=True)
 class PointOrdered(Event):
-    """It took the next place. Where nothing had reached it, `source` is -1."""
+    """`point` took the next place in the plot. `source` reached it, or is -1 if none did."""
 
     point: int
     reachability: float
@@ -17,7 +17,7 @@ class PointOrdered(Event):
 
 @dataclass(frozen=True, slots=True)
 class QueueReordered(Event):
-    """`point` lowered so many others' reachability. `front` are the first few of the queue."""
+    """`point` lowered the reachability of `lowered` others. `front` is the head of the queue."""
 
     point: int
     lowered: int
@@ -28,4 +28,6 @@ class QueueReordered(Event):
 
 @dataclass(frozen=True, slots=True)
 class PlotFinished(Event):
+    """Every point has its bar, and the search for valleys begins."""
+
     line: str = ""

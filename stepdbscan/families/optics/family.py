@@ -1,4 +1,4 @@
-"""OPTICS, set to work."""
+"""The OPTICS family: it orders the points, and then finds clusters in the reachability plot."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from stepdbscan.analysis.digits import shortest
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine import events as ev
 from stepdbscan.engine.state import MEMBER, QUEUED, UNVISITED, Result, State
@@ -19,7 +20,6 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.space.density import core_distances, require_every_distance, typical
 from stepdbscan.space.neighbours import TIE, Space
-from stepdbscan.story.digits import shortest
 from stepdbscan.story.wording import Words
 
 USUAL_XI, FRONT, MANY_VALLEYS = 0.05, 8, 20
@@ -27,7 +27,7 @@ USUAL_XI, FRONT, MANY_VALLEYS = 0.05, 8, 20
 
 @dataclass(eq=False)
 class OpticsState(State):
-    """Its `queue` is only the front of the queue."""
+    """What OPTICS knows after some events. Its `queue` holds only the first few waiting points."""
 
     reached: int = 0
 
@@ -48,6 +48,8 @@ class OpticsState(State):
 
 
 class Optics(Family):
+    """The algorithm `optics`. Its clusters are the valleys found by xi, or those under eps."""
+
     name, title, pseudocode = "optics", "OPTICS", PSEUDOCODE
     options = OPTIONS
     narrator = "stepdbscan.families.optics.narration:OpticsNarrator"

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from stepdbscan.analysis.digits import on_its_side
 from stepdbscan.engine import events as ev
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.families.optics.events import PlotFinished, PointOrdered, QueueReordered
@@ -13,7 +14,6 @@ from stepdbscan.families.optics.family import Optics
 from stepdbscan.families.optics.ordering import EVENTS_A_POINT
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.causes import set_alike
-from stepdbscan.story.digits import shortest
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.phased import PhasedNarrator
 
@@ -55,7 +55,7 @@ class OpticsNarrator(PhasedNarrator[Optics]):
     def _shown(self, distance: float) -> str:
         """Rounding must not take it to the other side of the line."""
         line = float(self.algorithm.shown_eps) * (1 + TIE) if self.algorithm.eps else np.inf
-        return shortest(distance, lambda shown: (shown <= line) == (distance <= line))
+        return on_its_side(distance, line)
 
     def contrast(self, others: Sequence[Narrator[Algorithm]]) -> str:
         return self.words("compare_optics")

@@ -21,9 +21,11 @@ EVENTS_A_POINT = 4
 DECIMALS = 15
 """Rounding makes ties of distances that differ only by floating point."""
 UNREACHED = np.finfo(np.float64).max / 2
+"""The key of a point that nothing has reached. Infinity is kept for points that have left."""
 
 
 def optics(queue: "Queue", core_distances: Floats) -> Iterator[Event]:
+    """Run `PSEUDOCODE` until every point has its place in the plot."""
     while queue:
         p, reachability, source = queue.pop()
         yield PointVisited(p, "take")
@@ -35,7 +37,7 @@ def optics(queue: "Queue", core_distances: Floats) -> Iterator[Event]:
 
 
 class Queue:
-    """The points that have no place yet, by reachability and then by their order in `rows`."""
+    """The points not yet in the plot, by reachability and then by their order in `rows`."""
 
     def __init__(self, space: Space, rows: Ints, farthest: float, shown: int) -> None:
         self._space, self._farthest, self._shown, self._left = space, farthest, shown, len(rows)
@@ -50,6 +52,7 @@ class Queue:
         return self._left
 
     def pop(self) -> tuple[int, float, int]:
+        """Remove the most reachable point, and return it with its reachability and source."""
         if self._left < 0.9 * len(self._rows):
             left = self._keys < np.inf
             self._keep(self._rows[left], self._keys[left], self._sources[left])
@@ -59,7 +62,7 @@ class Queue:
         return self._rows.item(at), key if key < UNREACHED else np.inf, self._sources.item(at)
 
     def offer(self, source: int, core_distance: float) -> int:
-        """Only a strict gain counts. Returns how many points gained."""
+        """Lower each reachability that `source` strictly improves, and return how many it did."""
         if core_distance == np.inf:
             return 0
         distances = self._measure(source)
@@ -72,7 +75,7 @@ class Queue:
         return len(near)
 
     def front(self) -> tuple[int, tuple[int, ...]]:
-        """How many have been reached, and the first of them. Labels need neither."""
+        """How many waiting points have been reached, and the first few, for the picture."""
         if not self._shown:
             return 0, ()
         reached = np.flatnonzero(self._keys < UNREACHED)

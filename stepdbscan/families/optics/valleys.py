@@ -1,4 +1,4 @@
-"""The valleys of a reachability plot. Everything here is by place in the ordering."""
+"""The valleys of a reachability plot. Arrays here are indexed by place in the plot, not by row."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ def between_slopes(bars: Floats, sources: Ints, xi: float, min_samples: int) -> 
 
 @dataclass
 class Descent:
+    """A steep downward slope, which may turn out to be the left side of a valley."""
+
     first: int
     last: int
     highest_since: float = 0
@@ -35,13 +37,14 @@ class Slopes:
 
     def __init__(self, bars: Floats, sources: Ints, xi: float, min_samples: int) -> None:
         self._bars, self._sources = np.append(bars, np.inf), sources
-        self._rest, self._least = 1 - xi, min_samples
+        self._steep_ratio, self._min_samples = 1 - xi, min_samples
         with np.errstate(invalid="ignore", divide="ignore"):
             self._ratios = self._bars[:-1] / self._bars[1:]
 
     def valleys(self) -> Iterator[tuple[int, int]]:
+        """The first and last place of each valley: a steep descent, and later a steep rise."""
         bars, ratios = self._bars, self._ratios
-        falls, rises = ratios >= 1 / self._rest, ratios <= self._rest
+        falls, rises = ratios >= 1 / self._steep_ratio, ratios <= self._steep_ratio
         lower, higher, descents, done = ratios > 1, ratios < 1, list[Descent](), 0
         for place in np.flatnonzero(falls | rises).tolist():
             if place < done:
@@ -57,7 +60,7 @@ class Slopes:
 
     def _still_open(self, descents: list[Descent], peak: float) -> list[Descent]:
         """A peak that is nearly as high as a descent's top closes that descent."""
-        kept = [d for d in descents if np.inf > peak <= self._bars[d.first] * self._rest]
+        kept = [d for d in descents if np.inf > peak <= self._bars[d.first] * self._steep_ratio]
         for descent in kept:
             descent.highest_since = max(descent.highest_since, peak)
         return kept
@@ -68,24 +71,24 @@ class Slopes:
         for place in range(first, len(steep)):
             if steep[place]:
                 last = place
-            elif reverses[place] or place - last > self._least:
+            elif reverses[place] or place - last > self._min_samples:
                 break
         return last
 
     def _valley(self, descent: Descent, rise: int, last: int) -> Iterator[tuple[int, int]]:
         bars, first = self._bars, descent.first
         left, right = bars[first], bars[last + 1]
-        if right * self._rest < descent.highest_since:
+        if right * self._steep_ratio < descent.highest_since:
             return
         # The higher side is trimmed to the height of the lower.
-        if left * self._rest >= right:
+        if left * self._steep_ratio >= right:
             while first < descent.last and bars[first + 1] > right:
                 first += 1
-        elif right * self._rest >= left:
+        elif right * self._steep_ratio >= left:
             while last > rise and bars[last - 1] > left:
                 last -= 1
         # A point at the end that was reached from outside the valley does not belong to it.
         while first < last and bars[first] <= bars[last] and self._sources[last] < first:
             last -= 1
-        if first < last >= rise and last - first + 1 >= self._least:
+        if first < last >= rise and last - first + 1 >= self._min_samples:
             yield first, last

@@ -29,9 +29,11 @@ class Metric(ABC):
         """The eps-ball around a point of the plane, as a polygon."""
 
     def to_tree(self, distance: float) -> float:
+        """Convert a distance of this metric to one between embedded coordinates."""
         return distance
 
     def from_tree(self, distances: Floats) -> Floats:
+        """The inverse of `to_tree`, for an array."""
         return distances
 
     def flatten(self, coords: Floats) -> Floats:

@@ -11,9 +11,12 @@ from stepdbscan.settings.options import Options
 from stepdbscan.space.metrics.base import OUTLINE_ANGLES, Metric
 
 THINNEST_BALL = 4
+"""A ball may be drawn this many times as long as it is wide before the axes are stretched."""
 
 
 class Minkowski(Metric):
+    """The p-norm of the difference between two points, after both are multiplied by `matrix`."""
+
     def __init__(self, p: float, matrix: Floats | None = None) -> None:
         self.p = p
         self.matrix = matrix
@@ -40,6 +43,8 @@ class Minkowski(Metric):
 
 
 class SquaredEuclidean(Minkowski):
+    """Euclidean distance, with eps and all reported distances squared."""
+
     def to_tree(self, distance: float) -> float:
         return math.sqrt(distance)
 

@@ -28,6 +28,12 @@ PSEUDOCODE = {
 def classic(
     points: list[int], neighbours: Query, min_samples: float, queue: Frontier, takes_borders: bool
 ) -> Iterator[ev.Event]:
+    """Run `PSEUDOCODE`. The last argument of each event is the key of its line.
+
+    `takes_borders` is False under the border rules `nearest` and `none`, where a growing cluster
+    takes only cores.
+    """
+    # A point has a label once it has been visited. NO_CLUSTER means noise, for now.
     label: dict[int, int] = {}
     cluster = size = -1
 
@@ -41,9 +47,11 @@ def classic(
                 queue.append((q, core))
                 yield ev.PointEnqueued(q, cluster, core, "enqueue")
         for q in reached:
-            if q in label and label[q] != NO_CLUSTER:
+            if q not in label:
+                continue
+            if label[q] != NO_CLUSTER:
                 yield ev.BorderContested(q, cluster, core, label[q], "taken")
-            elif q in label and takes_borders:
+            elif takes_borders:
                 label[q], size = cluster, size + 1
                 yield ev.NoiseReclaimed(q, cluster, core, "reclaim")
 
@@ -77,6 +85,8 @@ def classic(
 
 
 class Classic(Dbscan):
+    """The algorithm `classic`, which is the default."""
+
     name, title, pseudocode = "classic", "DBSCAN", PSEUDOCODE
     phases = ("attach",)
     decides_on_visit = True

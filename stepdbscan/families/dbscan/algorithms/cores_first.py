@@ -26,9 +26,11 @@ PSEUDOCODE = {
 def cores_first(
     points: list[int], neighbours: Query, min_samples: float, queue: Frontier, takes_borders: bool
 ) -> Iterator[ev.Event]:
+    """Run `PSEUDOCODE` up to "close". The last argument of each event is the key of its line."""
     cores = yield from mark_cores(points, neighbours, min_samples)
     label: dict[int, int] = {}
-    cluster, enqueue = -1, "enqueue" if takes_borders else "enqueue_cores"
+    cluster = -1
+    enqueue_line = "enqueue" if takes_borders else "enqueue_cores"
 
     def grow(core: int) -> Iterator[ev.Event]:
         yield ev.CoreJoined(core, cluster, "join")
@@ -36,7 +38,7 @@ def cores_first(
         for q in reached:
             if q not in label and (takes_borders or q in cores):
                 queue.append((q, core))
-                yield ev.PointEnqueued(q, cluster, core, enqueue)
+                yield ev.PointEnqueued(q, cluster, core, enqueue_line)
         for q in reached:
             if q in label:
                 yield ev.BorderContested(q, cluster, core, label[q], "taken")
@@ -60,6 +62,8 @@ def cores_first(
 
 
 class CoresFirst(Dbscan):
+    """The algorithm `cores-first`. It adds the last two lines to the generator above."""
+
     name, title, pseudocode = "cores-first", "DBSCAN, cores first", PSEUDOCODE
     phases = ("seed", "attach", "noise")
     lines_by_rule = {

@@ -22,6 +22,8 @@ PSEUDOCODE = {
 
 
 class Graph(Dbscan):
+    """The algorithm `graph`. It has no queue: it merges groups of cores, then attaches the rest."""
+
     name, title, pseudocode = "graph", "DBSCAN as a graph", PSEUDOCODE
     phases = ("pick", "number", "rest", "close")
     lines_by_rule = {"attach": ("nearest",), "earliest": ("first",)}
@@ -31,7 +33,9 @@ class Graph(Dbscan):
         points, neighbours, min_samples, *_ = self.arguments()
         marked = yield from mark_cores(points, neighbours, min_samples)
         cores = [p for p in points if p in marked]
-        group_of, links = {c: [c] for c in cores}, self._joining_links(cores)
+        # Each group is one list that its cores share, and is named by its first core.
+        group_of = {c: [c] for c in cores}
+        links = self._joining_links(cores)
         for c in cores:
             yield ev.PointVisited(c, "pick")
             for other in links.get(c, ()):
@@ -41,22 +45,24 @@ class Graph(Dbscan):
                 for member in absorbed:
                     group_of[member] = kept
                 yield ev.CoresLinked(c, other, kept[0], absorbed[0], "merge")
+
         for cluster, leader in enumerate(dict.fromkeys(group_of[c][0] for c in cores)):
             yield ev.ClusterOpened(leader, cluster, "number")
             for c in group_of[leader]:
                 yield ev.CoreJoined(c, cluster, "number")
+
         line = "earliest" if self.border == "first" else "attach"
         for b, events in attach_borders(self.solution, ev.BorderAssigned, line):
             yield ev.PointVisited(b, "rest")
             yield from events or [ev.NoiseAssigned(b, "noise")]
+
         for cluster, size in enumerate(self.solution.sizes.tolist()):
             yield ev.ClusterClosed(cluster, size, "close")
 
     def _joining_links(self, cores: list[int]) -> dict[int, list[int]]:
         """For each core, the cores in N(c) that are in another group when it comes to them."""
         links: dict[int, list[int]] = {}
-        for c, other in zip(
-            *(ends.tolist() for ends in spanning_links(self.space, cores)), strict=True
-        ):
+        starts, ends = spanning_links(self.space, cores)
+        for c, other in zip(starts.tolist(), ends.tolist(), strict=True):
             links.setdefault(c, []).append(other)
         return links

@@ -11,6 +11,7 @@ from stepdbscan.families.dbscan.facts.solution import Solution
 def mark_cores(
     points: list[int], neighbours: Query, min_samples: float
 ) -> Generator[ev.Event, None, set[int]]:
+    """Count each point's neighbours, mark the cores, and return the set of them."""
     cores = set()
     for p in points:
         yield ev.PointVisited(p, "scan")

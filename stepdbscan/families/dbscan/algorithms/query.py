@@ -26,7 +26,11 @@ class Neighbourhood:
 
 
 class Query:
-    """Filtering in numpy keeps the algorithms' loops linear, however dense the data."""
+    """The function N(p) of the pseudocode, which the generators call as `neighbours(p)`.
+
+    It remembers which points the current cluster has met, and filters them out in numpy. So the
+    generators' Python loops stay linear in the points, however dense the data.
+    """
 
     def __init__(self, structure: Structure) -> None:
         space = structure.space
@@ -44,6 +48,7 @@ class Query:
         return Neighbourhood(self.counts[point], point, self)
 
     def new_to(self, cluster: int, core: int) -> list[int]:
+        """The neighbours of `core` that no earlier core of this cluster has reached."""
         unmet = self._unmet
         if cluster != self._cluster:
             # Only the points that are not cores can be met again, by a later cluster.

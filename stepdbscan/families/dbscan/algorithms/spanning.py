@@ -14,7 +14,7 @@ BATCH = 1_000_000
 
 
 def spanning_links(space: Neighbourhoods, members: list[int]) -> Pairs:
-    """Each member in turn, to its member neighbours in row order, if they are not yet joined.
+    """The links that merge two groups, as each member in turn links to its neighbours.
 
     That is Kruskal's algorithm with the turn as the weight, so scipy can do it in bulk.
     """

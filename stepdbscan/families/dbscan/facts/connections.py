@@ -11,6 +11,7 @@ from stepdbscan.space.index import Pairs, TreeIndex, build_tree
 from stepdbscan.space.neighbours import Neighbourhoods
 
 FIRST_LINKS = 8
+"""How many nearest neighbours each point is linked to in the first pass of `dense_groups`."""
 
 
 def breadth_first(space: Neighbourhoods, seeds: Ints, members: Bools) -> Ints:
@@ -20,7 +21,8 @@ def breadth_first(space: Neighbourhoods, seeds: Ints, members: Bools) -> Ints:
     """
     starts, targets = space.graph
     size, inside = len(space), members[targets]
-    # Links to other points are bent back to an extra node, from which the search starts.
+    # The search starts at an extra node that links to the seeds. Links to points that are not
+    # members are redirected to that node, so the search never follows them.
     ends = np.r_[np.where(inside, targets, size), seeds].astype(np.int32)
     rows = np.array([*starts, len(ends)], dtype=np.int32)
     graph = csr_array((np.ones(len(ends)), ends, rows), shape=(size + 1, size + 1))

@@ -35,6 +35,7 @@ def is_plain(solution: Solution) -> bool:
 
 
 def margins(solution: Solution) -> Margins:
+    """Bound the rounding error of a distance near eps, for each way to compute it."""
     metric, eps = solution.space.index.metric, solution.space.eps
     if metric is None:
         return Margins(2 * TIE, 2 * TIE, 4 * SINGLE, 4 * SINGLE)

@@ -1,6 +1,12 @@
 """What HDBSCAN makes of the data, and the eps at which DBSCAN comes closest to that.
 
-The knee cannot see whether clusters touch; a tree of all the values of eps can.
+The knee of the k-distance curve cannot show whether clusters touch, so `Tuning` has its first guess
+checked here. One spanning tree gives both HDBSCAN's clusters and DBSCAN's at every eps. A range of
+eps is scored against HDBSCAN's clusters by the adjusted Rand index, and the first guess is replaced
+only if another eps scores clearly better.
+
+Large data is sampled. A sample is sparser and needs a larger eps, so each eps is converted to the
+one that makes the same share of the sample's points cores.
 """
 
 import math
@@ -18,18 +24,36 @@ from stepdbscan.space.mutual import FEW_DIMENSIONS, spanning_edges
 from stepdbscan.space.neighbours import Space
 from stepdbscan.space.sparse import SparseIndex
 
-FEWEST_POINTS, SAMPLE, WIDE_SAMPLE, MOST_MIN_SAMPLES = 100, 10_000, 2_000, 200
+FEWEST_POINTS = 100
+"""Smaller data gets no second opinion."""
+SAMPLE = 10_000
+"""The most points that are used, in few dimensions."""
+WIDE_SAMPLE = 2_000
+"""The most points that are used, in many dimensions."""
+MOST_MIN_SAMPLES = 200
+"""Past this, listing each point's nearest neighbours would take too long."""
 SMALLEST = (0.02, 10), (0.08, 30)
 """Each size of cluster that is tried: its least share of the points, and its fewest points."""
 SMOOTHING, DISTINCT = 10, 2
 """A second min_samples to try, and how many times its median core distance a cluster's gap to the
 others must be."""
-CANDIDATES, WORTHWHILE, AS_GOOD, FOUND = 48, 0.08, 0.01, 0.6
+CANDIDATES = 48
+"""How many values of eps are tried."""
+WORTHWHILE = 0.08
+"""By how much another eps must outscore the first guess to replace it."""
+AS_GOOD = 0.01
+"""Scores this near to the best count as equal, and the middle one of those is taken."""
+FOUND = 0.6
+"""The Jaccard index from which a cluster counts as found."""
 
 
 class SecondOpinion:
-    """Large data is sampled, and a sample's eps carries over by the share of the points that it
-    makes cores."""
+    """The verdict on a first guess at eps, for `Tuning`.
+
+    `eps` is the guess or a better one, `clusters` is how many HDBSCAN finds, and `serves` says
+    whether any one eps finds them all. On data that is too small, weighted or sparse, the guess
+    stands.
+    """
 
     def __init__(self, space: Space, min_samples: int, distances: Floats, first: float) -> None:
         """`distances` are the core distances, by row. `first` is the eps to be checked."""
@@ -40,8 +64,8 @@ class SecondOpinion:
             self._judge(_sampled(space, distances), min_samples, np.sort(distances))
 
     def _judge(self, space: Space, min_samples: int, curve: Floats) -> None:
-        tree = _Tree(space, min_samples)
-        trees = [tree] if min_samples >= SMOOTHING else [_Tree(space, SMOOTHING), tree]
+        tree = _Hierarchy(space, min_samples)
+        trees = [tree] if min_samples >= SMOOTHING else [_Hierarchy(space, SMOOTHING), tree]
         # Smoothing steadies the clusters, but it can close a narrow gap.
         opinions = [opinion for each in trees for opinion in each.opinions()]
         if not opinions:
@@ -49,7 +73,9 @@ class SecondOpinion:
         _, reference = max(opinions, key=itemgetter(0))
         low = float(np.quantile(curve, 0.25)) or self.eps / 4
         radii = np.r_[self.eps, np.geomspace(low, max(curve[-1], 2 * self.eps), CANDIDATES)]
-        tried = radii if len(tree.cores) == len(curve) else _carried(radii, curve, tree.cores)
+        tried = (
+            radii if len(tree.cores) == len(curve) else _radii_for_sample(radii, curve, tree.cores)
+        )
         tables = [_overlaps(reference, tree.dbscan_labels(eps)) for eps in tried]
         scores = np.array(list(map(_adjusted_rand, tables)))
         if scores.max() > scores[0] + WORTHWHILE:
@@ -59,14 +85,17 @@ class SecondOpinion:
         self.serves = max(map(_worst_match, tables)) >= FOUND
 
 
-def _carried(radii: Floats, curve: Floats, sample: Floats) -> Floats:
-    """The radii that make as large a share of the sample cores. Past the top, in proportion."""
+def _radii_for_sample(radii: Floats, curve: Floats, sample: Floats) -> Floats:
+    """For each radius, the one that makes the same share of the sample's points cores.
+
+    Past the largest core distance all points are cores, and the radii grow in proportion.
+    """
     carried: Floats = np.quantile(sample, np.searchsorted(curve, radii, "right") / len(curve))
     return carried * np.maximum(radii / (curve[-1] or 1), 1)
 
 
 def _sampled(space: Space, distances: Floats) -> Space:
-    """Evenly along the sorted curve, so that the order of the rows does not matter."""
+    """A sample taken evenly along the sorted core distances, so the row order has no effect."""
     index = space.index
     if not isinstance(index, TreeIndex):
         return space
@@ -78,8 +107,8 @@ def _sampled(space: Space, distances: Floats) -> Space:
     return Space(Points(part.coords), part)
 
 
-class _Tree:
-    """DBSCAN at every eps."""
+class _Hierarchy:
+    """The tree of mutual reachability, which gives HDBSCAN's labels and DBSCAN's at any eps."""
 
     def __init__(self, space: Space, min_samples: int) -> None:
         rows = space.points.present
@@ -95,9 +124,10 @@ class _Tree:
         return np.where(self._joins_at <= eps, groups[self._joins], -1)
 
     def opinions(self) -> Iterator[tuple[int, Ints]]:
-        """HDBSCAN's labels, with a point for each distinct cluster and one off for each other.
+        """HDBSCAN's labels for each size in `SMALLEST`, each with a score.
 
-        It would split even one blob, so labels with no distinct cluster are no opinion.
+        The score is the number of distinct clusters less the number of others. HDBSCAN splits even
+        a single blob, so labels with no distinct cluster are left out.
         """
         tree = self._tree
         for share, members in SMALLEST:

@@ -15,6 +15,8 @@ from stepdbscan.space.neighbours import Neighbourhoods
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    """One DBSCAN problem and its answer, computed on demand. Every report starts from one."""
+
     space: Neighbourhoods
     options: Options
     order: Ints
@@ -38,6 +40,7 @@ class Solution:
 
     @cached_property
     def codes(self) -> Ints:
+        """Each row's role, as a code of `engine.state`."""
         roles = np.where(self.structure.core, CORE, np.where(self.labels >= 0, BORDER, NOISE))
         codes = np.full(len(roles), SKIPPED, dtype=np.int8)
         codes[self.points.present] = roles[self.points.present]

@@ -11,7 +11,10 @@ from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 
 class Structure:
-    """Cores, their groups, and which cores reach each other point. It needs no events."""
+    """The cores, their groups, and the cores that reach each other point.
+
+    It is computed in bulk, without events. Labels and reports are derived from it.
+    """
 
     def __init__(self, space: Neighbourhoods, min_samples: int) -> None:
         self.space, self.min_samples = space, min_samples
@@ -68,6 +71,7 @@ class Structure:
         return np.argsort(np.argsort(first))
 
     def labels(self, order: Ints, border: str = "first") -> Ints:
+        """DBSCAN's labels for a visiting order and a border rule."""
         labels = np.append(self.numbering(order), -1)[self.group]
         points, cores = self.attachments(labels, border)
         labels[points] = labels[cores]
@@ -109,7 +113,7 @@ class Structure:
         return points[chosen], cores[chosen]
 
     def ranks(self, labels: Ints) -> Ints:
-        """A place for each cluster that follows its cores, not its label: most cores first."""
+        """Rank the clusters by their number of cores, in a way that no row order changes."""
         cores = np.flatnonzero(self.core)
         corner = np.full(self.group_count, len(cores))
         np.minimum.at(corner, labels[cores], self._rank_by_place(cores))
@@ -123,5 +127,5 @@ class Structure:
 
 
 def _first_of_each(keys: Ints, preference: Ints) -> Ints:
-    """`preference` sorts by key first."""
+    """The most preferred index for each key. `preference` lists indices, sorted by key first."""
     return np.asarray(preference[np.diff(keys[preference], prepend=-1) != 0])

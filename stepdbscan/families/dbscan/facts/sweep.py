@@ -17,6 +17,8 @@ LOWEST, HIGHEST = 0.1, 2.5
 
 @dataclass(frozen=True)
 class Level:
+    """The clustering at one eps of a `Sweep`."""
+
     core: Bools
     labels: Ints
     """A cluster keeps its label from level to level; in a merge, the larger keeps it."""
@@ -26,6 +28,8 @@ class Level:
 
 
 class Sweep:
+    """DBSCAN at each eps in `radii`, for the film of `tune`. Levels are computed on demand."""
+
     def __init__(
         self, space: Space, tuning: Tuning, order: Ints | None = None, border: str = "first"
     ) -> None:
@@ -52,7 +56,11 @@ class Sweep:
         return (multiples <= 1) | (np.array(pairs) < limits.LISTED_PAIRS / 2)
 
     def level(self, index: int) -> Level:
-        """Labels are handed outwards from the suggested level, so seeking changes none."""
+        """The clustering at `radii[index]`.
+
+        Each level takes its cluster numbers from the next one towards the suggested eps, so they do
+        not depend on the order in which levels are asked for.
+        """
         if index not in self._levels:
             inner = self.level(index + (1 if index < self.suggested else -1))
             self._levels[index] = self._level(index, inner)

@@ -1,4 +1,13 @@
-"""Pairs at distance eps on paper, which other programs may put on either side of it."""
+"""Pairs at distance eps on paper, which other programs may put on either side of it.
+
+We count such a tie as within eps. Most ties change nothing, so `deciding_ties` clusters again
+without them, and keeps those whose loss changes a cluster. `borders` lists these.
+
+Every run also calls `safer_eps`, to warn that scikit-learn may give other labels. It must be fast,
+so it stops as soon as it can: when there is no tie, when floating point computes all the ties
+exactly, or when none of them decides a label. Otherwise it suggests a slightly larger eps that
+gives the same neighbours and is clear of every distance.
+"""
 
 from decimal import ROUND_FLOOR, Context
 
@@ -12,6 +21,7 @@ from stepdbscan.space.index import Pairs, TreeIndex
 from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 SLICE, PROBED = 1 << 14, 500
+"""How many pairs are measured at once, and how many points of large data are probed for ties."""
 FULLY_SEARCHED = 5_000
 """On more points than this, a second neighbour search would be felt, so only some are probed."""
 ONE_LEAF = 60
@@ -36,6 +46,7 @@ def deciding_ties(solution: Solution, ties: Pairs | None = None) -> list[tuple[i
 
 
 def _changed_clusters(before: Ints, after: Ints) -> Bools:
+    """For each cluster of `before`, whether `after` has no cluster of exactly its points."""
     inside = before >= 0
     image = np.full(before.max() + 1, -1)
     image[before[inside]] = after[inside]
@@ -46,7 +57,10 @@ def _changed_clusters(before: Ints, after: Ints) -> Bools:
 
 
 def ties_of(space: Neighbourhoods, among: Ints | None = None) -> Pairs:
-    """Each pair at eps once. Where the pairs are not held, only those with an end `among` some."""
+    """Each pair at distance eps, once.
+
+    On dense data, where the pairs are not listed, `among` limits the search to those rows' pairs.
+    """
     inner = space.eps * (1 - TIE)
     if space.pairs is not None:
         a, b = space.pairs
@@ -111,7 +125,7 @@ def tree_may_lose_ties(space: Neighbourhoods) -> bool:
 
 
 def safer_eps(solution: Solution) -> str | None:
-    """If a tie that others may miss decides a label: a short eps, just above, with no such tie."""
+    """A slightly larger eps to suggest if rounding could change a label, and otherwise None."""
     space, rows = solution.space, _probed(solution)
     ties = ties_of(space, rows)
     if not len(ties[0]):
@@ -137,7 +151,7 @@ def _probed(solution: Solution) -> Ints:
 
 
 def _strands_a_point(solution: Solution, ties: Pairs) -> bool:
-    """Whether some border point hangs by ties alone, which spares clustering a second time."""
+    """Whether some border point reaches cores only through ties, so that a tie surely decides."""
     (a, b), core, size = ties, solution.structure.core, len(solution.space)
     tied = np.bincount(np.r_[a[core[b]], b[core[a]]], minlength=size)
     held = np.bincount(solution.structure.touching[0], minlength=size)
@@ -145,7 +159,7 @@ def _strands_a_point(solution: Solution, ties: Pairs) -> bool:
 
 
 def _clear_eps(solution: Solution, rows: Ints) -> str:
-    """The shortest with the same neighbours as now, and no distance within rounding of it."""
+    """The larger eps of fewest digits that keeps these neighbours and is near no distance."""
     space = solution.space
     slots, errors = space.slots[rows], margins(solution)
     now = space.sizes[rows]

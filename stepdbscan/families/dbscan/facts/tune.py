@@ -19,8 +19,9 @@ NONE_SERVES = (
     "Try --algorithm hdbscan."
 )
 UNLIKE = 50
+"""A column that spreads this many times as far as another prompts the advice to scale."""
 MARGIN = 1.1
-"""At the knee itself, thin parts of a cluster still break off."""
+"""The first guess is this multiple of the knee, where thin parts of a cluster still break off."""
 SAG = 0.02
 """How far under its chord a curve must lie to have a knee, as a share of its height."""
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from stepdbscan.analysis.digits import telling, weight_text
+from stepdbscan.analysis.digits import shortest, weight_text
 from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some, some_points
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.families.dbscan.facts.solution import Solution
@@ -225,8 +225,8 @@ class Borders(Report):
 
 
 def _percent(chance: float) -> str:
-    """A chance that is neither nil nor sure must not look so."""
-    return telling(100 * chance, lambda shown: 0 < shown < 100, 1, "f") + "%"
+    """A percentage that is never rounded to 0 or 100 unless it is exactly that."""
+    return shortest(100 * chance, lambda shown: (0 < shown < 100) == (0 < chance < 1), 1, "f") + "%"
 
 
 def order_argument(solution: Solution, rows: Sequence[int]) -> str:

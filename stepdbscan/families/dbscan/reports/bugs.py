@@ -1,4 +1,13 @@
-"""The usual bugs, and the search for those that give a program's labels."""
+"""The usual bugs, and the search for those that give a program's labels.
+
+`variant.Rules` spells out each decision that DBSCAN makes, and a bug is a change to one of those
+rules. To test for a bug, `Suspect` runs DBSCAN with the changed rule and compares the result with
+the program's labels. Callers try single bugs first, then pairs and then triples, and report the
+smallest sets that match.
+
+A match shows that the bug would give these labels, and not that the program has it. On a few points
+many bugs give the same labels, so `BUGS` is in order of likelihood.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -19,14 +28,17 @@ from stepdbscan.space.index import build_index
 from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 SEARCHED = {2: range(5_001), 3: range(20, 301)}
-"""The numbers of points on which so many bugs at once are tried. On very few, three can explain
-anything. Past the first range, only the given order is tried."""
+"""For two and for three bugs at once, the numbers of points on which they are tried. More points
+take too long, and on very few, three bugs can explain anything. Past the first range, no other
+visiting order is tried either."""
 
 
 class Bug(NamedTuple):
+    """One entry of `BUGS`: what to tell the user, and how to reproduce the mistake."""
+
     explanation: str
     forms: Sequence[Mapping[str, Any]]
-    """The changes to the rules by which programs have it."""
+    """The ways in which programs make this mistake, each as changes to the fields of `Rules`."""
 
 
 BUGS = {
@@ -96,7 +108,7 @@ EXPLANATIONS = {
 
 
 def sets_of(size: int) -> Iterator[tuple[str, ...]]:
-    """Bugs that change different rules."""
+    """Each set of `size` bugs that can occur together, because they change different rules."""
     for names in combinations(BUGS, size):
         rules = [next(iter(BUGS[name].forms[0])) for name in names]
         if len(set(rules)) == size:
@@ -104,10 +116,10 @@ def sets_of(size: int) -> Iterator[tuple[str, ...]]:
 
 
 class Suspect:
-    """One run of a program, against which bugs are tried."""
+    """The labels from one run of a program. `check` and `grade` try bugs against them."""
 
     def __init__(self, theirs: Ints, solution: Solution) -> None:
-        """Their clusters are numbered in the order in which they were opened."""
+        """`theirs` must number the clusters in the order in which the program opened them."""
         self.theirs, self.solution = theirs, solution
         self._small = len(theirs) in SEARCHED[2]
         self._space, self._variant = cache(self._make_space), cache(self._make_variant)
@@ -118,6 +130,7 @@ class Suspect:
         return list(filter(self.has, sets_of(size))) if searched else []
 
     def has(self, names: Sequence[str]) -> bool:
+        """Whether DBSCAN with all these bugs, in any of their forms, gives their labels."""
         for forms in product(*(BUGS[name].forms for name in names)):
             rules = Rules(**{rule: value for form in forms for rule, value in form.items()})
             variant = self._variant(rules.power, rules.slack, rules.metric, rules.more)
@@ -158,7 +171,11 @@ class Suspect:
             return None
 
     def _orders(self, variant: Variant, rules: Rules) -> Iterator[Ints]:
-        """The given one. If seeds matter, a program that takes them from a set has its own."""
+        """The visiting orders to try.
+
+        Some bugs make the result depend on which core starts a cluster, and a program that takes
+        its seeds from a set has an order of its own. For those, two more orders are tried.
+        """
         yield (order := self.solution.order)
         if self._small and (rules.grows != "cores" or rules.labels_seed != "always"):
             yield order[::-1]
@@ -178,7 +195,7 @@ class Suspect:
             yield max(own, key=lambda core: members[variant.space.neighbours(core)].sum())
 
     def _agrees(self, ours: Ints, variant: Variant, rules: Rules) -> bool:
-        """Up to the numbering and, where clusters grow in full, to who gets a contested point."""
+        """Whether the labels match, apart from numbering and from legal choices of border."""
         theirs = self.theirs
         if ((theirs < 0) != (ours < 0)).any():
             return False

@@ -6,7 +6,10 @@ from stepdbscan.families.dbscan.facts.structure import Structure
 
 
 def offending(theirs: Ints, ours: Ints, structure: Structure, border: str) -> Bools:
-    """The points whose label no handing-out of the border points gives. Both use our numbers."""
+    """The points whose label is wrong however the contested border points are shared out.
+
+    `theirs` must already use the cluster numbers of `ours`.
+    """
     wrong: Bools = theirs != ours
     if border != "none":
         points, cores = structure.touching

@@ -1,7 +1,13 @@
 """How many different results the orders of the clusters give.
 
-A contest is the set of clusters that could take one point, and the earliest of them wins it. A
-result is a choice of winners that some order explains: an acyclic orientation of a hypergraph.
+A contest is the set of clusters that could take one point, and the one that starts first wins it.
+Contests are not independent: if A beats B and B beats C, then C cannot beat A. So a result is a
+choice of winners that some order explains (an acyclic orientation of a hypergraph).
+
+Only contests on a common cycle constrain each other. We call such a set a knot; the knots are the
+biconnected components of the graph of rivals. Each knot is counted by itself and the counts are
+multiplied. A small knot is counted exactly. For a large one, the count of a subset that has no
+cycle serves as a lower bound.
 """
 
 import math
@@ -63,7 +69,11 @@ def _depth_first(rivals: dict[int, set[int]]) -> tuple[dict[int, int], ...]:
 
 
 def _count_exactly(knot: list[Contest]) -> int:
-    """Inclusion and exclusion over the clusters that win every contest they are still in."""
+    """Count a knot's results by inclusion and exclusion.
+
+    In every result, some clusters win all their contests, and no two of those are rivals. Removing
+    their contests leaves a smaller problem of the same kind. Sets of clusters are bit masks here.
+    """
     bits = {cluster: 1 << i for i, cluster in enumerate(frozenset().union(*knot))}
 
     @cache
@@ -80,6 +90,7 @@ def _count_exactly(knot: list[Contest]) -> int:
 
 
 def _unrivalled_sets(contests: tuple[int, ...], bits: Iterable[int]) -> Iterator[int]:
+    """Each non-empty set of clusters in which no two share a contest."""
     found = [0]
     for bit in bits:
         rivals = 0
@@ -91,7 +102,7 @@ def _unrivalled_sets(contests: tuple[int, ...], bits: Iterable[int]) -> Iterator
 
 
 def _count_forest(knot: list[Contest]) -> int:
-    """Contests that close no cycle can each go any way."""
+    """A lower bound: keep only contests that close no cycle, since each can then go any way."""
     from scipy.cluster.hierarchy import DisjointSet
 
     trees, count = DisjointSet(frozenset().union(*knot)), 1

@@ -13,12 +13,13 @@ from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.space.neighbours import TIE
 
 ROWS = 256
+"""How many rows of distances are computed at once, which bounds the memory."""
 Test = Callable[[slice], Bools]
 """For some rows, which points are within eps of each."""
 
 
 def replays(theirs: Ints, solution: Solution) -> bool:
-    """Whether one of the ways gives these labels. The metric must be plain."""
+    """Whether one of the ways gives these labels. The solution must pass `is_plain`."""
     rows, weights = solution.points.present, solution.points.weights
     given = solution.points.coords[rows]
     with np.errstate(all="ignore"):

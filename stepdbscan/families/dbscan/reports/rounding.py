@@ -1,4 +1,14 @@
-"""Whether labels that break our tie rule are those of a right program in floating point."""
+"""Whether labels that break our tie rule are those of a right program in floating point.
+
+`facts.precision` bounds how far rounding can move a distance, which gives a band around eps. Labels
+can only come from rounding if they lie between the clusters at the band's inner edge and those at
+its outer edge. That is tested first, since it is cheap.
+
+Fitting a band is not proof, because a program that tests `distance < eps` fits one too. So on small
+data `replay` reruns DBSCAN with the usual floating-point formulas, and a match settles it. No
+replay covers every library, so labels that fit a narrow band are accepted without a match, unless
+the tied distances are exact in floating point or a usual bug is the likelier cause.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,19 +35,16 @@ NARROW = 1e-3
 
 
 def is_rounding(theirs: Ints, solution: Solution) -> bool:
-    """Yes if a replay in floating point gives the labels.
-
-    No replay covers every library, so it is also enough that only pairs within rounding of eps
-    need change sides, unless those pairs are exact or a usual bug is the likelier cause.
-    """
+    """Whether rounding explains the labels. `Check` then calls them legal."""
     from stepdbscan.families.dbscan.reports.replay import replays
 
     plain = is_plain(solution)
     replayable = plain and len(solution.points.present) <= FULLY_SEARCHED
-    bands = list(_bands(solution))
-    fitting = (margin for space, margin in bands if _fits(theirs, solution, space, margin))
+    bands = list(_error_bands(solution))
+    fitting = (margin for space, margin in bands if _fits_band(theirs, solution, space, margin))
     margin = next(fitting, None)
-    # An error as large as eps can even part a point from itself, which no band describes.
+    # Labels outside every band are not rounding, unless the error is as large as eps. Then a point
+    # may not even find itself, and only a replay can tell.
     if margin is None and bands[-1][1] < 1:
         return False
     if replayable and replays(theirs, solution):
@@ -54,7 +61,7 @@ def is_rounding(theirs: Ints, solution: Solution) -> bool:
     return not bugs if exact else not bugs or ("strict-eps",) in bugs
 
 
-def _bands(solution: Solution) -> Iterator[tuple[Neighbourhoods, float]]:
+def _error_bands(solution: Solution) -> Iterator[tuple[Neighbourhoods, float]]:
     """The points as a program may hold them, with its margin of error. The widest come last."""
     space, errors = solution.space, margins(solution)
     if not is_plain(solution):
@@ -72,7 +79,7 @@ def _bands(solution: Solution) -> Iterator[tuple[Neighbourhoods, float]]:
     yield from ((each, margin + errors.expanded) for each, margin in held)
 
 
-def _fits(theirs: Ints, solution: Solution, space: Neighbourhoods, margin: float) -> bool:
+def _fits_band(theirs: Ints, solution: Solution, space: Neighbourhoods, margin: float) -> bool:
     """Whether the clusters lie between those of the least and the greatest eps in the margin."""
 
     def at(slack: float) -> Structure:

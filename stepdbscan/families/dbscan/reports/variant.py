@@ -10,17 +10,28 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.space.neighbours import TIE
 
-NOISE, UNSEEN, MOST_DISTANCES, BATCH = -1, -2, 20_000_000, 100
+NOISE = -1
+UNSEEN = -2
+MOST_DISTANCES = 20_000_000
+"""The most distances that may be measured to give each noise point its nearest core."""
+BATCH = 100
+"""How many points a growing cluster expands at once."""
 
 
 @dataclass(frozen=True)
 class Rules:
-    """The defaults are right. The first four decide who is a core, and the rest how it grows."""
+    """The decisions that a DBSCAN makes, which `bugs.BUGS` changes one at a time.
+
+    The defaults are the right ones. The first four decide who is a core, and the rest how clusters
+    grow.
+    """
 
     power: float = 1
     """What eps is raised to."""
     slack: float = TIE
+    """The share by which eps is widened. A negative one leaves out points at exactly eps."""
     metric: str | None = None
+    """A metric that is used by mistake, or "first" for the first column alone."""
     more: int = 0
     """Neighbours that a core needs beyond min_samples."""
     grows: str = "cores"
@@ -33,16 +44,20 @@ class Rules:
     seeds_again: bool = False
     """Whether a point that has joined a cluster may still start one."""
     reclaims: bool = True
+    """Whether a point that was called noise can still join a cluster."""
     keeps_borders: bool = True
+    """Whether points that are not cores join clusters at all."""
     steals: bool = False
+    """Whether a later cluster overwrites an earlier one's labels."""
     labels_seed: str = "always"
-    """Or `never`, or only if `reached` from another core."""
+    """When a seed gets its cluster's label: `always`, `never`, or if `reached` by another core."""
     noise: str = "noise"
-    """Or each point a cluster `alone`, or in the `first` cluster, or in the `nearest`."""
+    """What becomes of noise: it stays `noise`, each point is a cluster `alone`, or it joins the
+    `first` or the `nearest` cluster."""
 
 
 class Variant:
-    """Who is a core is given, and any rules of growth can be tried on that."""
+    """Runs DBSCAN under any `Rules` of growth, on cores that are already known. For `Suspect`."""
 
     def __init__(self, structure: Structure) -> None:
         self.structure, self.space, self.core = structure, structure.space, structure.core
@@ -63,7 +78,7 @@ class Variant:
         return self._with_noise(label.clip(NOISE), rules, order)
 
     def may_leave(self, noise: Bools, rules: Rules) -> bool:
-        """False if no order leaves just this noise, which spares most of a search."""
+        """A quick test: False if no order could leave exactly these points as noise."""
         if rules.noise != "noise":
             all_cores_labelled = self.core.any() and rules.labels_seed == "always"
             return not noise.any() or (rules.noise == "nearest" and not all_cores_labelled)
@@ -104,7 +119,7 @@ class Variant:
 
     @cached_property
     def _reachable(self) -> list[Ints]:
-        """For each group of cores: they, and the other points in their balls."""
+        """For each group of cores, those cores and the other points in their balls."""
         group, (borders, cores) = self.structure.group, self.structure.touching
         points = np.r_[np.flatnonzero(self.core), borders]
         groups = np.r_[group[self.core], group[cores]]

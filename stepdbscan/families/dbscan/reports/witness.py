@@ -10,10 +10,14 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.families.dbscan.facts.structure import Structure
 
 CANDIDATES = 200
+"""How many wrongly split pairs are compared, to find the one that is easiest to check."""
 
 
 class Witness(NamedTuple):
+    """The evidence for one sentence that proves labels wrong. `Check` words and draws it."""
+
     kind: str
+    """What is wrong. The sentence is the wording key `witness_<kind>`."""
     points: tuple[int, ...]
     """The point that it is about, and any other that the sentence names."""
     evidence: tuple[int, ...] = ()
@@ -21,7 +25,10 @@ class Witness(NamedTuple):
 
 
 def witness_of(theirs: Ints, structure: Structure, border: str) -> Witness | None:
-    """The cores come first, so a fact about another point can take their labels as right."""
+    """The simplest proof that the labels are wrong, or None if they are legal.
+
+    Cores are examined first, so a proof about any other point can take their labels as right.
+    """
     space, core = structure.space, structure.core
     for point in _plainest(structure, core & (theirs < 0)):
         return Witness("core_as_noise", (point,), _near(structure, point))
@@ -61,7 +68,7 @@ def _near(structure: Structure, point: int) -> tuple[int, ...]:
 
 
 def _splits(theirs: Ints, structure: Structure) -> list[tuple[int, int]]:
-    """Two cores within eps, which the fewest others crowd."""
+    """Two cores within eps that have different labels, chosen to have few neighbours."""
     space, core, group = structure.space, structure.core, structure.group
     cores = np.flatnonzero(core)
     pieces, piece, sizes = np.unique(
@@ -80,7 +87,7 @@ def _splits(theirs: Ints, structure: Structure) -> list[tuple[int, int]]:
 
 
 def _merge(theirs: Ints, structure: Structure) -> Witness | None:
-    """The smallest group of cores that shares its label, and a core that it comes near to."""
+    """Two cores, near each other, that share a label though no chain of cores joins them."""
     cores, group = np.flatnonzero(structure.core), structure.group
     label = np.zeros(structure.group_count, dtype=np.intp)
     label[group[cores]] = theirs[cores]
