@@ -82,7 +82,7 @@ def _fit(sample: list[Record], delimiter: str) -> tuple[bool, bool, int]:
 
 
 class TextTable(CellTable):
-    """A table in delimited text. numpy parses it if it is clean, and otherwise each cell is read."""
+    """A table in delimited text. numpy parses a clean one; any other is read cell by cell."""
 
     def __init__(
         self, lines: list[str], delimiter: str, block: Block, decimal: str | None, quote: str = '"'

@@ -23,7 +23,7 @@ GRID_LINES = 25
 
 @dataclass(frozen=True)
 class Plane:
-    """The data in two dimensions, as a picture shows it. Cameras and plots take places from here."""
+    """The data in two dimensions, as a picture shows it. Cameras and plots both use it."""
 
     xy: Floats
     axes: tuple[str, ...]

@@ -111,7 +111,7 @@ def test_the_events_end_in_the_result_that_is_computed_without_them(
         run.roles.tolist(),
         [],
     )
-    assert {event.line for event in run.events} <= set(run._history.algorithm.lines())
+    assert {event.line for event in run.events} <= set(run._history.algorithm.pseudocode)
     grammar = Grammar(run._history.algorithm.start())
     assert not any(map(grammar.fault, run.events))
 
