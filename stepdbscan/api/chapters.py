@@ -16,7 +16,7 @@ from stepdbscan.film.film import Chapter
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings.catalogue import scene_for
-from stepdbscan.settings.notices import Given
+from stepdbscan.settings.notices import GivenNotices
 from stepdbscan.settings.options import Options, canonical
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import check_wording
@@ -29,7 +29,7 @@ class Chapters:
     the caller's.
     """
 
-    def __init__(self, plan: LessonPlan, given: Mapping[str, Any], notices: Given) -> None:
+    def __init__(self, plan: LessonPlan, given: Mapping[str, Any], notices: GivenNotices) -> None:
         self.notices = notices
         self.plan, self._defaults = plan, families.default_options()
         self.options = self._defaults.update(plan.settings, False).update(given, False)

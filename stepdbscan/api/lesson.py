@@ -24,7 +24,7 @@ from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
 from stepdbscan.settings.errors import InputError, located, unannounced, unknown
-from stepdbscan.settings.notices import Given
+from stepdbscan.settings.notices import GivenNotices
 from stepdbscan.settings.options import Options, canonical
 from stepdbscan.story.chapter import ChapterStory, Seam
 from stepdbscan.story.frames import Lazy
@@ -51,11 +51,11 @@ class Lesson(Saveable):
     """
 
     def __init__(
-        self, plan: LessonPlan, given: Mapping[str, Any], notices: Given | None = None
+        self, plan: LessonPlan, given: Mapping[str, Any], notices: GivenNotices | None = None
     ) -> None:
         self._plan, self._given = plan, {canonical(key): value for key, value in given.items()}
         options = {name: value for name, value in self._given.items() if name != "chapter"}
-        self._maker = Chapters(plan, options, notices or Given())
+        self._maker = Chapters(plan, options, notices or GivenNotices())
         self._chosen = self._choose(self._given.get("chapter"))
         self._facts = [
             self._checked(each, n in self._chosen) for n, each in enumerate(plan.chapters)
