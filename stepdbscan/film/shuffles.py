@@ -11,7 +11,6 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import values
 from stepdbscan.settings.options import parsed
-from stepdbscan.story.comparison import MOST_RINGED
 
 if TYPE_CHECKING:
     from stepdbscan.film.film import Film
@@ -22,6 +21,7 @@ MOST_SHUFFLES = 10_000
 def shuffles_film(setup: Setup, report: Shuffles) -> "Film":
     """The result, with the points that moved ringed unless they are too many to tell apart."""
     from stepdbscan.film.report import result_film
+    from stepdbscan.story.comparison import MOST_RINGED
 
     marked = tuple(report.unstable) if len(report.unstable) <= MOST_RINGED else ()
     key = "shuffles_once" if report.shuffles == 1 else "shuffles_map"

@@ -15,7 +15,6 @@ from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.reports.check import ROUNDING, Check
 from stepdbscan.families.dbscan.reports.witness import Witness
 from stepdbscan.film.setup import Setup
-from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words
 
@@ -59,6 +58,7 @@ def check_film(
     """A close-up of the witness, or with none, the result with the points that differ ringed."""
     from stepdbscan.families.dbscan.films.close_up import close_up
     from stepdbscan.film.report import result_film
+    from stepdbscan.story.comparison import MOST_RINGED
 
     if witness:
         caption = _sentence(witness, solution, theirs, setup.words)
