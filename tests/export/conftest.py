@@ -4,6 +4,16 @@ from pathlib import Path
 
 import pytest
 
+import stepdbscan as sd
+
+
+@pytest.fixture(scope="session")
+def first_steps(tmp_path_factory):
+    """The page of first-steps. Recording its motion is slow, so it is saved only once."""
+    path = tmp_path_factory.mktemp("page") / "a.html"
+    sd.load("first-steps").save(path)
+    return path
+
 
 @pytest.fixture
 def visit(page):
@@ -12,8 +22,11 @@ def visit(page):
     page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
 
     def open_saved(thing, link="", **options):
-        thing.save("a.html", **options)
-        page.goto(Path("a.html").resolve().as_uri() + link)
+        """`thing` is a saved page, or something to save as one."""
+        if not isinstance(thing, Path):
+            thing.save("a.html", **options)
+            thing = Path("a.html").resolve()
+        page.goto(thing.as_uri() + link)
         player = page.locator(".sdb-player[data-step]")
         player.wait_for()
         return player

@@ -13,6 +13,12 @@ import stepdbscan as sd
 from stepdbscan.render.theme import HUES, THEMES
 
 
+def packed(rgb):
+    """Each colour as one number, which is much faster to compare."""
+    red, green, blue = np.moveaxis(rgb, -1, 0).astype(np.int32)
+    return red << 16 | green << 8 | blue
+
+
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_gif_is_the_renderers_frames_without_shimmer(theme):
     options = {"pace": "flipbook", "size": SMALL, "theme": theme}
@@ -27,10 +33,11 @@ def test_a_gif_is_the_renderers_frames_without_shimmer(theme):
         true = canvas.pixels[..., :3].copy()
         assert seconds == 0.1
         assert difference(true, decoded).mean() < 0.6
-        for flat in THEMES[theme].paper, THEMES[theme].ink, *HUES:
-            assert (decoded[(true == flat).all(axis=2)] == flat).all()
+        true, decoded = packed(true), packed(decoded)
+        for flat in packed(np.array([THEMES[theme].paper, THEMES[theme].ink, *HUES])):
+            assert (decoded[true == flat] == flat).all()
         if before:
-            assert not (decoded != before[1])[(true == before[0]).all(axis=2)].any()
+            assert not (decoded != before[1])[true == before[0]].any()
         before = true, decoded
     assert Image.open("a.gif").info["loop"] == 0
 
@@ -177,7 +184,7 @@ def test_compare(cli, variations, names):
 def test_the_sweep(cli):
     cli("tune", "moons", "--size", "640x360", "-o", "a.gif")
     frames = [frame for frame, _ in gif_frames("a.gif")]
-    heights = [(frame[:, 440:] == HUES[3]).all(axis=2).sum(axis=1).argmax() for frame in frames]
+    heights = [(packed(frame[:, 440:]) == packed(HUES[3])).sum(axis=1).argmax() for frame in frames]
     top = int(np.argmin(heights))
     assert heights[:top] == sorted(heights[:top], reverse=True)
     assert heights[0] > heights[-1] > heights[top]

@@ -18,8 +18,8 @@ def at(player, step):
     expect(player).to_have_attribute("data-step", str(step))
 
 
-def test_keys_and_buttons(visit, page):
-    player = visit(sd.load("first-steps"))
+def test_keys_and_buttons(visit, page, first_steps):
+    player = visit(first_steps)
     at(player, 0)
     for key, step in [
         ("ArrowRight", 1),
@@ -66,9 +66,9 @@ def test_backwards_equals_forwards_equals_the_renderer(visit):
     assert Path("a.html").stat().st_size < 4e6
 
 
-def test_a_link_names_a_step_and_pointing_tells_the_state(visit, page):
+def test_a_link_names_a_step_and_pointing_tells_the_state(visit, page, first_steps):
     run = sd.load("first-steps")
-    player = visit(run, "#step=1")
+    player = visit(first_steps, "#step=1")
     at(player, 1)
     spot = position_of(player, film_of(run), 0)
     player.locator("canvas").hover(position=spot)
@@ -83,14 +83,14 @@ def test_a_link_names_a_step_and_pointing_tells_the_state(visit, page):
 
 def test_titles_and_names_stay_text(visit, page):
     text = "</script></title><img src=x>$title"
-    player = visit(sd.load("no-bridge", title=text, names=[text] * 12), "#step=1")
+    player = visit(sd.load("no-bridge", title=text, names=[text] * 12, motion="none"), "#step=1")
     expect(player.locator(".sdb-caption")).to_contain_text(text)
     assert (page.title(), page.locator("img").count()) == (text, 0)
 
 
 def test_it_fits_a_narrow_window(visit, page):
     page.set_viewport_size({"width": 340, "height": 600})
-    at(visit(sd.load("watermelon")), 0)
+    at(visit(sd.load("watermelon", motion="none")), 0)
     assert page.evaluate(
         "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
     ) == [340, 600]
@@ -106,7 +106,7 @@ def test_a_long_run_stays_in_budget_and_reaches_the_end(visit, page, monkeypatch
 
 
 def test_a_comparison(visit):
-    player = visit(sd.load("contested-border").compare(), "#step=999")
+    player = visit(sd.load("contested-border", motion="none").compare(), "#step=999")
     expect(player.locator(".sdb-caption")).to_have_text(re.compile("^A border point"))
 
 
@@ -114,8 +114,8 @@ def caption(player):
     return player.locator(".sdb-caption")
 
 
-def test_a_clicker_steps_even_after_the_speed_menu(visit, page):
-    player = visit(sd.load("first-steps"))
+def test_a_clicker_steps_even_after_the_speed_menu(visit, page, first_steps):
+    player = visit(first_steps)
     player.get_by_label("Speed").focus()
     player.get_by_label("Speed").select_option("2")
     for key, step in ("PageDown", 1), ("ArrowRight", 2), ("PageUp", 1):
@@ -125,7 +125,7 @@ def test_a_clicker_steps_even_after_the_speed_menu(visit, page):
 
 
 def test_each_jump_lands_on_its_event(visit):
-    run = sd.load("watermelon")
+    run = sd.load("watermelon", motion="none")
     player = visit(run)
     names = [run.names[e.point] for e in run.events if isinstance(e, sd.BorderContested)]
     assert sorted(names) == ["x23", "x4", "x7"]
@@ -135,9 +135,9 @@ def test_each_jump_lands_on_its_event(visit):
             expect(caption(player)).to_contain_text(f"reaches {name} too")
 
 
-def test_a_note_follows_the_steps(visit, page):
+def test_a_note_follows_the_steps(visit, page, first_steps):
     run = sd.load("first-steps")
-    player = visit(run, "#step=1")
+    player = visit(first_steps, "#step=1")
     player.locator("canvas").click(position=position_of(player, film_of(run), 0))
     note = player.get_by_role("status")
     expect(note).to_contain_text("Now: A · 2 within ε · noise so far")
@@ -188,7 +188,7 @@ def test_an_explainer_has_no_visits_and_no_end(visit, page):
 
 @pytest.mark.parametrize("kind", ["borders", "compare", "tune"])
 def test_every_page_has_jumps_marks_and_pointing(visit, kind):
-    run = sd.load("contested-border")
+    run = sd.load("contested-border", motion="none")
     thing, tune = getattr(run, kind)(), kind == "tune"
     player = visit(thing)
     player.get_by_label("Next suggested ε" if tune else "Next contested point").click()
@@ -215,10 +215,10 @@ def test_the_advice_for_a_long_page_works(monkeypatch, cli, caplog):
         assert "holds about" not in caplog.text
 
 
-def test_playing_gives_time_to_read(visit, page):
+def test_playing_gives_time_to_read(visit, page, first_steps):
     page.emulate_media(reduced_motion="reduce")
     page.clock.install()
-    player = visit(sd.load("first-steps"))
+    player = visit(first_steps)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     page.keyboard.press(" ")
     page.clock.run_for(400)
@@ -230,9 +230,9 @@ def test_playing_gives_time_to_read(visit, page):
     at(player, 2)
 
 
-def test_without_the_api_full_screen_fills_the_window(visit, page):
+def test_without_the_api_full_screen_fills_the_window(visit, page, first_steps):
     page.add_init_script("delete Element.prototype.requestFullscreen")
-    player = visit(sd.load("first-steps"))
+    player = visit(first_steps)
     page.keyboard.press("f")
     expect(player).to_have_css("position", "fixed")
     page.keyboard.press("Escape")
@@ -251,9 +251,9 @@ PICTURES_SEEN = """async (player, repeat) => {
 }"""
 
 
-def test_a_step_forward_moves_unless_held_or_unwanted(visit, page):
+def test_a_step_forward_moves_unless_held_or_unwanted(visit, page, first_steps):
     run = sd.load("first-steps")
-    player, film = visit(run, "#step=2"), film_of(run)
+    player, film = visit(first_steps, "#step=2"), film_of(run)
     assert player.evaluate(PICTURES_SEEN, False) > 1
     assert np.array_equal(canvas_pixels(player), drawn(film, film.step(3), HD))
     assert player.evaluate(PICTURES_SEEN, True) == 0
@@ -261,13 +261,11 @@ def test_a_step_forward_moves_unless_held_or_unwanted(visit, page):
     assert player.evaluate(PICTURES_SEEN, False) == 0
 
 
-def test_a_phone_gets_a_tall_layout_and_swipes(browser):
-    run = sd.load("first-steps")
-    run.save("a.html")
+def test_a_phone_gets_a_tall_layout_and_swipes(browser, first_steps):
     size = {"width": 390, "height": 844}
     with browser.new_context(viewport=size, has_touch=True, is_mobile=True) as context:
         page = context.new_page()
-        page.goto(Path("a.html").resolve().as_uri())
+        page.goto(first_steps.as_uri())
         player = page.locator(".sdb-player[data-step]")
         assert player.locator("canvas").bounding_box()["height"] > 500
         for control in player.locator("button:visible, select").all():
@@ -282,8 +280,7 @@ def test_a_phone_gets_a_tall_layout_and_swipes(browser):
 
 
 def test_a_quiz_asks_explains_and_scores(visit, page):
-    page.emulate_media(reduced_motion="reduce")
-    run = sd.load("first-steps", quiz=True)
+    run = sd.load("first-steps", quiz=True, motion="none")
     player, film = visit(run), film_of(run)
     quiz, asked = player.get_by_role("log"), [a for a in film.asides() if a.question]
     for number, question in enumerate(each.question for each in asked):

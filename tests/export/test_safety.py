@@ -70,6 +70,7 @@ def test_a_full_disk(name):
         "smiley",
         "--size",
         "640x360",
+        *(["--steps", "1-4"] if name == "a.pdf" else []),
         "-o",
         name,
     ]

@@ -16,7 +16,7 @@ import stepdbscan as sd
 
 
 def test_a_pdf_is_vector_with_one_page_a_step_and_real_text():
-    run = sd.load("first-steps", title=r"$a$ \ <b>")
+    run = sd.load("first-steps", title=r"$a$ \ <b>", steps="0-3")
     run.save("a.pdf")
     pages = PdfReader("a.pdf").pages
     for page, frame in zip(pages, film_of(run).pages(), strict=True):

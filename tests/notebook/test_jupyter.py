@@ -33,54 +33,77 @@ def notebook(*cells):
     )
 
 
-@pytest.fixture(autouse=True)
-def _own_jupyter(tmp_path, monkeypatch):
-    (tmp_path / ".jupyter").mkdir()
-    for name in "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR":
-        monkeypatch.setenv(name, str(tmp_path / ".jupyter" / name))
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+@pytest.fixture(autouse=True, scope="module")
+def home(tmp_path_factory):
+    """Jupyter's own folders, so that the tests neither read nor change the user's."""
+    folder = tmp_path_factory.mktemp("jupyter")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR":
+            patch.setenv(name, str(folder / name))
+        patch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+        yield folder
 
 
-@pytest.fixture
-def lab(page, tmp_path):
-    """Opens a notebook of these cells and runs them."""
+@pytest.fixture(scope="module")
+def lab_page(browser, home):
+    """One JupyterLab for all the tests, since starting it costs more than most of them do."""
     options = [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"),
         *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     server = subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *options], stderr=subprocess.DEVNULL
+        [sys.executable, "-m", "jupyterlab", *options], stderr=subprocess.DEVNULL, cwd=home.parent
     )
-
-    def run(*cells):
-        nbformat.write(notebook(*cells), "a.ipynb")
-        while not (found := list(tmp_path.glob(".jupyter/*/jpserver-*-open.html"))):
+    try:
+        while not (found := list(home.glob("*/jpserver-*-open.html"))):
             assert server.poll() is None
             time.sleep(0.1)
         address = json.loads(Path(str(found[0]).replace("-open.html", ".json")).read_text())
-        page.set_viewport_size({"width": 1400, "height": 2200})
-        page.goto(f"{address['url']}lab/tree/a.ipynb?token={address['token']}")
-        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        with browser.new_context(viewport={"width": 1400, "height": 2200}) as context:
+            page = context.new_page()
+            page.goto(f"{address['url']}lab?token={address['token']}")
+            yield page
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+@pytest.fixture
+def lab(lab_page, home, tmp_path):
+    """Opens a notebook of these cells, runs them, and returns the browser's page."""
+    page, path = lab_page, (tmp_path / "a.ipynb").relative_to(home.parent).as_posix()
+
+    def run(*cells):
+        nbformat.write(notebook(*cells), "a.ipynb")
+        page.wait_for_function("window.jupyterapp?.restored.then(() => true)", timeout=90_000)
+        command(page, "docmanager:open", path=path)
+        kernel = "window.jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
         page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=90_000)
         # Not awaited, since a cell may be waiting for the test.
         page.evaluate("void window.jupyterapp.commands.execute('notebook:run-all-cells')")
+        return page
 
     yield run
-    server.terminate()
-    server.wait(30)
+    page.evaluate(
+        """async () => {
+            await window.jupyterapp.serviceManager.sessions.shutdownAll();
+            for (const widget of [...window.jupyterapp.shell.widgets("main")]) widget.dispose();
+        }"""
+    )
 
 
-def command(page, name):
-    page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)
+def command(page, name, **arguments):
+    execute = "async given => { await window.jupyterapp.commands.execute(...given) }"
+    page.evaluate(execute, [name, arguments])
 
 
 def at(player, step):
     expect(player).to_have_attribute("data-step", str(step))
 
 
-def test_the_live_stepper(lab, page):
-    lab(
+def test_the_live_stepper(lab):
+    page = lab(
         "import stepdbscan as sd\na = sd.load('first-steps').stepper()\na",
         "sd.load('gaussians').stepper()",
         "a.until(sd.NoiseReclaimed)",
@@ -103,7 +126,6 @@ def test_the_live_stepper(lab, page):
 
     first.locator("canvas").click(position=position_of(first, film, 0))
     expect(first.get_by_role("status")).to_contain_text("A is a border point of cluster 0.")
-    page.screenshot(path="lab.png")
     first.get_by_text("Go to where it was labelled").click()
     at(first, 2)
 
@@ -142,8 +164,8 @@ def test_the_live_stepper(lab, page):
     assert shown <= 2, "600 presses must not queue 600 frames"
 
 
-def test_typing_choosing_editing_and_reruns_in_a_loop(lab, page):
-    lab(
+def test_typing_choosing_editing_and_reruns_in_a_loop(lab):
+    page = lab(
         "import stepdbscan as sd, os, time\na = sd.load('first-steps').stepper()\ndisplay(a)\n"
         "for eps in 1.1, 1.2:\n    a.rerun(eps=eps)\n"
         "    while not os.path.exists(str(eps)):\n        time.sleep(0.5)\n"
@@ -179,13 +201,12 @@ def test_typing_choosing_editing_and_reruns_in_a_loop(lab, page):
     page.mouse.move(box["x"] + 400, box["y"] + 250, steps=20)
     page.mouse.up()
     expect(player.locator(".sdb-caption")).to_contain_text("one cluster")
-    page.screenshot(path="lab.png")
     page.keyboard.press("Control+z")
     expect(player.locator(".sdb-caption")).to_contain_text("Click to add")
 
 
-def test_dragging_the_cut(lab, page):
-    lab("import stepdbscan as sd\nsd.load('chaining').stepper()")
+def test_dragging_the_cut(lab):
+    page = lab("import stepdbscan as sd\nsd.load('chaining').stepper()")
     player = page.locator(".sdb-player")
     at(player, 0)
     box, chart = (
@@ -211,8 +232,8 @@ def test_dragging_the_cut(lab, page):
     expect(player.locator(".sdb-caption")).not_to_contain_text(DOZEN)
 
 
-def test_a_saved_stepper_keeps_its_last_picture(lab, page):
-    lab("import stepdbscan as sd\nsd.load('first-steps').stepper()")
+def test_a_saved_stepper_keeps_its_last_picture(lab):
+    page = lab("import stepdbscan as sd\nsd.load('first-steps').stepper()")
     player, still = page.locator(".sdb-player"), page.locator(".jp-RenderedImage img")
     at(player, 0)
     expect(still).to_be_hidden()
@@ -232,7 +253,7 @@ def test_a_saved_stepper_keeps_its_last_picture(lab, page):
 
 def test_a_sanitised_export_has_pictures_and_no_markup(page):
     shown = "run", "run.compare({'eps': 1})", "run.player()", "run.stepper()", "run.borders()"
-    book = notebook("import stepdbscan as sd\nrun = sd.load('first-steps')", *shown)
+    book = notebook("import stepdbscan as sd\nrun = sd.load('first-steps', motion='none')", *shown)
     exported, _ = HTMLExporter(sanitize_html=True).from_notebook_node(
         NotebookClient(book).execute()
     )
@@ -243,8 +264,8 @@ def test_a_sanitised_export_has_pictures_and_no_markup(page):
     assert "<" not in page.locator("body").inner_text()
 
 
-def test_the_player_survives_saving_and_reopening(lab, page):
-    lab("import stepdbscan as sd\nsd.load('first-steps').player()")
+def test_the_player_survives_saving_and_reopening(lab):
+    page = lab("import stepdbscan as sd\nsd.load('first-steps', motion='none').player()")
     player = page.frame_locator(".jp-OutputArea iframe").locator(".sdb-player")
     at(player, 0)
     command(page, "docmanager:save")
@@ -253,12 +274,12 @@ def test_the_player_survives_saving_and_reopening(lab, page):
     at(player, 0)
     player.get_by_label("Last step").click()
     at(player, 15)
-    page.screenshot(path="lab.png")
 
 
 def test_two_players_survive_nbconvert(page):
     book = notebook(
-        "import stepdbscan as sd\nsd.load('no-bridge').player()", "sd.load('first-steps').player()"
+        "import stepdbscan as sd\nsd.load('no-bridge', motion='none').player()",
+        "sd.load('first-steps', motion='none').player()",
     )
     exported, _ = HTMLExporter(template_name="basic").from_notebook_node(
         NotebookClient(book).execute()
@@ -287,9 +308,9 @@ def test_the_shipped_notebooks_run(path):
     assert not [output for output in outputs if output.get("name") == "stderr"]
 
 
-def test_each_family_has_its_own_controls(lab, page):
+def test_each_family_has_its_own_controls(lab):
     families = "'kmeans', k=2", "'agglomerative'", "Leader"
-    lab(
+    page = lab(
         f"import sys, stepdbscan as sd\nsys.path.append({str(ROOT / 'tests/film')!r})\n"
         "from toy import Leader",
         *(f"sd.load('first-steps', algorithm={each}).stepper()" for each in families),

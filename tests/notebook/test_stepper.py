@@ -45,7 +45,7 @@ class Browser:
 
 
 def test_python_reads_and_drives_it():
-    run = sd.load("first-steps")
+    run = sd.load("first-steps", size=SMALL)
     stepper = run.stepper(step="event")
     assert (stepper.step, stepper.event, stepper.back(), stepper.step) == (0, None, None, 0)
     assert stepper.next(3) == stepper.event == run.events[2] == sd.NoiseAssigned(0, "noise")
@@ -57,7 +57,7 @@ def test_python_reads_and_drives_it():
 
 @pytest.mark.parametrize("step", ["event", "point", "wave", "cluster"])
 def test_until_is_a_breakpoint(step):
-    stepper = sd.load("first-steps").stepper(step=step)
+    stepper = sd.load("first-steps", size=SMALL).stepper(step=step)
     assert (
         stepper.until(sd.NoiseReclaimed) == stepper.event == sd.NoiseReclaimed(0, 0, 1, "reclaim")
     )
@@ -128,7 +128,9 @@ def test_the_run_on_show_and_the_bundle():
 
 
 def test_a_full_player_stays_under_marimos_cap():
-    markup = sd.load("first-steps", title="ε 核心 🙂", size=SMALL).player()._repr_html_()
+    markup = (
+        sd.load("first-steps", title="ε 核心 🙂", size=SMALL, motion="none").player()._repr_html_()
+    )
     assert sys.getsizeof(markup) < len(markup) + 100
     assert len(html.escape(static("player.css", *SCRIPTS, "page.js"))) + BUDGET < 7_900_000
 
@@ -192,7 +194,7 @@ def test_edits_keep_names_and_options(options):
 
 
 def test_from_an_empty_plot():
-    hand = Hand(sd.sketch())
+    hand = Hand(sd.sketch(size=SMALL))
     with pytest.raises(sd.InputError, match="empty"):
         _ = hand.stepper.run
     hand.ask(kind="rerun", options={"eps": "0.8"})
@@ -259,7 +261,7 @@ def test_picking_a_tool_changes_nothing(options):
 
 
 def test_undo_takes_back_one_action_of_any_kind():
-    hand = Hand(sd.load("first-steps").stepper())
+    hand = Hand(sd.load("first-steps", size=SMALL).stepper())
     stepper, points, seen = hand.stepper, hand.stepper.run.points, []
     for action in [
         lambda: hand.stroke("add", points.mean(axis=0), points.max(axis=0)),
@@ -292,7 +294,7 @@ def test_undo_reaches_back_before_the_first_tool_and_keeps_the_look():
 
 
 def test_a_fresh_sketch_has_nothing_to_undo_and_keeps_its_controls():
-    hand = Hand(sd.sketch())
+    hand = Hand(sd.sketch(size=SMALL))
     for action in "undo", "clear", "undo":
         hand.ask(kind="edit", action=action)
         with pytest.raises(sd.InputError, match="empty"):
@@ -304,7 +306,7 @@ def test_a_fresh_sketch_has_nothing_to_undo_and_keeps_its_controls():
 
 
 def test_an_order_chosen_on_an_emptied_plot_is_kept():
-    hand = Hand(sd.load("first-steps", order="C,A").stepper())
+    hand = Hand(sd.load("first-steps", order="C,A", size=SMALL).stepper())
     hand.ask(kind="edit", action="clear")
     hand.ask(kind="rerun", options={"order": "reverse"})
     hand.stroke("add", (2, 2))
@@ -319,7 +321,7 @@ def test_a_first_stroke_lands_where_it_was_aimed():
 
 
 def test_the_caveat_follows_each_control_and_edit():
-    hand = Hand(sd.trace([[x, 0] for x in (0.1, 0.2, 0.3, 0.4)], 0.1, 2).stepper())
+    hand = Hand(sd.trace([[x, 0] for x in (0.1, 0.2, 0.3, 0.4)], 0.1, 2, size=SMALL).stepper())
     caveat = hand.settings["caveat"]
     assert "scikit-learn" in caveat
     for action in [
@@ -334,7 +336,7 @@ def test_the_caveat_follows_each_control_and_edit():
 
 
 def test_a_refused_edit_leaves_no_trace():
-    hand = Hand(sd.trace([[0, 0], [4, 1], [9, 5]], algorithm="kmeans", k=3).stepper())
+    hand = Hand(sd.trace([[0, 0], [4, 1], [9, 5]], algorithm="kmeans", k=3, size=SMALL).stepper())
     place = hand.stepper._session._plot.viewport.places[0].tolist()
     assert "error" in hand.ask(kind="stroke", name=1, tool="erase", path=[place], reach=8)
     hand.stroke("add", (5, 4))
@@ -361,7 +363,7 @@ def test_a_note_leads_to_the_step_that_settles_its_point(algorithm):
 
 @pytest.mark.parametrize("start", [[2, 9], "row:2,row:9", ["C", 9], ["C", (7.0, 3.0)]])
 def test_the_start_of_k_means_follows_its_points_through_edits(start):
-    run = sd.load("first-steps", algorithm="kmeans", start=start)
+    run = sd.load("first-steps", algorithm="kmeans", start=start, size=SMALL)
     hand, centres = Hand(run.stepper()), run._setup.algorithm.centres
     # First an earlier row goes, and then a point of the start itself.
     for erased, row in enumerate((0, 2), 1):
