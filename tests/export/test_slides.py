@@ -20,7 +20,7 @@ def test_a_pdf_is_vector_with_one_page_a_step_and_real_text():
     run.save("a.pdf")
     pages = PdfReader("a.pdf").pages
     for page, frame in zip(pages, film_of(run).pages(), strict=True):
-        assert frame.caption in page.extract_text()
+        assert frame.caption in " ".join(page.extract_text().split())
         assert not page.images
     assert r"$a$ \ <b>" in pages[0].extract_text()
     assert b"/Type3" not in Path("a.pdf").read_bytes()
