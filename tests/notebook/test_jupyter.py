@@ -306,3 +306,40 @@ def test_the_shipped_notebooks_run(path):
     ]
     assert outputs
     assert not [output for output in outputs if output.get("name") == "stderr"]
+
+
+def test_each_family_has_its_own_controls(lab):
+    families = "'kmeans', k=2", "'agglomerative'", "Leader"
+    page = lab(
+        f"import sys, stepdbscan as sd\nsys.path.append({str(ROOT / 'tests/film')!r})\n"
+        "from toy import Leader\n"
+        + "".join(f"display(sd.load('first-steps', algorithm={f}).stepper())\n" for f in families)
+    )
+    means, joining, leader = (page.locator(".sdb-player").nth(i) for i in range(3))
+    for player in means, joining, leader:
+        player.get_by_label("Last step").wait_for()
+        at(player, 0)
+        player.get_by_label("Last step").click()
+        assert player.locator(".sdb-settings").bounding_box()["height"] < 100
+    expect(means.get_by_label("eps", exact=True)).to_have_count(0)
+    means.get_by_label("k", exact=True).fill("3")
+    page.keyboard.press("Enter")
+    expect(means.locator(".sdb-caption")).to_contain_text("3 convex cells")
+    means.get_by_role("button", name="Undo").click()
+    expect(means.get_by_label("k", exact=True)).to_have_value("2")
+
+    joining.get_by_label("linkage").select_option("complete")
+    joining.get_by_label("eps", exact=True).fill("sqrt(10)")
+    page.keyboard.press("Enter")
+    expect(joining.get_by_label("eps", exact=True)).to_have_value("3.16228")
+    expect(joining.get_by_label("k", exact=True)).to_have_value("")
+    expect(joining.get_by_label("linkage")).to_have_value("complete")
+
+    reach = leader.get_by_title("leader: how far it is heard").locator("input")
+    expect(reach).to_have_value("2")
+    reach.fill("far")
+    page.keyboard.press("Enter")
+    expect(leader.get_by_role("alert")).to_contain_text("reach must be")
+    reach.fill("100")
+    page.keyboard.press("Enter")
+    expect(leader.locator(".sdb-caption")).to_contain_text("one cluster")
