@@ -15,8 +15,8 @@ from stepdbscan.render.panels.card import Card
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.story.frames import Arrival, Frame, Moment
+from stepdbscan.story.motion import SLOW
 from stepdbscan.story.scripted import Scripted
-from stepdbscan.story.shot_builder import SLOW
 from stepdbscan.story.shots import Clock, Shot, lengthened
 
 LINGER = 1.5

@@ -9,12 +9,13 @@ import numpy as np
 
 from stepdbscan.analysis.change import Change
 from stepdbscan.story.asides import Aside
+from stepdbscan.story.differences import what_differs, why_it_differs
 from stepdbscan.story.frames import Frame, Lazy, Moment
 from stepdbscan.story.run import RunStory
-from stepdbscan.story.shot_builder import FADE, ShotBuilder
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length
 from stepdbscan.story.story import Story
-from stepdbscan.story.verdicts import what_differs, why_it_differs
+from stepdbscan.story.timeline import FADE
 
 RUN_SECONDS, SLOWEST_STEP, MOST_RINGED, SLIDES = 16, 0.7, 60, 8
 

@@ -18,8 +18,9 @@ from stepdbscan.story.asides import Question
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Frame, Moment
+from stepdbscan.story.motion import SLOW, USUAL
 from stepdbscan.story.narrator import Narrator
-from stepdbscan.story.shot_builder import SLOW, USUAL, ShotBuilder
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.step_narrator import StepNarrator
 from stepdbscan.story.steps import EventIndex, after, first_of_each_run
 

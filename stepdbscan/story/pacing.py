@@ -16,8 +16,9 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Frame, Lazy, Moment
+from stepdbscan.story.motion import QUICK, USUAL
 from stepdbscan.story.narrator import Narrator
-from stepdbscan.story.shot_builder import QUICK, USUAL, ShotBuilder
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import Shot, length
 
 LEAST_FLOW = 0.42

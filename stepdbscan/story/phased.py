@@ -59,6 +59,6 @@ class PhasedNarrator(StepNarrator[F], abstract=True):
         return self.words("measured", point=name, distance=distance, min_samples=least, n=least)
 
 
-def short(value: float) -> float:
-    """For a caption."""
+def three_digits(value: float) -> float:
+    """Rounded to three significant digits, which is enough for a caption."""
     return float(f"{value:.3g}")

@@ -11,8 +11,9 @@ from stepdbscan.engine import events as ev
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.director import StepDirector
 from stepdbscan.story.frames import Ball, Frame, Moment
+from stepdbscan.story.motion import SLOW
 from stepdbscan.story.phased import PhasedNarrator
-from stepdbscan.story.shot_builder import SLOW, ShotBuilder
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.steps import after
 
 P = TypeVar("P", bound=PhasedNarrator[Any], covariant=True)

@@ -15,9 +15,10 @@ from stepdbscan.story.asides import Aside
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Frame, Lazy, Moment
+from stepdbscan.story.motion import CAMERA
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.pacing import FEW_STEPS, Pacing
-from stepdbscan.story.shot_builder import CAMERA, ShotBuilder
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, lengthened
 from stepdbscan.story.story import Story
 

@@ -1,52 +1,66 @@
-"""From one frame to the next: the ball travels, its spokes go out, and the marks follow."""
+"""The motion between any two frames, for the players and for steps that need no acting.
+
+The ball travels first, then its spokes go out, and the markers and arrows follow.
+"""
 
 from dataclasses import replace
 
-from stepdbscan.story.frames import Arrival, Ball, Frame, LightMove, Moment
-from stepdbscan.story.shots import briskly, ease
+from stepdbscan.story.frames import Ball, Frame, Moment
+from stepdbscan.story.motion import (
+    Motion,
+    animated,
+    arrows_grow,
+    ball_shrinks,
+    during,
+    highlight_moves,
+    markers_change,
+    progress,
+    together,
+)
+from stepdbscan.story.shots import ease
 
 TRAVEL, SPOKES = 0.35, 0.6
-"""The shares of the time by which each is done."""
+"""The shares of the time by which the ball has arrived, and by which its spokes are out."""
 
 
 def between(before: Frame, after: Frame, share: float) -> Frame:
+    """The frame that is `share` of the way from one to the other. Between chapters it cuts."""
     if share >= 1 or before.chapter != after.chapter:
         return after
     pairs = zip(before.moments, after.moments, strict=True)
-    return replace(after, moments=tuple(_moment(old, new, share) for old, new in pairs))
+    return animated(after, [_transition(old, new) for old, new in pairs])(share)
 
 
-def _moment(old: Moment, new: Moment, share: float) -> Moment:
-    moves = new.ball is not None and new.ball != old.ball
-    change = _part(share, (TRAVEL + SPOKES) / 2 if moves else 0, 1)
-    slide = LightMove(old.lines, briskly(change)) if old.lines != new.lines else None
-    ball = _ball(old.ball, new.ball, share)
-    if not change:
-        return replace(old, ball=ball, marked=(), hurried=old.hurried or new.hurried)
-    changed = (old.k, old.final) != (new.k, new.final)
-    arrivals = (Arrival(old.k, change),) if changed else ()
-    arrows = tuple(
-        each if each in old.arrows else each._replace(length=each.length * briskly(change))
-        for each in new.arrows
-    )
-    return replace(new, ball=ball, arrivals=arrivals, slide=slide, arrows=arrows)
-
-
-def _ball(old: Ball | None, new: Ball | None, share: float) -> Ball | None:
-    if old == new:
-        return new
-    if new is None:
-        return old and Ball(old.point, growth=old.growth * (1 - ease(share)), size=old.size)
-    way, size = ease(_part(share, 0, TRAVEL)), old.growth if old else 0
-    return replace(
-        new,
-        growth=size + (new.growth - size) * way,
-        reached=_part(share, TRAVEL, SPOKES) * len(new.spokes),
-        origin=old.point if old and old.point != new.point and way < 1 else None,
-        travel=way,
-        size=new.size + (old.size - new.size) * (1 - way) if old else new.size,
+def _transition(old: Moment, new: Moment) -> Motion:
+    delay = (TRAVEL + SPOKES) / 2 if new.ball and new.ball != old.ball else 0
+    changes = during(
+        delay, 1, together(markers_change(old), highlight_moves(old), arrows_grow(old))
     )
 
+    def rest(moment: Moment, share: float) -> Moment:
+        if share > delay:
+            return changes(moment, share)
+        return replace(old, ball=new.ball, marked=(), hurried=old.hurried or new.hurried)
 
-def _part(share: float, start: float, end: float) -> float:
-    return min(max((share - start) / (end - start), 0), 1)
+    if old.ball == new.ball:
+        return rest
+    if new.ball:
+        return together(rest, _ball_travels(old.ball, new.ball))
+    bare = old.ball and Ball(old.ball.point, growth=old.ball.growth, size=old.ball.size)
+    return together(rest, ball_shrinks(replace(old, ball=bare)))
+
+
+def _ball_travels(old: Ball | None, new: Ball) -> Motion:
+    def motion(moment: Moment, share: float) -> Moment:
+        way, growth = ease(progress(share, 0, TRAVEL)), old.growth if old else 0
+        ball = replace(
+            new,
+            growth=growth + (new.growth - growth) * way,
+            reached=progress(share, TRAVEL, SPOKES) * len(new.spokes),
+            origin=old.point if old and old.point != new.point and way < 1 else None,
+            travel=way,
+            size=new.size + (old.size - new.size) * (1 - way) if old else new.size,
+        )
+        return replace(moment, ball=ball)
+
+    return motion

@@ -12,7 +12,7 @@ import stepdbscan as sd
 from stepdbscan.engine.state import Result
 from stepdbscan.export import gif
 from stepdbscan.render.items import Label, Shape
-from stepdbscan.story.verdicts import what_differs
+from stepdbscan.story.differences import what_differs
 
 FILMS = {
     "first-steps": lambda: film_of(sd.load("first-steps")),

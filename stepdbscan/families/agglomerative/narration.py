@@ -13,9 +13,9 @@ from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.families.agglomerative.events import GroupsJoined, TreeCut
 from stepdbscan.families.agglomerative.family import Agglomerative
 from stepdbscan.space.neighbours import TIE
-from stepdbscan.story.causes import set_alike, steering
+from stepdbscan.story.differences import set_alike, steering
 from stepdbscan.story.narrator import Narrator
-from stepdbscan.story.phased import PhasedNarrator, short
+from stepdbscan.story.phased import PhasedNarrator, three_digits
 
 CHAIN = 4
 """A group this many times as long as its last gap is a chain."""
@@ -70,7 +70,7 @@ class JoiningNarrator(PhasedNarrator[Agglomerative]):
             case TreeCut():
                 count, shown = self.history.result.clusters, self.algorithm.shown_height
                 key = "joining_cut" if shown else "joining_cut_tied"
-                return words(key, height=shown or short(event.height), n=count)
+                return words(key, height=shown or three_digits(event.height), n=count)
             case ev.ClusterClosed():
                 return words("joining_branch", n=event.size, cluster=event.cluster)
             case ev.PointAssigned():
@@ -85,7 +85,7 @@ class JoiningNarrator(PhasedNarrator[Agglomerative]):
             return self.words("joining_points", point=point, other=other, gap=gap)
         weighty = self.algorithm.method == "single" and self._is_weightiest(event)
         if weighty and (span := self._span(event)) > CHAIN * event.gap:
-            return self.words("joining_chain", gap=gap, span=short(span))
+            return self.words("joining_chain", gap=gap, span=three_digits(span))
         return self.words("joining_groups", a=sizes[event.left], b=sizes[event.right], gap=gap)
 
     def _is_weightiest(self, event: GroupsJoined) -> bool:

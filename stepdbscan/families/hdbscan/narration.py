@@ -10,9 +10,9 @@ from stepdbscan.engine.algorithm import Algorithm, ball_eps
 from stepdbscan.engine.events import ClusterClosed, CoreMeasured, NoiseAssigned, PointAssigned
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.family import Hdbscan
-from stepdbscan.story.causes import set_alike
+from stepdbscan.story.differences import set_alike
 from stepdbscan.story.narrator import Narrator
-from stepdbscan.story.phased import PhasedNarrator, short
+from stepdbscan.story.phased import PhasedNarrator, three_digits
 
 
 class HdbscanNarrator(PhasedNarrator[Hdbscan]):
@@ -62,10 +62,10 @@ class HdbscanNarrator(PhasedNarrator[Hdbscan]):
         words = self.words
         match event:
             case CoreMeasured():
-                return self.measured(event.point, short(event.distance))
+                return self.measured(event.point, three_digits(event.distance))
             case ev.EdgeAdded():
                 return words(
-                    "hdbscan_edge", point=self.name(event.point), weight=short(event.weight)
+                    "hdbscan_edge", point=self.name(event.point), weight=three_digits(event.weight)
                 )
             case ev.EdgesCut():
                 return self._cut(event)
@@ -81,13 +81,13 @@ class HdbscanNarrator(PhasedNarrator[Hdbscan]):
         key = "hdbscan_ended" if ends else "hdbscan_shed" if event.lost else "hdbscan_severed"
         if key == "hdbscan_shed" and event.lost >= self.algorithm.settings["min_cluster_size"]:
             key = "hdbscan_shed_pieces"
-        return self.words(key, level=short(event.level), n=event.lost)
+        return self.words(key, level=three_digits(event.level), n=event.lost)
 
     def _of_branch(self, event: Any) -> str:
         match event:
             case ev.BranchBorn():
                 parent = self.algorithm.condensed.branches[event.parent]
-                level = short(parent.losses[-1][0])
+                level = three_digits(parent.losses[-1][0])
                 return self.words("hdbscan_forked", level=level, n=len(parent.children))
             case ev.BranchWeighed():
                 return self._verdict(self.algorithm.condensed.branches[event.branch])
@@ -97,7 +97,7 @@ class HdbscanNarrator(PhasedNarrator[Hdbscan]):
 
     def _verdict(self, branch: Branch) -> str:
         """A pile of equal points lasts down to 0, where a score has no bound."""
-        words, score = self.words, short(branch.stability)
+        words, score = self.words, three_digits(branch.stability)
         if not branch.children:
             key = "hdbscan_leaf_pile" if math.isinf(score) else "hdbscan_leaf"
             return words(key, stability=score)

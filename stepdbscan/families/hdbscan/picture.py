@@ -21,7 +21,7 @@ from stepdbscan.render.panels.side import SidePanel
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot, codes_of, coloured_links
 from stepdbscan.story.frames import Moment
-from stepdbscan.story.phased import short
+from stepdbscan.story.phased import three_digits
 
 MOST_BRANCHES, MOST_CORNERS = 150, 120
 """Only so many of the largest branches are drawn, each with at most so many changes of width."""
@@ -102,7 +102,9 @@ class CondensedPanel(ChartPanel):
                 look = "lost" if lost else "kept" if weighed else "open"
                 yield self._shape(branch, max(level, branch.losses[-1][0]), look)
         if level < np.inf and not state.weighed and not moment.final:
-            line, label = self.chart.level(level, self._run.words("cut_level", eps=short(level)))
+            line, label = self.chart.level(
+                level, self._run.words("cut_level", eps=three_digits(level))
+            )
             yield from (line, *label)
 
     def dragged_to(self, level: float) -> int:

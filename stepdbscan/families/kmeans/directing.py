@@ -6,7 +6,8 @@ from stepdbscan.data.arrays import Bools
 from stepdbscan.families.kmeans import events as ev
 from stepdbscan.families.kmeans.narration import MeansNarrator
 from stepdbscan.story.director import StepDirector
-from stepdbscan.story.shot_builder import QUICK, SLOW, USUAL, ShotBuilder
+from stepdbscan.story.motion import QUICK, SLOW, USUAL
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.steps import after, first_of_each_run
 
 FEW_CENTRES = 8

@@ -11,7 +11,7 @@ from stepdbscan.engine.algorithm import Algorithm, ball_eps
 from stepdbscan.families.kmeans import events as ev
 from stepdbscan.families.kmeans.family import KMeans
 from stepdbscan.families.kmeans.lloyd import squared_distances
-from stepdbscan.story.causes import same_input, set_alike
+from stepdbscan.story.differences import same_input, set_alike
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.step_narrator import StepNarrator
 

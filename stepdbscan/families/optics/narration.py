@@ -13,7 +13,7 @@ from stepdbscan.families.optics.events import PlotFinished, PointOrdered, QueueR
 from stepdbscan.families.optics.family import Optics
 from stepdbscan.families.optics.ordering import EVENTS_A_POINT
 from stepdbscan.space.neighbours import TIE
-from stepdbscan.story.causes import set_alike
+from stepdbscan.story.differences import set_alike
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.phased import PhasedNarrator
 

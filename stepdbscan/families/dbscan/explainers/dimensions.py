@@ -23,7 +23,8 @@ from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import codes_of
 from stepdbscan.story.frames import Moment
-from stepdbscan.story.shot_builder import SLOW, ShotBuilder
+from stepdbscan.story.motion import SLOW
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import ease
 
 SAMPLE, FEWEST, MANY, ENOUGH, LEVELS = 600, 8, 200, 16, 12
@@ -117,7 +118,7 @@ class Dimensions(Explainer):
         if self._own > 2:
             builder.say(self.text("two_columns", n=self._own))
 
-    def _at(self, moment: Moment) -> Level:
+    def _level_at(self, moment: Moment) -> Level:
         """Between two levels, the counter keeps to one and the picture moves on."""
         at = max(moment.reached - CURVED, 0)
         a, b = (self.levels[min(int(at) + more, len(self.levels) - 1)] for more in (0, 1))
@@ -126,7 +127,7 @@ class Dimensions(Explainer):
 
     def picture(self, kit: DrawingKit, heading: Heading) -> Picture:
         usual = super().picture(kit, heading)
-        if self.lack:
+        if self.refusal:
             return usual
         # The plot is the first panel.
         rings = of_run(0, partial(self._rings_panel, usual.plots[0]))
@@ -141,7 +142,7 @@ class Dimensions(Explainer):
                 return
             yield kit.box(plot.area, Ink(kit.theme.paper, alpha=at / FADING))
         yield from outline(kit, rect)
-        level, homes = self._at(moment), plot.viewport.places[self.rows]
+        level, homes = self._level_at(moment), plot.viewport.places[self.rows]
         middle = np.reshape(rect, (2, 2)).mean(axis=0)
         radius = min(rect.width, rect.height) / 2 - kit.px(44)
         angles = np.arctan2(*(homes - homes[self.centre]).T[::-1])
@@ -185,14 +186,14 @@ class Dimensions(Explainer):
     def _styles(self) -> Ints:
         return self.run.illustrator().styles
 
-    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side_panels(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         k, first = max(self.min_samples - 1, 1), self.levels[0].curve
         names = self.run.words("sweep_x"), self.text("axis", k=k)
         chart = Chart(kit, rect._replace(top=rect.top + kit.px(130)), len(first), 104, names)
         xs, theme = np.arange(1, len(first) + 1), kit.theme
 
         def panel(moment: Moment) -> Iterator[Item]:
-            level, at = self._at(moment), moment.reached
+            level, at = self._level_at(moment), moment.reached
             count = self.text("count", n=level.columns)
             yield kit.text(
                 rect.left, rect.top + kit.px(44), count, kit.font(48, True), theme.ink, rect.width

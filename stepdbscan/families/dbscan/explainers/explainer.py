@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -38,8 +38,7 @@ class Explainer(Scripted):
     """What its wording keys begin with."""
 
     def __init__(self, setup: Setup) -> None:
-        assert isinstance(setup.algorithm, Dbscan)
-        self.run, self.solution = DrawnRun(setup), setup.algorithm.solution
+        self.run, self.solution = DrawnRun(setup), cast(Dbscan, setup.algorithm).solution
         self.run.refuse_steps()
         self.space, self.min_samples = self.solution.space, self.solution.min_samples
         self.points, self.planner, self.xy = (
@@ -48,7 +47,7 @@ class Explainer(Scripted):
             self.run.subject.plane.xy,
         )
         self.script = ScriptedMarks(self.space, self.overlay)
-        self.lack = self.prepare()
+        self.refusal = self.prepare()
 
     @abstractmethod
     def prepare(self) -> str | None:
@@ -58,7 +57,7 @@ class Explainer(Scripted):
     def direct(self, builder: ShotBuilder) -> None: ...
 
     @abstractmethod
-    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]: ...
+    def side_panels(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]: ...
 
     def overlay(self, context: OverlayContext) -> Iterable[Item]:
         return ()
@@ -76,13 +75,13 @@ class Explainer(Scripted):
         return self.run.film_of(Chapter(title, self, lambda kit: self.picture(kit, heading)))
 
     def picture(self, kit: DrawingKit, heading: Heading) -> Picture:
-        side = None if self.lack else self.side
+        side = None if self.refusal else self.side_panels
         return beside_plot(kit, heading, self.run.subject, self.script.content(), side)
 
     def shots(self, clock: Clock) -> list[Shot]:
         builder = ShotBuilder(clock, self.planner, Frame((Moment(0),), ""))
-        if self.lack:
-            builder.say(self.lack)
+        if self.refusal:
+            builder.say(self.refusal)
         else:
             self.direct(builder)
         builder.pause(RESULT_HOLD / 2)
@@ -142,7 +141,7 @@ class Explainer(Scripted):
         return points[np.argsort(self.xy[points, 0], kind="stable")]
 
 
-def lit(*lines: str) -> frozenset[str]:
+def highlighted(*lines: str) -> frozenset[str]:
     return frozenset(lines)
 
 
@@ -159,6 +158,10 @@ def flow_to(builder: ShotBuilder, k: int, seconds: float, *lines: str) -> None:
     start = builder.now.k
     if builder.clock.moving:
         seconds = min(seconds, 0.6 * (k - start) + 0.8)
-        builder.flow(seconds, lambda share: start + round(share * (k - start)), lines=lit(*lines))
+        builder.flow(
+            seconds, lambda share: start + round(share * (k - start)), lines=highlighted(*lines)
+        )
     else:
-        builder.cut(k=k, ball=None, camera=None, arrows=(), marked=(), tags=(), lines=lit(*lines))
+        builder.cut(
+            k=k, ball=None, camera=None, arrows=(), marked=(), tags=(), lines=highlighted(*lines)
+        )

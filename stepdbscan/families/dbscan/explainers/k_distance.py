@@ -19,7 +19,8 @@ from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Ball, Count, Moment
-from stepdbscan.story.shot_builder import SLOW, ShotBuilder
+from stepdbscan.story.motion import SLOW
+from stepdbscan.story.shot_builder import ShotBuilder
 
 MOST_BARS, LEVELS, GROWING = 200, 40, 2.6
 NEAR, FAR = 1.5, 2
@@ -164,7 +165,7 @@ class KDistance(Explainer):
         builder.move_to(self.planner.at(radius).on(point, builder.now.camera))
         builder.play(GROWING, growing, ball=grown(1))
 
-    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side_panels(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         ends = [self._near(point)[-1] for point in self._barred.tolist()]
         pairs = np.column_stack([self._barred, ends])
         examples = np.searchsorted(self._barred, self.examples)

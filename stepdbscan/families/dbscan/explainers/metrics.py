@@ -9,7 +9,7 @@ import numpy as np
 from stepdbscan.analysis.agreement import match_labels
 from stepdbscan.data.arrays import Bools, Floats
 from stepdbscan.engine.state import CORE
-from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit, reveal
+from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, highlighted, reveal
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, polygon, polyline
 from stepdbscan.render.items import DrawingKit, Item, Marks, RunPanel, Shape
@@ -21,7 +21,8 @@ from stepdbscan.render.raster_target import Ink
 from stepdbscan.space.metrics.minkowski import Minkowski
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Count
-from stepdbscan.story.shot_builder import SLOW, ShotBuilder
+from stepdbscan.story.motion import SLOW
+from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import ease
 
 POWERS = {"manhattan": 1, "euclidean": 2, "chebyshev": math.inf}
@@ -100,7 +101,7 @@ class Metrics(Explainer):
 
     def parameters(self) -> dict[str, str]:
         shown = self.run.parameters().items()
-        return {name: text for name, text in shown if self.lack or name != "metric"}
+        return {name: text for name, text in shown if self.refusal or name != "metric"}
 
     def direct(self, builder: ShotBuilder) -> None:
         point, name = self.point, self.name(self.point)
@@ -113,13 +114,13 @@ class Metrics(Explainer):
             builder.say(self.text(metric))
             # The point's name would hide the way.
             builder.cut(hurried=True)
-            builder.play(MORPH / 1.5, k=2 * stage + 1, lines=lit(metric))
+            builder.play(MORPH / 1.5, k=2 * stage + 1, lines=highlighted(metric))
             key = f"{metric}_ball" if self.planner.draws_balls else "held"
             held = self.text(key, point=name, n=self.amount(self.counts[metric][point]))
             reveal(builder, held, partial(builder.play, MORPH, k=2 * stage + 2))
         flips = self.cores["chebyshev"][point] > self.cores["manhattan"][point]
         builder.say(self.text("back_flips" if flips else "back", point=name))
-        builder.play(1.5 * MORPH, k=7, lines=lit("manhattan"))
+        builder.play(1.5 * MORPH, k=7, lines=highlighted("manhattan"))
         for metric, result in self.results.items():
             cores = int(self.cores[metric].sum())
             key = {0: "found_none", 1: "found_single"}.get(cores, "found")
@@ -135,7 +136,7 @@ class Metrics(Explainer):
         return lengths
 
     def overlay(self, context: OverlayContext) -> Iterator[Item]:
-        if self.lack or not 0 < (at := context.moment.reached) < len(STAGES) - 1:
+        if self.refusal or not 0 < (at := context.moment.reached) < len(STAGES) - 1:
             return
         stage, share = math.ceil(at), ease(at - math.ceil(at) + 1)
         (old_size, old_bend, old_way), (size, bend, way) = STAGES[stage - 1 : stage + 1]
@@ -190,7 +191,7 @@ class Metrics(Explainer):
         )
         yield Shape(polyline(drawn), Ink(None, kit.theme.accent, 8 * kit.unit), viewport.rect)
 
-    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side_panels(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         ink, notes = Ink(kit.theme.pale(kit.theme.hues[0]), kit.theme.ink, 3 * kit.unit), []
         for stage, (metric, power) in enumerate(POWERS.items()):
             icon = polygon(Minkowski(power).outline(np.zeros(2), kit.px(19)))

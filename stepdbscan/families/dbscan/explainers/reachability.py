@@ -10,7 +10,7 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import BORDER, CORE, NOISE
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.explainers.chains import best_fork
-from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
+from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, highlighted
 from stepdbscan.families.dbscan.films.counting import count_ball
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, Item, Marks, RunPanel
@@ -23,7 +23,8 @@ from stepdbscan.render.raster_target import Ink
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Arrow, Ball
-from stepdbscan.story.shot_builder import SLOW, ShotBuilder
+from stepdbscan.story.motion import SLOW
+from stepdbscan.story.shot_builder import ShotBuilder
 
 ORIGINS, FRONT = 24, 5.5
 TERMS = ("direct", "chain", "connected", "cluster")
@@ -97,7 +98,9 @@ class Reachability(Explainer):
         self._way_back(builder)
         self._second_chain(builder)
         builder.say(self.text("cluster", core=self.name(self.origin), n=len(self.cluster)))
-        builder.play(SLOW, k=self._stages["cluster"], lines=lit("cluster"), arrows=(), marked=())
+        builder.play(
+            SLOW, k=self._stages["cluster"], lines=highlighted("cluster"), arrows=(), marked=()
+        )
         flow_to(builder, self._fronts[0], FRONT, "cluster")
         shared = np.intersect1d(self.cluster, self.solution.structure.contests[0])
         if len(shared) and not self.drops_borders:
@@ -115,7 +118,7 @@ class Reachability(Explainer):
             builder.chain(Arrow(source, target, cluster=self._style))
 
     def _define(self, builder: ShotBuilder, term: str, *marked: int) -> None:
-        builder.play(SLOW, k=self._stages[term], lines=lit(term), marked=marked)
+        builder.play(SLOW, k=self._stages[term], lines=highlighted(term), marked=marked)
 
     def _first_chain(self, builder: ShotBuilder) -> None:
         origin, (core, step, end) = self.origin, (self.name(self.first[i]) for i in (0, 1, -1))
@@ -173,7 +176,7 @@ class Reachability(Explainer):
 
     def overlay(self, context: OverlayContext) -> Iterator[Item]:
         """In a crowd, all but the chains steps back."""
-        if self.lack or len(self.points) <= MOST_NAMED:
+        if self.refusal or len(self.points) <= MOST_NAMED:
             return
         at, kit, viewport = context.moment.reached, context.kit, context.viewport
         if (shown := min(at - self._shown, self._stages["cluster"] - at, 1)) > 0:
@@ -183,5 +186,5 @@ class Reachability(Explainer):
                 glyph = glyphs.of(int(context.snapshot.marks[point]))
                 yield Marks(glyph, viewport.places[[point]], viewport.rect)
 
-    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side_panels(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         return [Notes(kit, rect, [self.note(term, self._stages[term]) for term in TERMS])]

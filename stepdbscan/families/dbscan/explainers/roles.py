@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from stepdbscan.engine.state import BORDER, CORE, NOISE
-from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, lit
+from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, highlighted
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.items import CENTRE, DrawingKit, Item, RunPanel, Shape
@@ -16,7 +16,8 @@ from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.frames import Arrow
-from stepdbscan.story.shot_builder import SLOW, ShotBuilder
+from stepdbscan.story.motion import SLOW
+from stepdbscan.story.shot_builder import ShotBuilder
 
 HUE, FRONT = 0, 4.5
 ROLES = {"core": CORE, "border": BORDER, "noise": NOISE}
@@ -52,7 +53,7 @@ class Roles(Explainer):
             if point is None:
                 builder.say(self.text(f"no_{name}"))
                 builder.let_go()
-                builder.play(SLOW, k=self._stages[name], lines=lit(name))
+                builder.play(SLOW, k=self._stages[name], lines=highlighted(name))
             else:
                 self._example(builder, name, point)
         for name, points in self.members.items():
@@ -67,9 +68,9 @@ class Roles(Explainer):
         shown = [point for point in self.examples.values() if point is not None]
         first = shown[0]
         builder.say(self.text("ball" if self.planner.draws_balls else "no_ball"))
-        builder.visit(first, lines=lit("radius"))
+        builder.visit(first, lines=highlighted("radius"))
         builder.say(self.text("hood", point=self.name(first)))
-        builder.play(SLOW, k=self._stages["ball"], lines=lit("ball"))
+        builder.play(SLOW, k=self._stages["ball"], lines=highlighted("ball"))
         builder.fan_out(ball_of(self.space, first), 2 * SLOW)
         thinnest = min(shown, key=lambda point: self.space.sizes[point])
         if self.space.sizes[thinnest] < self.space.sizes[first]:
@@ -93,9 +94,9 @@ class Roles(Explainer):
         if name == "border" and core is not None:
             builder.visit(core)
             builder.reach(Arrow(core, point, cluster=HUE), marked=(point,))
-        builder.play(SLOW, k=self._stages[name], lines=lit(name))
+        builder.play(SLOW, k=self._stages[name], lines=highlighted(name))
 
-    def side(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
+    def side_panels(self, kit: DrawingKit, rect: Rect, plot: Plot) -> Sequence[RunPanel]:
         glyphs = {
             "ball": marks.ring(kit.px(18), kit.theme.ink, 3 * kit.unit),
             **{n: self.mark(kit, marks.KIND_OF_ROLE[role], HUE) for n, role in ROLES.items()},

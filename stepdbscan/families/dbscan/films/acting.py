@@ -7,7 +7,8 @@ from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.counting import count_ball
 from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.story.frames import Arrow, Ball
-from stepdbscan.story.shot_builder import QUICK, SLOW, USUAL, ShotBuilder
+from stepdbscan.story.motion import QUICK, SLOW, USUAL
+from stepdbscan.story.shot_builder import ShotBuilder
 
 ONE_BY_ONE = 6
 _COUNTED = (ev.NeighboursCounted, ev.CoreMarked, ev.BorderAssigned)

@@ -19,7 +19,8 @@ from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.director import StepDirector
 from stepdbscan.story.frames import Ball, Frame, Moment, Tag
-from stepdbscan.story.shot_builder import QUICK, ShotBuilder
+from stepdbscan.story.motion import QUICK
+from stepdbscan.story.shot_builder import ShotBuilder
 
 N = TypeVar("N", bound=DbscanNarrator[Dbscan], covariant=True)
 FIRST_CLUSTERS = 60

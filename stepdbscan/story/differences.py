@@ -1,4 +1,9 @@
-"""How one run of a comparison differs from the first, and why, in words."""
+"""How one run of a comparison differs from the first, and why, in words.
+
+`what_differs` puts a `Change` into words. `why_it_differs` gives a reason only if a single thing
+was set differently, because with two, either might be the cause. It names a change of input itself,
+and otherwise asks the narrator, which uses `same_input` and `set_alike` to rule out other causes.
+"""
 
 from collections.abc import Iterator
 
@@ -8,7 +13,7 @@ from stepdbscan.analysis.change import Change
 from stepdbscan.data.arrays import Floats
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.engine.state import Result
-from stepdbscan.settings.options import CLUSTERING
+from stepdbscan.settings.options import CLUSTERING, DATA
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.wording import Words
 
@@ -53,17 +58,21 @@ def _of_points(words: Words, change: Change, old: Result, new: Result) -> Iterat
 
 
 def why_it_differs(first: Narrator[Algorithm], other: Narrator[Algorithm]) -> str | None:
-    """A reason is known only where a single thing was changed."""
+    """A clause that names the cause, or None unless exactly one thing was changed."""
     a, b = first.algorithm, other.algorithm
     inputs = {
         "cause_data": not np.array_equal(a.points.coords, b.points.coords, equal_nan=True),
         "cause_weights": not np.array_equal(_weights(a), _weights(b)),
-        "cause_metric": any(a.settings[name] != b.settings[name] for name in METRIC_OPTIONS),
+        "cause_metric": not _same_metric(a, b),
     }
     changed = [key for key, differs in inputs.items() if differs]
     if not changed:
         return other.cause(first)
     return other.words(changed[0]) if len(changed) == 1 and _same_method(a, b) else None
+
+
+def _same_metric(a: Algorithm, b: Algorithm) -> bool:
+    return all(a.settings[name] == b.settings[name] for name in METRIC_OPTIONS)
 
 
 def _weights(algorithm: Algorithm) -> Floats:
@@ -77,3 +86,28 @@ def _same_method(a: Algorithm, b: Algorithm) -> bool:
     names = [n for n in specs if specs[n].group == CLUSTERING and n not in METRIC_OPTIONS]
     suggested = a.settings.eps is None and a.eps is not None
     return not suggested and all(a.settings[name] == b.settings[name] for name in names)
+
+
+def same_input(a: Algorithm, b: Algorithm) -> bool:
+    """Whether both met the same points, at the same distances and in the same order."""
+    return (
+        not a.settings.differs(b.settings, DATA)
+        and _same_metric(a, b)
+        and np.array_equal(a.order, b.order)
+    )
+
+
+def steering(algorithm: Algorithm) -> dict[str, object]:
+    """Those of eps, min_samples and k that bear on a run, with their values in effect."""
+    values = {
+        "eps": algorithm.eps,
+        "min_samples": algorithm.settings.min_samples * ("min_samples" in algorithm.uses),
+        "k": getattr(algorithm, "k", None),
+    }
+    return {name: v for name, v in values.items() if v}
+
+
+def set_alike(a: Algorithm, b: Algorithm) -> bool:
+    """Whether only the method differs: the input is the same, and so is what steers both."""
+    ours, theirs = steering(a), steering(b)
+    return same_input(a, b) and all(ours[name] == theirs[name] for name in ours.keys() & theirs)
