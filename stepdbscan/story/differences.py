@@ -23,7 +23,8 @@ METRIC_OPTIONS = ("metric", "p", "axis_weights")
 def what_differs(words: Words, old: Result, new: Result) -> str | None:
     """Every change to whole clusters or, where there is none, every change to points."""
     change = Change(old, new)
-    clauses = list(_of_clusters(words, change)) or list(_of_points(words, change, old, new))
+    clauses = [*_of_clusters(words, change), *_of_handovers(words, change, old, new)]
+    clauses = clauses or list(_of_points(words, change, old, new))
     if len(clauses) < 2:
         return clauses[0] if clauses else None
     first, *middle, last = clauses
@@ -45,6 +46,15 @@ def _of_clusters(words: Words, change: Change) -> Iterator[str]:
         yield words("differs_lost", n=len(change.vanished))
     if change.appeared:
         yield words("differs_found", n=len(change.appeared))
+
+
+def _of_handovers(words: Words, change: Change, old: Result, new: Result) -> Iterator[str]:
+    """Without these, "appear" suggests that the points were noise, and "vanish" that they are."""
+    in_new = np.isin(new.labels, change.appeared)
+    if left := int((in_new & (old.labels >= 0)).sum()):
+        yield words("differs_left", n=left)
+    if taken := int((np.isin(old.labels, change.vanished) & (new.labels >= 0) & ~in_new).sum()):
+        yield words("differs_absorbed", n=taken)
 
 
 def _of_points(words: Words, change: Change, old: Result, new: Result) -> Iterator[str]:

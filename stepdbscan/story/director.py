@@ -52,6 +52,10 @@ class Director(Generic[N]):
         """One steady caption for many steps."""
         return self.narrator.summary(self.events[start:stop])
 
+    def outdates_summary(self, start: int, stop: int, end: int) -> bool:
+        """Whether the events from `stop` to `end` make `summary(start, stop)` false."""
+        return False
+
     def frame(self, start: int, stop: int) -> Frame:
         """The still picture of a step, with its caption. The ball is on the step's point."""
         lines = self.index.lines_between(start, stop)
@@ -105,6 +109,10 @@ class Director(Generic[N]):
     def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
         """How poor an example of its idea a step is. A difference of 1 is worth a long wait."""
         return 0
+
+    def good_examples(self) -> Sequence[int]:
+        """Events to consider as examples of their kind, besides the sample that `Pacing` takes."""
+        return ()
 
     def starts(self, unit: str) -> Bools:
         """The events that begin a point, a wave, a cluster, or a `beat` of the film."""

@@ -78,7 +78,7 @@ class Pacing:
             allowed = max(seconds, self._length(plan, pace) + seconds / 2 * self._every_step)
             for wish in self._wishes(fill):
                 plan = plan | wish if self._length(plan | wish, pace) <= allowed else plan
-        parts = list(self._parts(plan, pace))
+        parts = self._parts(plan, pace)
         pace = self._slowest_pace(parts, pace, seconds)
         for part, new in parts:
             if isinstance(part, int):
@@ -111,7 +111,8 @@ class Pacing:
         """The steps that show it, the best first: early, and where it can be seen."""
         steps = np.flatnonzero(self._kinds == self._director.index.ranking.index(idea))
         spread = steps[:: len(steps) // CANDIDATES + 1]
-        steps = np.union1d(steps[: CANDIDATES // 2], spread).tolist()
+        named = np.intersect1d(steps, [self._step_at(at) for at in self._director.good_examples()])
+        steps = np.union1d(np.r_[steps[: CANDIDATES // 2], named], spread).astype(int).tolist()
         if self._count <= FEW_STEPS:
             return list(steps)
 
@@ -148,7 +149,38 @@ class Pacing:
             if closed - opened > total / 40:
                 yield Plan(breaks=frozenset([self._step_at(opened), self._step_at(closed) + 1]))
 
-    def _parts(self, plan: Plan, pace: float) -> Iterator[tuple[range | int, bool]]:
+    def _parts(self, plan: Plan, pace: float) -> list[tuple[range | int, bool]]:
+        """As `_divided`, but stretches are joined where one caption would be false of them both."""
+        parts = list(self._divided(plan, pace))
+        while len(joined := self._joined(parts)) < len(parts):
+            parts = joined
+        return parts
+
+    def _joined(self, parts: list[tuple[range | int, bool]]) -> list[tuple[range | int, bool]]:
+        joined = parts[:1]
+        for (before, told), (part, captioned) in pairwise(parts):
+            last = joined[-1][0]
+            if (
+                isinstance(last, range)
+                and isinstance(before, range)
+                and isinstance(part, range)
+                and told
+                and self._outstays(before, part, captioned)
+            ):
+                joined[-1] = range(last.start, part.stop), True
+            else:
+                joined.append((part, captioned))
+        return joined
+
+    def _outstays(self, first: range, second: range, captioned: bool) -> bool:
+        """Whether the first stretch's caption would stay up during the second, and mislead."""
+        if captioned:
+            both = self._caption(range(first.start, second.stop))
+            return self._caption(first) == self._caption(second) != both
+        start, stop, end = (int(self._cuts[i]) for i in (first.start, first.stop, second.stop))
+        return self._director.outdates_summary(start, stop, end)
+
+    def _divided(self, plan: Plan, pace: float) -> Iterator[tuple[range | int, bool]]:
         """Each featured step as its number, with whether its idea is new; each stretch as its
         range, with whether it has a caption."""
         edges = {0, self._count} | plan.breaks | plan.featured | {s + 1 for s in plan.featured}

@@ -34,6 +34,9 @@ STAND_INS = {
     "result_all_noise": "result",
     "map_unclaimed": "map",
     "compare_opening_table": "compare_opening",
+    "differs_left": "differs_moved",
+    "differs_absorbed": "differs_moved",
+    "linking_none": "linking",
     "differs_list": "differs_both",
     "cause_weights": "cause_data",
     "shuffles_once": "shuffles_map",
@@ -60,6 +63,8 @@ STAND_INS = {
     "sweep_no_knee": "sweep_off_knee",
     "sweep_opening_other": "sweep_opening",
     "sweep_joining": "sweep_merging",
+    "sweep_steady": "sweep_merging",
+    "sweep_changing": "sweep_merging",
     "sweep_swallowing": "sweep_rising",
 }
 """Each newer key with an older one. A file that words only the older gets that line for both, so

@@ -294,6 +294,10 @@ def _(claim):
     """Clusters are "more" only after others."""
     opened, n = claim.events(sd.ClusterOpened), claim.number()
     more = claim.key not in ("scan", "scan_one") or opened[-1].cluster >= n
+    if claim.before:
+        # However many stretches share the line, the viewer counts all that opens under it.
+        under = claim.truth.events[claim.before.moments[claim.run].k : claim.moment.k]
+        return n == sum(isinstance(each, sd.ClusterOpened) for each in under) and more
     return n in counted(claim, sd.ClusterOpened) and more
 
 
@@ -309,10 +313,11 @@ def _(claim):
     return happens(claim, sd.NeighboursCounted, sd.CoreMarked)
 
 
-@checks("linking")
+@checks("linking", "linking_none")
 def _(claim):
     picks = [e for e in claim.events(sd.PointVisited, sd.CoresLinked) if claim.truth.core[e.point]]
-    return claim.truth.options.algorithm.name == "graph" and picks
+    told = happens(claim, sd.CoresLinked) == (claim.key == "linking")
+    return claim.truth.options.algorithm.name == "graph" and picks and told
 
 
 @checks("numbering")

@@ -160,7 +160,31 @@ def _(claim):
 @checks("differs_lost", "differs_lost_one", "differs_found", "differs_found_one")
 def _(claim):
     side = correspondence(claim)["found" in claim.key]
-    return claim.shows("n", sum(not partners for partners in side.values()))
+    counts = handovers(claim)
+    whole = top(claim).line.text
+    kind, words = ("left", "leave") if "found" in claim.key else ("absorbed", "over to")
+    told = words in whole or not counts[kind]
+    return claim.shows("n", sum(not partners for partners in side.values())) and told
+
+
+def top(claim):
+    return top(claim.parent) if claim.parent else claim
+
+
+def handovers(claim):
+    """How many points go from a cluster to a new one, and from a lost one to one that remains."""
+    forward, backward = correspondence(claim)
+    pairs = zip(claim.truths[0].labels, claim.truth.labels, strict=True)
+    pairs = [(a, b) for a, b in pairs if min(a, b) >= 0]
+    return {
+        "left": sum(not backward[b] for _, b in pairs),
+        "absorbed": sum(not forward[a] and bool(backward[b]) for a, b in pairs),
+    }
+
+
+@checks("differs_left", "differs_left_one", "differs_absorbed", "differs_absorbed_one")
+def _(claim):
+    return claim.shows("n", handovers(claim)[claim.key.split("_")[1]])
 
 
 @checks(

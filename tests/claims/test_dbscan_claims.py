@@ -171,3 +171,29 @@ def test_another_run_is_compared_if_it_has_the_same_rows():
         run.compare(sd.trace(run.points[::-1], 1.2, 2))
     with pytest.raises(sd.InputError, match="runs or dicts"):
         run.compare([{"eps": 2}])
+
+
+CROSSES = [[0, 0], [0, 1], [-1, 0], [0, -1], [1, 0], [2, 0], [2, 1], [3, 0], [2, -1], [9, 9]]
+
+
+def captions(film):
+    shots = film.chapters[0].story.shots(Clock(10, moving=True))
+    return "\n".join(shot.frames[-1].caption for shot in shots)
+
+
+def test_neighbouring_stretches_are_counted_together():
+    run = sd.trace([[x, 0] for x in (0, 3, 9, 12, 15, 19, 25, 30)], eps=1, min_samples=1)
+    assert "more clusters grow" in captions(audit(lambda: run, [run]))
+
+
+def test_no_link_is_claimed_where_none_is_made():
+    run = sd.trace(CROSSES, 1, 4, algorithm="graph")
+    assert "so nothing merges" in captions(audit(lambda: run, [run]))
+
+
+def test_a_comparison_says_where_the_points_of_new_and_lost_clusters_go():
+    wide, narrow = sd.trace(CROSSES, 1, 4), sd.trace(CROSSES, 0.5, 1)
+    found = audit(lambda: wide.compare(narrow), [wide, narrow]).still().caption
+    assert "8 new clusters appear and 7 points leave their clusters for new ones" in found
+    lost = audit(lambda: narrow.compare(wide), [narrow, wide]).still().caption
+    assert "8 clusters vanish and 7 points go over to the remaining clusters" in lost

@@ -11,6 +11,7 @@ from claims.claims import audit
 from claims.relatives import RELATIVES
 from claims.tables import METRICS, examples, tables
 from stepdbscan.families.kmeans import lloyd
+from stepdbscan.story.shots import Clock
 
 STEPS = "auto", "event", "point", "wave", "cluster"
 
@@ -146,3 +147,10 @@ def test_a_shown_cut_gives_what_is_shown_when_it_is_typed(points, options):
 def test_a_cut_over_the_top_of_its_chart_is_not_drawn_as_a_line_in_it():
     run = sd.trace([0, 1, 3, 4, 40], algorithm="hdbscan", min_samples=1, min_cluster_size=2)
     audit_run(run, ["auto"], labels=True)
+
+
+def test_the_film_of_chaining_stages_two_points_and_then_the_chain():
+    run = sd.load("chaining")
+    shots = run._made(True).chapters[0].story.shots(Clock(30, moving=True))
+    said = "\n".join(shot.frames[-1].caption for shot in shots)
+    assert said.index("are the nearest two") < said.index("Single link chains")

@@ -23,12 +23,17 @@ class JoiningDirector(PhasedDirector[JoiningNarrator]):
         return {"clusters": self.index.is_a(TreeCut, ev.ClusterClosed)}
 
     def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
-        """The first joins are often of points so close that they look like one."""
+        """The best example joins two single points, far enough apart not to look like one."""
         if not isinstance(event := self.events[start], GroupsJoined):
             return 0
-        return 3 * float(
-            np.hypot(*planner.offsets(event.point, [event.other])[0]) < planner.height / 30
-        )
+        gap = np.hypot(*planner.offsets(event.point, [event.other])[0])
+        return 3 * float(gap < planner.height / 30) + (event.size > 2)
+
+    def good_examples(self) -> Sequence[int]:
+        """The last joins of two single points under the cut, which are the widest apart."""
+        algorithm = self.narrator.algorithm
+        joins = enumerate(self.events[: algorithm.joins])
+        return [at for at, each in joins if isinstance(each, GroupsJoined) and each.size == 2][-8:]
 
     def oddities(self) -> Sequence[int]:
         return [] if self.narrator.weightiest is None else [self.narrator.weightiest]

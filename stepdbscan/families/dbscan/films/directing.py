@@ -61,6 +61,14 @@ class DbscanDirector(StepDirector[N]):
         moment = Moment(stop, ball, lines=frozenset(lines), marked=marked)
         return Frame((moment,), narrator.say_step(start, stop))
 
+    def outdates_summary(self, start: int, stop: int, end: int) -> bool:
+        """A summary may count the clusters that open, or say that no link is made."""
+        told, later = self.index.tally(start, stop), self.index.tally(stop, end)
+        if not self.algorithm.queues:
+            return bool(later[ev.CoresLinked] and not told[ev.CoresLinked] + told[ev.CoreMarked])
+        counts = told[ev.ClusterOpened] and not self.narrator.spreading(start, stop)
+        return bool(counts and later[ev.ClusterOpened])
+
     def starts(self, unit: str) -> Bools:
         starts: Bools = getattr(self._starts, unit)
         return starts

@@ -206,7 +206,7 @@ class DbscanNarrator(StepNarrator[D]):
 
     def say_stretch(self, start: int, stop: int) -> str:
         tally = self.index.tally(start, stop)
-        if (growing := self.growing(start, stop)) and self._spreads(growing):
+        if growing := self.spreading(start, stop):
             return self.words(
                 "grow_again" if start > self._first_growth and tally[ev.ClusterOpened] else "grow",
                 cluster=growing.cluster,
@@ -226,12 +226,15 @@ class DbscanNarrator(StepNarrator[D]):
             return self.words("all_noise" if self._noise_is_provisional else "all_noise_final")
         if tally[ev.NeighboursCounted]:
             return self.words("marking")
-        return self.words("linking" if tally[ev.PointVisited] else "close_all")
+        if tally[ev.CoresLinked]:
+            return self.words("linking")
+        return self.words("linking_none" if tally[ev.PointVisited] else "close_all")
 
-    def _spreads(self, opened: ev.ClusterOpened) -> bool:
-        """A cluster that queues no point never leaves its seed."""
-        first, last = self.cluster_spans[opened.cluster]
-        return bool(self.index.tally(first, last)[ev.PointEnqueued])
+    def spreading(self, start: int, stop: int) -> ev.ClusterOpened | None:
+        """As `growing`, but None for a cluster that queues no point and stays a seed."""
+        opened = self.growing(start, stop)
+        spreads = opened and self.index.tally(*self.cluster_spans[opened.cluster])[ev.PointEnqueued]
+        return opened if spreads else None
 
     def growing(self, start: int, stop: int) -> ev.ClusterOpened | None:
         """The opening of the one cluster that all these events belong to, if they do."""
