@@ -23,7 +23,7 @@ LINGER = 1.5
 
 
 class CardStory(Scripted):
-    """A moment's `k` is the number of lines on show. Each is its own caption."""
+    """Reveals a card's lines one by one. A moment's `k` is the number of lines on show."""
 
     def __init__(self, lines: Sequence[str], seconds: float | None) -> None:
         self._lines, self._seconds = lines, seconds

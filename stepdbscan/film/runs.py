@@ -38,7 +38,7 @@ def require_drawable(setup: Setup) -> None:
 
 
 class DrawnRun:
-    """What the pictures of one setup share."""
+    """The plane, camera, story and illustrator of one setup, made once for all its films."""
 
     def __init__(self, setup: Setup, window: tuple[Floats, Floats] | None = None) -> None:
         self.window = window
@@ -112,7 +112,7 @@ class DrawnRun:
         return "" if value is None else self.words("compare_option", option=option, value=text)
 
     def film(self, story: Story | None = None) -> Film:
-        """Of the run or, with the plot alone, of another story about it."""
+        """The film of the run or, with only the plot in view, of another story about it."""
         heading = self.title, GAP.join(self.parameters().values())
         lecture = story is None and self.options.layout == "lecture"
 

@@ -22,6 +22,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Aside:
+    """A stop that a story offers to the players: a landmark to jump to, or a quiz question."""
+
     kind: str
     """A kind of landmark, or `question`."""
     step: int

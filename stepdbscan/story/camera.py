@@ -13,6 +13,7 @@ from stepdbscan.story.frames import Camera
 LEGIBLE, CLOSE = 0.27, 0.5
 """A ball's height, as a share of the plot's: the least that can be read, and that of a close-up."""
 NEAR_ENOUGH = 0.2
+"""The camera stays if the point is within this share of the view's height from its middle."""
 
 
 def _camera(middle: Floats, zoom: float) -> Camera:
@@ -20,6 +21,8 @@ def _camera(middle: Floats, zoom: float) -> Camera:
 
 
 class CameraPlanner:
+    """Measures the picture for directors, and picks a camera that makes a ball legible."""
+
     def __init__(self, plane: Plane, balls: Neighbourhoods | None, aspect: float) -> None:
         """`aspect` is the plot's width over its height."""
         self._plane, self._balls = plane, balls
@@ -37,7 +40,7 @@ class CameraPlanner:
         return offsets
 
     def radius(self, point: int) -> float:
-        """Of its ball or, where none is drawn round it, of its neighbours."""
+        """The drawn radius of a point's ball or, where no ball is drawn, of its neighbours."""
         plane, space = self._plane, self._balls
         if not space:
             return self.height / 16
@@ -48,7 +51,9 @@ class CameraPlanner:
         return float(np.abs(self.offsets(point, near)).max()) or self.height / 16
 
     def on(self, point: int, now: Camera | None) -> Camera | None:
-        """None is the whole picture. The camera stays where it is if that will do."""
+        """The camera for a close-up of a point, or None for the whole picture. It stays `now` if
+        that will do.
+        """
         share = 2 * self.radius(point) / (self.height or 1)
         if not 1e-12 < share < LEGIBLE:
             return None
@@ -62,7 +67,7 @@ class CameraPlanner:
         return wanted
 
     def around(self, points: list[int]) -> Camera | None:
-        """On these points and their balls."""
+        """The camera that shows these points and their balls, or None for the whole picture."""
         xy = self._plane.xy[points]
         width, height = np.ptp(xy, axis=0) * self._units + 2.6 * self.radius(points[0])
         zoom = self.height / (max(height, width / self._aspect) or self.height or 1)
@@ -75,7 +80,7 @@ class CameraPlanner:
         return planner
 
     def _gap(self, a: Camera, b: Camera) -> float:
-        """In heights of the whole picture."""
+        """The distance between two cameras, in heights of the whole picture."""
         return math.hypot(a.x - b.x, (a.y - b.y) * self._units[1]) / self.height
 
     def between(self, start: Camera | None, end: Camera | None, share: float) -> Camera:

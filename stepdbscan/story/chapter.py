@@ -9,7 +9,10 @@ from stepdbscan.story.frames import Curtain, Frame, Lazy
 from stepdbscan.story.shots import Clock, Shot, ease, length, scaled
 from stepdbscan.story.story import Story
 
-FADE, GLIDE, MOST_STEPS = 0.4, 1.0, 16
+FADE, GLIDE = 0.4, 1.0
+"""Seconds for the curtain to fade, and for shared points to reach their new places."""
+MOST_STEPS = 16
+"""A longer run gives only its slides to the page of a lesson."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Seam:
 
 
 class ChapterStory(Story):
+    """Wraps any story for a lesson, adding the lecturer's lines and a fade at each end."""
+
     def __init__(
         self,
         story: Story,
@@ -36,6 +41,7 @@ class ChapterStory(Story):
         self._every_step = quiz or len(story.numbers) <= MOST_STEPS
 
     def _round(self, frames: Sequence[Frame]) -> list[Frame]:
+        """The frames with the lecturer's lines before and after them."""
         intro, outro = self._lines
         return [
             *(replace(self._story.bare(), caption=line) for line in intro),
@@ -103,6 +109,8 @@ class ChapterStory(Story):
 
 
 def _rising(frame: Frame, seam: Seam) -> list[Shot]:
+    """The shots that open a chapter: shared points glide to their places, and the rest fades in."""
+
     def covered(opacity: float, travel: float) -> Frame:
         curtain = Curtain(opacity, travel if seam.shares_points else None)
         return replace(frame, caption="", curtain=curtain)
@@ -113,6 +121,8 @@ def _rising(frame: Frame, seam: Seam) -> list[Shot]:
 
 
 def _falling(frame: Frame, seam: Seam) -> Shot:
+    """The shot that fades a chapter out."""
+
     def covered(share: float) -> Frame:
         return replace(frame, caption="", curtain=Curtain(share, 1 if seam.shares_points else None))
 

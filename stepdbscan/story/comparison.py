@@ -17,17 +17,26 @@ from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length
 from stepdbscan.story.story import Story
 from stepdbscan.story.timeline import FADE
 
-RUN_SECONDS, SLOWEST_STEP, MOST_RINGED, SLIDES = 16, 0.7, 60, 8
+RUN_SECONDS, SLOWEST_STEP = 16, 0.7
+"""The most seconds for the runs as a whole, and for one step."""
+MOST_RINGED = 60
+"""More rings than this would hide the picture, so none is drawn."""
+SLIDES = 8
+"""The runs are cut into this many parts for slides."""
 
 
 @dataclass(frozen=True)
 class Pause:
+    """A stop in a comparison, at which `act` shows something."""
+
     progress: float
     """How far through the runs it comes."""
     act: Callable[[ShotBuilder], None]
 
 
 class ComparisonStory(Story):
+    """The story of `compare`. All runs advance by the same share of their steps."""
+
     def __init__(self, runs: Sequence[RunStory], names: Sequence[str], lesson: str | None) -> None:
         self.runs, self.names, self._lesson = runs, names, lesson
         self.narrators = [run.narrator for run in runs]
@@ -194,4 +203,5 @@ class ComparisonStory(Story):
 
 
 def _step(run: RunStory, progress: float) -> int:
+    """The run's step that is this share of the way through it."""
     return math.ceil(progress * (len(run.cuts) - 1) - 1e-6)

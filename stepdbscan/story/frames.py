@@ -55,6 +55,8 @@ class Ball:
 
 
 class Arrow(NamedTuple):
+    """An arrow from one point to another, such as from a core to a point that it reaches."""
+
     source: int
     target: int
     length: float = 1.0
@@ -72,7 +74,7 @@ class Tag(NamedTuple):
 
 
 class LightMove(NamedTuple):
-    """The light is `progress` of the way from the lines `before`."""
+    """The pseudocode's highlight is `progress` of the way from the lines `before`."""
 
     before: frozenset[str]
     progress: float
@@ -100,7 +102,7 @@ class Moment:
 
     @property
     def reached(self) -> float:
-        """`k`, less whatever has yet to arrive."""
+        """`k` as a fraction: events whose change is still fading in count only in part."""
         ends = [*(each.since for each in self.arrivals[1:]), self.k]
         pairs = zip(self.arrivals, ends, strict=False)
         return self.k - sum((end - each.since) * (1 - each.progress) for each, end in pairs)
@@ -123,6 +125,8 @@ class Curtain(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Frame:
+    """One picture: a moment for each run, and a caption. Stories make it, and a canvas draws it."""
+
     moments: tuple[Moment, ...]
     """One for each run in the picture."""
     caption: str
@@ -130,6 +134,7 @@ class Frame:
     curtain: Curtain | None = None
 
     def changed(self, **changes: Any) -> "Frame":
+        """A copy with these fields replaced in every moment."""
         return replace(self, moments=tuple(replace(each, **changes) for each in self.moments))
 
 

@@ -23,6 +23,8 @@ FOLDER = Path(__file__).with_name("languages")
 
 @dataclass(frozen=True, eq=False)
 class Language:
+    """A language file as it was read. `Words` takes its lines, and a voice its speech rules."""
+
     path: Path
     code: str
     """Such as `en` or `zh-CN`."""
@@ -42,7 +44,7 @@ class Language:
 
 
 def language_of(name: str) -> Language:
-    """A built-in one, or a file."""
+    """The built-in language of this name, or the one in this TOML file."""
     path = Path(name) if name.lower().endswith(".toml") else FOLDER / f"{name}.toml"
     return _read(path, stamp(path))
 

@@ -27,12 +27,22 @@ UNSEEN = 0.35
 """A stretch that earns fewer seconds than this gets no caption."""
 FOLLOWABLE = 0.55
 """The fewest seconds in which the eye can follow the ball to a point."""
-ROUNDING_OFF, RARE_LINE = 0.9, 0.02
-FEW_STEPS, FEW_CHOSEN_STEPS, BIG_SPANS, CANDIDATES = 60, 120, 8, 24
+ROUNDING_OFF = 0.9
+"""Seconds kept at the end of a stretch, such as for the tag on a finished cluster."""
+RARE_LINE = 0.02
+"""A line of pseudocode with no more than this share of a stretch's events is not highlighted."""
+FEW_STEPS, FEW_CHOSEN_STEPS = 60, 120
+"""Up to so many steps, all may be featured: by default, and when the user chose the steps."""
+BIG_SPANS = 8
+"""At most so many long spans, such as a cluster's growth, get a caption of their own."""
+CANDIDATES = 24
+"""About so many steps are sampled to find the clearest example of an idea."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """Which steps are featured, and where the routine between them is divided."""
+
     featured: frozenset[int] = frozenset()
     breaks: frozenset[int] = frozenset()
     """Steps at which a new stretch begins."""
@@ -42,7 +52,10 @@ class Plan:
 
 
 class Pacing:
-    """Steps are counted from 0 here: step i runs from cuts[i] to cuts[i + 1]."""
+    """Chooses the steps that a film dwells on, and adds all steps to a builder, for `RunStory`.
+
+    Steps are counted from 0 here: step i runs from cuts[i] to cuts[i + 1].
+    """
 
     def __init__(
         self,
@@ -94,6 +107,7 @@ class Pacing:
     def _slowest_pace(
         self, parts: list[tuple[range | int, bool]], pace: float, seconds: float
     ) -> float:
+        """The most seconds for a routine step that keep the film in time, found by bisection."""
         slow = max(pace, self._director.slowest_step)
         for _ in range(12):
             middle = (pace * slow) ** 0.5
@@ -128,6 +142,7 @@ class Pacing:
         return Plan(breaks=frozenset(map(self._step_at, self._director.phases())))
 
     def _wishes(self, fill: bool) -> Iterator[Plan]:
+        """Additions to the plan, the most wanted first. Each is granted if it still fits."""
         found = {idea: self._examples(idea) for idea in self._ideas}
         firsts = [Plan(frozenset(steps[:1])) for steps in found.values()]
         spans = list(self._long_spans())
@@ -198,6 +213,7 @@ class Pacing:
         return sum(self._seconds(*part, pace) for part in self._parts(plan, pace))
 
     def _seconds(self, part: range | int, flag: bool, pace: float) -> float:
+        """How long a part takes. `flag` is its second item, as `_divided` gives it."""
         if isinstance(part, int):
             return self._rehearsal(part, flag)
         if not flag:
@@ -209,7 +225,7 @@ class Pacing:
         return self._summary(int(self._cuts[part.start]), int(self._cuts[part.stop]))
 
     def _rehearse(self, step: int, new: bool) -> float:
-        """Its seconds if the camera and the ball have to come from afar."""
+        """The seconds that a featured step takes if the camera and the ball come from afar."""
         builder = ShotBuilder(
             self._clock, self._builder.planner, Frame((Moment(self._span(step)[0]),), "")
         )
@@ -221,6 +237,7 @@ class Pacing:
         self._director.act(builder, *self._span(step), new)
 
     def _stretch(self, part: range, seconds: float, captioned: bool) -> None:
+        """Add routine steps: point by point if there is time, and otherwise as one front."""
         builder, cuts = self._builder, self._cuts
         start, stop = int(cuts[part.start]), int(cuts[part.stop])
         if not captioned:
@@ -255,6 +272,7 @@ class Pacing:
         builder.pause(ROUNDING_OFF - USUAL if builder.now.tags else 0)
 
     def _cuts_of(self, part: range, seconds: float, lines: frozenset[str]) -> Shot:
+        """A stretch as a series of still frames, for when there is no motion or no time for it."""
         count, caption = (
             min(len(part), max(1, round(seconds * self._clock.fps))),
             self._builder.frame.caption,

@@ -11,6 +11,8 @@ from stepdbscan.story.story import Story
 
 
 class Scripted(Story):
+    """The base of cards and explainers, which need only write `shots`."""
+
     @cached_property
     def _steps(self) -> list[Frame]:
         runs = groupby(key_frames(self.shots(Clock(1))), attrgetter("caption"))

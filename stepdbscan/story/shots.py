@@ -16,7 +16,7 @@ READING_SPEED, WIDE_READING_SPEED = 13, 5
 
 @dataclass(frozen=True)
 class Shot:
-    """Its frames share its time equally."""
+    """A few seconds of film: still frames that share the time equally, or one motion."""
 
     frames: Sequence[Frame]
     seconds: float
@@ -38,7 +38,7 @@ def reading_time(caption: str) -> float:
 
 @dataclass(frozen=True)
 class Clock:
-    """What a story is timed by."""
+    """The frame rate and the reading speed that a story is timed by, and whether it may move."""
 
     fps: float
     reading_time: Callable[[str], float] = reading_time
@@ -50,6 +50,7 @@ class Clock:
 
 
 def ease(share: float) -> float:
+    """Starts and ends slowly."""
     return share * share * (3 - 2 * share)
 
 

@@ -1,4 +1,4 @@
-"""A run's events as arrays, from which a narrator cuts them into steps."""
+"""A run's events as arrays, so that long runs can be cut into steps and counted quickly."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,6 +11,8 @@ from stepdbscan.engine.events import Event
 
 
 class EventIndex:
+    """Each event's class and line as a number. Directors and built-in narrators query it."""
+
     def __init__(
         self, events: Sequence[Event], ranking: Sequence[type], lines: Iterable[str] | None = None
     ) -> None:
@@ -21,12 +23,15 @@ class EventIndex:
         self._line_names, self._lines = _numbered(lines, ())
 
     def is_a(self, *kinds: type) -> Bools:
+        """For each event, whether it is of exactly one of these classes."""
         return np.array([kind in kinds for kind in self.ranking], dtype=np.bool_)[self.kinds]
 
     def is_on(self, *lines: str) -> Bools:
+        """For each event, whether one of these lines of pseudocode made it."""
         return np.array([line in lines for line in self._line_names], dtype=np.bool_)[self._lines]
 
     def tally(self, start: int, stop: int) -> Counter[type]:
+        """How many of these events there are of each class."""
         counts = np.bincount(self.kinds[start:stop], minlength=len(self.ranking)).tolist()
         return Counter(dict(zip(self.ranking, counts, strict=True)))
 
@@ -38,12 +43,14 @@ class EventIndex:
         return str(self._line_names[self._lines[event]])
 
     def lines_between(self, start: int, stop: int, rare: float = 0) -> frozenset[str]:
-        """Without those that have no more than the share `rare` of the events."""
+        """The lines that made these events, less any with no more than the share `rare` of them."""
         used = np.flatnonzero(np.bincount(self._lines[start:stop]) > rare * (stop - start))
         return frozenset(str(self._line_names[line]) for line in used.tolist())
 
 
 class _Numbers(dict[Any, int]):
+    """Gives each new key the next number."""
+
     def __missing__(self, key: object) -> int:
         self[key] = len(self)
         return self[key]

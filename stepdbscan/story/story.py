@@ -9,6 +9,8 @@ from stepdbscan.story.shots import Clock, Shot
 
 
 class Story(ABC):
+    """The frames of one chapter. A `Film` asks for steps, slides or shots, as the output needs."""
+
     ranged = False
     """Whether it heeds the option `steps`."""
 
@@ -43,7 +45,7 @@ class Story(ABC):
         return ()
 
     def questions(self) -> Sequence[Aside]:
-        """Likewise, for a quiz."""
+        """The questions of a quiz, in the order in which they come."""
         return ()
 
 

@@ -80,6 +80,7 @@ def code_key(algorithm: str, line: str) -> str:
 def check_wording(
     replacements: Mapping[str, str], table: Mapping[str, str], options: Collection[str] = ()
 ) -> None:
+    """Refuse a user's wording if it has a key or a field that `table` lacks."""
     for key, text in replacements.items():
         if key not in table and canonical(key) in options:
             raise misplaced(key)
@@ -92,6 +93,8 @@ def check_wording(
 
 
 class Words:
+    """Gives a line of wording by its key, with its fields filled in. All shown text uses it."""
+
     def __init__(
         self,
         table: Mapping[str, str],
@@ -136,6 +139,7 @@ class Words:
 
 
 def _completed(replacements: Mapping[str, str]) -> dict[str, str]:
+    """A user's lines, with those that they lend to newer keys and to variants."""
     replacements = dict(replacements)
     for key, older in STAND_INS.items():
         ends = ("", "_one") if key not in replacements else ()

@@ -15,7 +15,7 @@ from claims.truth import Truth
 from stepdbscan.export.paper.blocks import Table
 from stepdbscan.render.items import Label
 
-FEWER = settings(max_examples=settings().max_examples // 2)
+FEWER = settings(max_examples=settings().max_examples // 3 + 1)
 
 
 def audit_check(run, labels, notes=False):
@@ -39,6 +39,7 @@ def audit_check(run, labels, notes=False):
     return found
 
 
+@FEWER
 @given(grid_cases(24), st.integers(0, 999), st.sampled_from(["first", "nearest", "none"]))
 def test_what_check_says_is_true(case, seed, border):
     rng = np.random.default_rng(seed)

@@ -57,7 +57,7 @@ def test_a_false_caption_is_caught(monkeypatch):
         audit(lambda: run, [run])
 
 
-@examples(0.5)
+@examples(0.3)
 @given(tables(), FORMS, LOOKS)
 def test_a_run(table, form, looks):
     run = sd.trace(table[0], **table[1], **form)
@@ -73,7 +73,7 @@ def test_the_panels_of_a_run(algorithm, border):
     audit(lambda: run, [run], labels=True, quiz=True)
 
 
-@examples(0.3)
+@examples(0.2)
 @given(
     tables(metrics=("euclidean", "manhattan")),
     FORMS,

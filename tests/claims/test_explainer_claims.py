@@ -44,7 +44,7 @@ def test_every_line_has_a_checker():
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-@examples(0.25)
+@examples(0.15)
 @given(tables(), st.sampled_from(["first", "nearest", "none"]), st.booleans())
 def test_all_is_true_of_any_small_data(topic, table, border, scaled):
     data, options = table

@@ -34,6 +34,8 @@ class Stages(NamedTuple):
 
 
 class Radii(NamedTuple):
+    """The k-distances that become bars, with the eps line and the top of the chart."""
+
     pairs: Ints
     """Each point that has a bar, with the neighbour at its k-distance."""
     lengths: Floats
@@ -44,6 +46,8 @@ class Radii(NamedTuple):
 
 
 class Bars:
+    """The side panel of the k-distance explainer. Called with a moment, it yields what to draw."""
+
     def __init__(
         self, kit: DrawingKit, rect: Rect, plot: Plot, tuning: Tuning, radii: Radii, stages: Stages
     ) -> None:
@@ -106,6 +110,7 @@ class Bars:
 
 
 def _done(moment: Moment, stage: int) -> float:
+    """How much of a stage has been played, from 0 to 1."""
     return min(max(moment.reached - stage + 1, 0), 1)
 
 
@@ -114,4 +119,5 @@ def _eased(shares: Floats) -> Floats:
 
 
 def _staggered(share: float, turns: Floats) -> Floats:
+    """Each bar's progress, when they set out one after another in the order of `turns`."""
     return _eased(np.clip((share * (1 + 1e-9) - turns * (1 - FLIGHT)) / FLIGHT, 0, 1))

@@ -10,6 +10,7 @@ from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.story.camera import CameraPlanner
 
 HOPS, WIDEST, ENDS = 3, 24, 8
+"""Limits of the search: hops in a chain, chains kept at each hop, and next points for each."""
 
 
 class Fork(NamedTuple):
@@ -21,6 +22,7 @@ class Fork(NamedTuple):
 
 
 def best_fork(structure: Structure, planner: CameraPlanner, origin: int) -> Fork:
+    """The two clearest chains from `origin`. A lone chain always costs more than any pair."""
     chains = sorted(_chains(structure, origin), key=lambda chain: _cost(structure, planner, chain))
     forks = [Fork(20 + _cost(structure, planner, chain), chain, []) for chain in chains[:1]]
     # A few of each first hop, or the best might all leave the same way.

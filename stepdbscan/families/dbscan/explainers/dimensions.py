@@ -27,7 +27,12 @@ from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import ease
 
-SAMPLE, FEWEST, MANY, ENOUGH, LEVELS = 600, 8, 200, 16, 12
+SAMPLE, FEWEST = 600, 8
+"""The most points that are shown, and the fewest that show anything."""
+MANY, ENOUGH = 200, 16
+"""Data with fewer than ENOUGH columns gets random ones, up to MANY."""
+LEVELS = 12
+"""Distances are computed for so many numbers of columns, and interpolated between them."""
 CENTRED, RINGED, CURVED = 1, 2, 3
 """The stages before the first column is added."""
 FLAT, BENT = 0.75, 0.5
@@ -49,6 +54,8 @@ class Level(NamedTuple):
 
 
 class Dimensions(Explainer):
+    """Explains why one eps fails in many dimensions, by adding columns to a sample of the data."""
+
     key = "dims"
 
     def prepare(self) -> str | None:

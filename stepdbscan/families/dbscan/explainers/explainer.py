@@ -1,4 +1,4 @@
-"""What the explainers share: their data, their board, and the frame round them."""
+"""What the explainers share: the run, its scripted markers, and the picture round them."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -29,10 +29,15 @@ from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
 
 CANDIDATES = 150
+"""About so many points are tried in the search for a clear example."""
 
 
 class Explainer(Scripted):
-    """`prepare` picks the examples and sets the board, and `direct` then acts them out."""
+    """The base of the short films that `explain` makes, each on one idea.
+
+    `prepare` picks examples from the user's data and lists the changes of markers in `script`. A
+    moment's `k` counts those changes, not events. `direct` then acts them out.
+    """
 
     key: ClassVar[str]
     """What its wording keys begin with."""
@@ -51,7 +56,7 @@ class Explainer(Scripted):
 
     @abstractmethod
     def prepare(self) -> str | None:
-        """The caption that says why, if the data has nothing to show."""
+        """Pick the examples. If the data has nothing to show, return a caption that says why."""
 
     @abstractmethod
     def direct(self, builder: ShotBuilder) -> None: ...
@@ -133,7 +138,7 @@ class Explainer(Scripted):
         return blur(self.space, self.planner, point, self.min_samples)
 
     def best(self, points: Ints, cost: Callable[[int], float]) -> int | None:
-        """Of a sample of them."""
+        """The point of least cost, among a sample of these."""
         sample: list[int] = points[:: len(points) // CANDIDATES + 1].tolist()
         return min(sample, key=cost, default=None)
 

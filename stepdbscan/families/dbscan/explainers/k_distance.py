@@ -23,11 +23,14 @@ from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
 
 MOST_BARS, LEVELS, GROWING = 200, 40, 2.6
+"""The bars in the chart, the steps in which the eps line rises, and seconds for a ball to grow."""
 NEAR, FAR = 1.5, 2
 """As multiples of the knee: the most that is a little above it, and the least that is far."""
 
 
 class KDistance(Explainer):
+    """Explains where the k-distance curve comes from, and how eps divides it."""
+
     key = "kdist"
 
     def prepare(self) -> str | None:

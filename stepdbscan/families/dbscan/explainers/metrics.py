@@ -27,6 +27,7 @@ from stepdbscan.story.shots import ease
 
 POWERS = {"manhattan": 1, "euclidean": 2, "chebyshev": math.inf}
 MORPH = 2.6
+"""Seconds for the ball to change its shape."""
 # Each stage: the ball's size, 1 over its power, and the metric whose way to a neighbour is drawn.
 STAGES: Sequence[tuple[float, float, str | None]] = (
     (0, 1, None),
@@ -42,6 +43,8 @@ STAGES: Sequence[tuple[float, float, str | None]] = (
 
 
 class Metrics(Explainer):
+    """Explains how the Manhattan, Euclidean and Chebyshev distances change the clusters."""
+
     key = "metrics"
 
     def prepare(self) -> str | None:

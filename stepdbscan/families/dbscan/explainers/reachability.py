@@ -27,10 +27,13 @@ from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
 
 ORIGINS, FRONT = 24, 5.5
+"""About how many cores are tried as the origin, and seconds for a cluster to take its colour."""
 TERMS = ("direct", "chain", "connected", "cluster")
 
 
 class Reachability(Explainer):
+    """Explains density-reachability along two chains of cores that leave one core."""
+
     key = "reach"
 
     def prepare(self) -> str | None:

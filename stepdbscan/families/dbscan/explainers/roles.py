@@ -20,10 +20,13 @@ from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
 
 HUE, FRONT = 0, 4.5
+"""The one colour that is used, and seconds for all points of a role to take their marker."""
 ROLES = {"core": CORE, "border": BORDER, "noise": NOISE}
 
 
 class Roles(Explainer):
+    """Explains core, border and noise points, with one counted example of each."""
+
     key = "roles"
 
     def prepare(self) -> None:

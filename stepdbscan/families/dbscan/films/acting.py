@@ -11,11 +11,14 @@ from stepdbscan.story.motion import QUICK, SLOW, USUAL
 from stepdbscan.story.shot_builder import ShotBuilder
 
 ONE_BY_ONE = 6
+"""Up to this many like events are acted singly, and more are shown together."""
 _COUNTED = (ev.NeighboursCounted, ev.CoreMarked, ev.BorderAssigned)
 _ABOUT_ANOTHER = (ev.PointEnqueued, ev.NoiseReclaimed, ev.BorderContested, ev.CoresLinked)
 
 
 class Acting:
+    """Adds one featured step to a film, for `DbscanDirector`. `ball` is on the point concerned."""
+
     def __init__(
         self,
         narrator: DbscanNarrator[Dbscan],
@@ -28,6 +31,7 @@ class Acting:
         self._start, self._stop, self._ball, self._caption = step.start, step.stop, ball, caption
 
     def play(self, first: bool) -> None:
+        """`first` says that the idea is new, so each consequence gets a caption of its own."""
         narrator, builder, start, ball = self._narrator, self._builder, self._start, self._ball
         telling, tally = (
             narrator.index.telling(start, self._stop),

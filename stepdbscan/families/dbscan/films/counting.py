@@ -15,7 +15,7 @@ from stepdbscan.story.shot_builder import ShotBuilder
 def count_ball(
     builder: ShotBuilder, space: Neighbourhoods, point: int, min_samples: int, **end: Any
 ) -> None:
-    """Clockwise from the top, after the point itself."""
+    """Count a point's neighbours on screen: itself first, and then clockwise from the top."""
     others = [other for other in ball_of(space, point).spokes if other != point]
     x, y = builder.planner.offsets(point, others).T
     others = [others[i] for i in np.argsort(np.arctan2(x, y) % (2 * np.pi), kind="stable")]
@@ -28,7 +28,7 @@ def count_ball(
 
 
 def blur(space: Neighbourhoods, planner: CameraPlanner, point: int, min_samples: int) -> float:
-    """Few neighbours, well apart, can be counted by eye. That gives 0."""
+    """How hard a ball is to count by eye. It is 0 for a few neighbours that lie well apart."""
     if len(spokes := list(ball_of(space, point).spokes)) < 2:
         return 0.5
     crowd = max(space.sizes[point] - max(min_samples + 3, 7), 0)

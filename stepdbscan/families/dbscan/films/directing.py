@@ -24,6 +24,7 @@ from stepdbscan.story.shot_builder import ShotBuilder
 
 N = TypeVar("N", bound=DbscanNarrator[Dbscan], covariant=True)
 FIRST_CLUSTERS = 60
+"""Oddities are sought in so many clusters, and a run of up to so many points counts as small."""
 
 
 class DbscanDirector(StepDirector[N]):
@@ -163,7 +164,7 @@ class DbscanDirector(StepDirector[N]):
         return blur(self.algorithm.space, planner, point, self.narrator.min_samples)
 
     def _attention(self, event: ev.Event) -> tuple[Ball | None, tuple[int, ...]]:
-        """Whose ball to show, and which other point to ring."""
+        """The ball to show for an event, and the other point to ring, if there is one."""
         match event:
             case ev.PointEnqueued() | ev.NoiseReclaimed() | ev.BorderContested():
                 return ball_of(self.algorithm.space, event.core), (event.point,)

@@ -157,6 +157,7 @@ class DbscanNarrator(StepNarrator[D]):
         )
 
     def facts(self, event: ev.Event) -> dict[str, object]:
+        """The values of the wording's fields for an event."""
         values: dict[str, object] = {"min_samples": self.min_samples}
         for field in ("cluster", "owner", "point", "core"):
             if (value := getattr(event, field, None)) is not None:

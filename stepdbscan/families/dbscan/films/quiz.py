@@ -15,10 +15,17 @@ from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment
 
-SEARCHED, COUNTABLE, FEW_CLICKS, MOST_CANDIDATES = 400, 12, 6, 80
+SEARCHED = 400
+"""Questions are sought among the first so many events of a kind."""
+COUNTABLE, FEW_CLICKS = 12, 6
+"""The most neighbours that a student should have to count, and to click."""
+MOST_CANDIDATES = 80
+"""So many points near a core can be clicked, besides its neighbours."""
 
 
 class Quiz:
+    """Picks a few questions on cores, the queue, border points and noise, for `DbscanDirector`."""
+
     def __init__(self, narrator: DbscanNarrator[Dbscan], planner: CameraPlanner) -> None:
         self._narrator, self._planner, self._words = narrator, planner, narrator.words
         self._space, self._algorithm = narrator.algorithm.space, narrator.algorithm

@@ -10,6 +10,8 @@ from stepdbscan.story.steps import EventIndex, after, first_of_each_run
 
 
 class Starts:
+    """For each size of step, flags on the events that begin one. `DbscanDirector` reads them."""
+
     def __init__(self, index: EventIndex, phases: tuple[str, ...], subjects: Bools) -> None:
         """`subjects` are the events at which the algorithm turns to a point."""
         self._index, self._phases, self._subjects = index, phases, subjects

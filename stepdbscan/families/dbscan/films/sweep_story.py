@@ -17,6 +17,8 @@ RISE_SECONDS, FALL_SECONDS = 9, 1.5
 
 
 class SweepStory(Story):
+    """The story of `tune`: eps rises to the suggested value, goes past it, and comes back."""
+
     def __init__(self, sweep: Sweep, words: Words) -> None:
         self._sweep, self._words = sweep, words
 
