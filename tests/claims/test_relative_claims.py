@@ -153,4 +153,4 @@ def test_the_film_of_chaining_stages_two_points_and_then_the_chain():
     run = sd.load("chaining")
     shots = run._made(True).chapters[0].story.shots(Clock(30, moving=True))
     said = "\n".join(shot.frames[-1].caption for shot in shots)
-    assert said.index("are the nearest two") < said.index("Single link chains")
+    assert said.index("No two groups are nearer") < said.index("Single link chains")
