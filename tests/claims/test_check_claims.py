@@ -27,7 +27,7 @@ def audit_check(run, labels, notes=False):
         found = run.check(labels, noise_label=-1)
         film = found._made(False)
         place = Claim(None, [truth], [still := film.still()])
-        for text in still.caption, found.witness, run._caveat():
+        for text in still.caption, found.witness, run._setup.algorithm.caveat(run._setup.words):
             judge(text, lines, place)
         if notes and found.witness:
             items = film.canvas((640, 360)).items(still)
