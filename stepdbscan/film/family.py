@@ -29,7 +29,7 @@ class Family(Algorithm):
     illustrator: ClassVar[type | str] = "stepdbscan.render.illustrator:Illustrator"
     """An `Illustrator`, given in the same way. The default draws any algorithm."""
     wording: ClassVar[Mapping[str, str]] = {}
-    """English lines by key, for its narrator. Users can reword and translate these."""
+    """English lines by key, for its narrator."""
 
     def __init_subclass__(cls) -> None:
         """A fault is reported as the class is defined. One that lists ABC is only a base."""

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 
 import stepdbscan as sd
-from stepdbscan.engine.state import State
-from stepdbscan.film.family import Family
-from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.panels.pseudocode import PSEUDOCODE
-from stepdbscan.render.panels.side import SidePanel
-from stepdbscan.settings import values
-from stepdbscan.settings.options import CLUSTERING, Spec
-from stepdbscan.story.narrator import Narrator
+from stepdbscan.extend import (
+    PSEUDOCODE,
+    Family,
+    Illustrator,
+    Narrator,
+    SidePanel,
+    State,
+    number_option,
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Leader(Family):
         "join": "  join a leader in reach",
         "lead": "  or lead",
     }
-    options = {"reach": Spec(CLUSTERING, "R", values.positive, "leader: how far it is heard", 2.0)}
+    options = {"reach": number_option(2.0, "how far it is heard")}
     wording = {
         "leader_opening": "Each point follows the first leader in reach.",
         "leader_leads": "{point} has no leader in reach, so it leads.",

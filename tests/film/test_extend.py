@@ -1,0 +1,81 @@
+"""The guide's mean shift, as a newcomer would use it."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+from sklearn.cluster import MeanShift
+from sklearn.datasets import make_blobs
+from support import ROOT, SMALL, gif_frames, partition, texts
+
+import stepdbscan as sd
+from stepdbscan import extend as ex
+
+GUIDE = (ROOT / "docs/extending.md").read_text("utf-8")
+CODE = re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1]
+
+
+@pytest.fixture
+def family():
+    Path("shift.py").write_text(CODE)
+    return runpy.run_path("shift.py")["MeanShift"]
+
+
+def test_the_guide_uses_public_names_only():
+    assert re.findall(r"stepdbscan\S* import .*", CODE) == ["stepdbscan import extend as ex"]
+    assert set(re.findall(r"\bex\.(\w+)", CODE)) <= set(ex.__all__)
+
+
+def test_it_finds_the_clusters_of_scikit_learn(family):
+    points = make_blobs(90, centers=[(0, 0), (6, 0), (3, 6)], cluster_std=0.6, random_state=0)[0]
+    run = sd.trace(points, algorithm=family, bandwidth=2)
+    assert partition(run.labels) == partition(MeanShift(bandwidth=2).fit(points).labels_)
+    assert run.eps is None
+    assert {"Peaks: 3. The largest has 30.", "bandwidth = 2"} <= set(texts(run.figure()))
+
+
+def test_it_is_filmed_and_stepped(family):
+    run = sd.load("no-bridge", algorithm=family, size=SMALL)
+    run.save("a.gif", "a.pdf", duration=4)
+    assert len(list(gif_frames("a.gif"))) > 5
+    assert any("climbs to the peak" in page.extract_text() for page in PdfReader("a.pdf").pages)
+    assert run.stepper().until(sd.PointAssigned).point == 0
+
+
+def test_its_option_is_a_flag(family, cli, capsys):
+    command = "labels", "two-blobs", "--algorithm", "shift.py:MeanShift"
+    wide, narrow = (cli(*command, "--bandwidth", size).out for size in (50, "sqrt(2)"))
+    assert ",1,member" in narrow and ",1,member" not in wide
+    assert "Did you mean '--bandwidth'" in cli(*command, "--bandwith", 1, status=2).err
+    assert "eps does not apply to mean-shift" in cli(*command, "--eps", 1, status=2).err
+    with pytest.raises(SystemExit):
+        cli(*command, "--help")
+    assert "the radius of the ball (default: 1.0)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("    pseudocode = {", "    code = {", "MeanShift lacks `pseudocode`"),
+        ("def events(", "def event(", "lacks `events`"),
+        ("narrator, illustrator =", "teller, illustrator =", "lacks `narrator`"),
+        ("def sentence(", "def say(", "ShiftNarrator must define sentence"),
+        ('{"bandwidth": ex', '{"eps": ex', "List it in `uses`"),
+        ('{"bandwidth": ex', '{"output": ex', "has an option that is taken"),
+        ('ex.number_option(1.0, "the radius of the ball")', "1.0", "number_option"),
+    ],
+)
+def test_a_missing_piece_is_named(old, new, message, cli):
+    Path("shift.py").write_text(CODE.replace(old, new))
+    assert message in cli("labels", "moons", "--algorithm", "shift.py:MeanShift", status=2).err
+
+
+def test_the_protocol_stays_small():
+    classes = ex.Family, ex.Narrator, ex.Illustrator
+    assert sum(not name.startswith("_") for each in classes for name in dir(each)) <= 32
+
+
+def test_the_frame_that_the_architecture_page_follows():
+    assert sd.load("first-steps").events[6] == sd.CoreMarked(1, 0, "core")
