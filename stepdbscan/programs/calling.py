@@ -1,0 +1,107 @@
+"""One way to call a program, and what a call leaves behind."""
+
+import ast
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from types import CodeType
+from typing import Any, NamedTuple
+
+from stepdbscan.programs.code_file import NotRun
+from stepdbscan.programs.forms import Form, Rows
+from stepdbscan.programs.loading import Loader
+from stepdbscan.programs.statements import Statement
+from stepdbscan.programs.trivial import Case
+
+CALL_FILE = "<call>"
+
+
+class Outcome(NamedTuple):
+    """Everything that may hold the clustering after a call."""
+
+    values: dict[str, Any]
+    """The globals, with `result`, `model` and `X`."""
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class Call:
+    """A line of Python, the form in which it gets `X`, and what must be run before it."""
+
+    code: str
+    """Empty for a script, which is all in its statements."""
+    form: Form
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """The program's global variables that are set for it, each with its role."""
+    statements: Sequence[Statement] = ()
+    loader: Loader | None = None
+    objects: Mapping[str, Any] = field(default_factory=dict)
+    """In place of a loader: a function or a class that the caller gave, by name."""
+
+    def __str__(self) -> str:
+        variables = ", ".join(f"{name} = {role}" for name, role in sorted(self.variables.items()))
+        start = f"Called as `{self.code}`" if self.code else "Run as a script"
+        return (
+            f"{start}, with X as {self.form.name}"
+            + f", and its globals set: {variables}" * bool(variables)
+        )
+
+    def make(self, case: Case, on_start: Callable[[Rows], None] = lambda _: None) -> Outcome:
+        """`on_start` is told when the points are made, and the program itself is about to run."""
+        roles: dict[str, Any] = {"eps": case.eps, "min_samples": case.min_samples}
+        classes_only = self.code and "X" not in self.variables.values()
+        namespace = self._namespace(roles) if classes_only else {}
+        roles["X"] = self.form.make(case.points, namespace)
+        on_start(rows := Rows(case.points, roles["X"]))
+        namespace = namespace or self._namespace(roles)
+        returned: list[Any] = []
+        scope = {"math": math, **namespace, **roles, "_keep": _keeper(returned)}
+        exec(compiled(self.code), scope)
+        result = returned[-1] if returned else None
+        result = list(result) if isinstance(result, Iterator) else result
+        model = scope.get("model") if "model =" in self.code else [None, None, *returned][-2]
+        values = {**self._globals(), **namespace, "result": result, "model": model, "X": roles["X"]}
+        return Outcome(values, rows)
+
+    def _namespace(self, roles: Mapping[str, Any]) -> dict[str, Any]:
+        if not self.loader:
+            return dict(self.objects)
+        given = {name: roles[role] for name, role in self.variables.items()}
+        return self.loader.run(self.statements, given, strict=not self.code)
+
+    def _globals(self) -> dict[str, Any]:
+        """Those that a caller's function names. It may leave its result in one of them."""
+        functions = [each for each in self.objects.values() if inspect.isfunction(each)]
+        named = ((f.__globals__, name) for f in functions for name in f.__code__.co_names)
+        return {name: scope[name] for scope, name in named if name in scope}
+
+
+def _keeper(returned: list[Any]) -> Callable[[Any], Any]:
+    def keep(value: Any) -> Any:
+        returned.append(value)
+        return value
+
+    return keep
+
+
+@lru_cache(256)
+def compiled(code: str) -> CodeType:
+    """The code, changed so that it keeps the value of each call in a chain such as `A().fit()`."""
+    try:
+        tree = ast.parse(code.strip())
+    except SyntaxError as error:
+        raise NotRun(
+            f"--call is not Python ({error.msg}). Write it like 'Mine(eps, min_samples).fit(X)'."
+        ) from None
+    for statement in tree.body:
+        if isinstance(statement, ast.Expr | ast.Assign):
+            statement.value = _kept(statement.value)
+    return compile(ast.fix_missing_locations(tree), CALL_FILE, "exec")
+
+
+def _kept(node: ast.expr) -> ast.expr:
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        node.func.value = _kept(node.func.value)
+    return ast.Call(ast.Name("_keep", ast.Load()), [node], [])

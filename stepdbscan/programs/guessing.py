@@ -1,0 +1,135 @@
+"""All the guessing: which definition is the DBSCAN, and which argument is which.
+
+A guess is a line of Python in terms of `X`, `eps` and `min_samples`, just like the one that a user
+can give with --call. `Program` tries the guesses in turn on a trivial input.
+"""
+
+import inspect
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from inspect import Parameter
+from itertools import islice, permutations
+from typing import Any
+
+ROLES = {
+    "min_samples": r".*min.*(pt|point|sample|neigh|size|num|count).*|min_?[nkp]|m_?pts|density",
+    "eps": r"(.*_)?(eps|epsilon|episilon|radius|radio)(_.*)?|max_?dist.*|ε",
+    "X": r"x|x_train|df|db|(input|my|all)?_?(data.*|points|samples|coord\w*|features|vectors)",
+}
+"""The names that leave no doubt about an argument or a global variable."""
+EXTRAS = {
+    r"dist.*|.*dist(ance)?_?f.*|.*metric.*": ("math.dist", "'euclidean'"),
+    r".*dim.*|n_features": ("len(X[0])",),
+    r"n|size|length|n(um)?_?(points|samples)": ("len(X)",),
+    r"verbose|debug|.*(plot|show|draw|visual|anim).*": ("False",),
+}
+"""What is passed for other arguments that have no default."""
+WORKERS = r"fit_predict|fit|.*dbscan.*|run|train|scan|perform|.*cluster.*|start|execute|__call__"
+GETTERS = r".*(label|result|predict|get_cluster).*"
+SHOWERS = r".*(plot|show|draw|print|visual|load|save|read|write|main|anim|test).*"
+MOST_CALLS = 12
+
+
+def _matches(pattern: str, name: str) -> bool:
+    return bool(re.fullmatch(pattern, name.strip("_"), re.IGNORECASE))
+
+
+def role_of(name: str) -> str | None:
+    return next((role for role, pattern in ROLES.items() if _matches(pattern, name)), None)
+
+
+def entries(names: Iterable[str]) -> list[list[str]]:
+    """The definitions that may be the DBSCAN, in ranks. Within a rank none is likelier."""
+    ranks: list[list[str]] = [[], [], [], []]
+    for name in names:
+        if not _matches(SHOWERS, name) or _matches(".*dbscan", name):
+            plain = name.lower().replace("_", "")
+            ranks[
+                0 if name == "dbscan" else 1 if plain == "dbscan" else 2 + ("scan" not in plain)
+            ].append(name)
+    return [rank for rank in ranks if rank]
+
+
+def parameters(function: Any, skip: int = 0) -> list[Parameter]:
+    """`*args` stands for the usual three."""
+    try:
+        found = list(inspect.signature(function).parameters.values())[skip:]
+    except (TypeError, ValueError):
+        return []
+    if [each.kind for each in found[:1]] == [Parameter.VAR_POSITIONAL]:
+        return [Parameter(name, Parameter.POSITIONAL_ONLY) for name in ("X", "eps", "min_samples")]
+    return [each for each in found if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+
+
+def calls(name: str, thing: Any, in_globals: Collection[str]) -> Iterator[tuple[str, set[str]]]:
+    """Each with the roles that it passes. The roles `in_globals` may go to global variables."""
+    steps = [(name, parameters(thing))]
+    if not isinstance(thing, type):
+        yield from _filled(steps, in_globals)
+        return
+    methods = [n for n in dir(thing) if inspect.isroutine(getattr(thing, n, None))]
+    methods = [n for n in methods if (n[0] != "_" or n == "__call__") and not _matches(SHOWERS, n)]
+    own = {n: parameters(getattr(thing, n), _takes_self(thing, n)) for n in methods}
+    patterns = [*WORKERS.split("|"), ".*"]
+    methods.sort(key=lambda n: next(i for i, each in enumerate(patterns) if _matches(each, n)))
+    getters = [n for n in methods if _matches(GETTERS, n) and not _required(own[n])]
+    for method in methods:
+        for call, roles in _filled([*steps, (f"; model.{method}", own[method])], in_globals):
+            yield f"model = {call}", roles
+            yield from (
+                (f"model = {call}; model.{each}()", roles) for each in getters if each != method
+            )
+    yield from _filled(steps, in_globals)
+
+
+def _takes_self(kind: type, name: str) -> bool:
+    return inspect.isfunction(inspect.getattr_static(kind, name))
+
+
+def _required(found: Sequence[Parameter]) -> list[Parameter]:
+    return [each for each in found if each.default is each.empty]
+
+
+def _filled(
+    steps: Sequence[tuple[str, list[Parameter]]], in_globals: Collection[str]
+) -> Iterator[tuple[str, set[str]]]:
+    """Roles go by name. Those left over go to the other parameters, in the usual order first."""
+    every = [each for _, found in steps for each in found]
+    named: dict[str, str] = {}
+    for _, found in steps:
+        for each in _required(found) + found:
+            role = role_of(each.name)
+            if role and role not in (named.get(other.name) for other in found):
+                named[each.name] = role
+    left = [role for role in ("X", "eps", "min_samples") if role not in named.values()]
+    free = list(dict.fromkeys(p.name for p in _required(every) + every if p.name not in named))
+    if any(role in in_globals for role in left):
+        choices = [[role for role in left if role not in in_globals], left]
+    else:
+        choices = [left]
+    found_calls = (
+        (call, {*named.values(), *roles})
+        for roles in choices
+        for chosen in permutations(free[:5], len(roles))
+        for call in _spelled(steps, named | dict(zip(chosen, roles, strict=True)))
+    )
+    yield from islice(found_calls, MOST_CALLS)
+
+
+def _spelled(steps: Sequence[tuple[str, list[Parameter]]], values: dict[str, str]) -> Iterator[str]:
+    for each in (p for _, found in steps for p in _required(found) if p.name not in values):
+        offers = (
+            v for pattern, some in EXTRAS.items() if _matches(pattern, each.name) for v in some
+        )
+        for offer in offers:
+            yield from _spelled(steps, values | {each.name: offer})
+        return
+    yield "".join(f"{head}({', '.join(_arguments(found, values))})" for head, found in steps)
+
+
+def _arguments(found: Sequence[Parameter], values: dict[str, str]) -> Iterator[str]:
+    in_order = True
+    for each in found:
+        in_order = in_order and each.name in values and each.kind != each.KEYWORD_ONLY
+        if each.name in values:
+            yield values[each.name] if in_order else f"{each.name}={values[each.name]}"

@@ -1,0 +1,216 @@
+"""A student's program with a confirmed way to call it and to read its result."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from stepdbscan.programs.calling import Call, Outcome
+from stepdbscan.programs.code_file import NotRun, described
+from stepdbscan.programs.forms import Rows
+from stepdbscan.programs.offers import SCRIPT, FileOffers, ObjectOffers
+from stepdbscan.programs.reading import Labels, Reading, readings_of
+from stepdbscan.programs.timing import Hang, limited
+from stepdbscan.programs.trivial import CHAIN, TRIVIAL, Case, is_right, noise_label
+
+MOST_HANGS = 2
+REMEDY = "say how to call it with --call, as in 'Mine(eps, min_samples).fit(X)'"
+PLAIN_PLACE = re.compile(r"result(\[0\])?|(result|model)\.\w*(label|assign)\w*")
+"""Where labels are believed to be the program's answer, even if they are wrong."""
+
+
+class Reply(NamedTuple):
+    """What came of one call."""
+
+    labels: Labels | None = None
+    fault: str | None = None
+    """exception, hang, wrong-shape or changed-input."""
+    detail: str = ""
+
+
+@dataclass(order=True)
+class Fit:
+    """A call and a reading, ordered by how well they did on the trivial inputs."""
+
+    right: bool
+    finishes: bool
+    call: Call = field(compare=False)
+    reading: Reading | None = field(compare=False)
+    """None if the call never returned."""
+    noise: str | None = field(compare=False, default=None)
+
+
+class Program:
+    """`grade` and the films call it through `reply`. It raises NotRun if no call is confirmed."""
+
+    def __init__(self, source: Any, code: str | None, seconds: float) -> None:
+        """`source` is FILE[:NAME], a function or a class. `code` is the user's --call, if any."""
+        offers = (FileOffers if isinstance(source, str) else ObjectOffers)(source, code)
+        self._offers, self._seconds, self._hangs = offers, seconds, 0
+        self.files, self._reasons = offers.files, list[str]()
+        self.name, fit = self._best()
+        self.call, self._reading, self.noise = fit.call, fit.reading, fit.noise
+
+    @property
+    def calling(self) -> str:
+        """How it is called and how its result is read, in two sentences."""
+        if not self._reading:
+            return f"{self.call}."
+        noise = f", with {self.noise} for noise" * (self.noise not in (None, "None"))
+        return f"{self.call}. `{self._reading.place}` was read as {self._reading.style}{noise}."
+
+    def _best(self) -> tuple[str, Fit]:
+        """The entry point that gets the trivial inputs right or, failing that, the first to run."""
+        second_best = None
+        for rank in self._offers.ranks():
+            fits = {name: fit for name, calls in rank.items() if (fit := self._first_fit(calls))}
+            right = self._innermost([name for name, fit in fits.items() if fit.right])
+            if len(right) > 1:
+                raise NotRun(
+                    f"{self._offers.title} holds several programs: {', '.join(right)}. Name one, "
+                    f"as in {self._offers.title}:{right[0]}."
+                )
+            # A definition that is named for DBSCAN is the one to judge, however badly it does.
+            for name in right or [name for name in fits if "scan" in name.lower()]:
+                return name, fits[name]
+            second_best = second_best or next(iter(fits.items()), None)
+        if second_best and second_best[0] != SCRIPT:
+            return second_best
+        raise NotRun(self._why_not())
+
+    def _innermost(self, names: list[str]) -> list[str]:
+        if not isinstance(offers := self._offers, FileOffers):
+            return names
+        return [name for name in names if not offers.calls_on(name, names)] or names
+
+    def _first_fit(self, calls: Iterable[Call]) -> Fit | None:
+        best = None
+        for call in calls:
+            # Other forms of the points may do better. Other calls are no likelier.
+            if self._hangs >= MOST_HANGS or (best and best.right and call.code != best.call.code):
+                break
+            if fit := self._fit(call):
+                best = fit if best is None or fit > best else best
+                if fit.right and fit.finishes:
+                    break
+        return best
+
+    def _fit(self, call: Call) -> Fit | None:
+        try:
+            outcomes = [limited(partial(call.make, case), self._seconds) for case, _ in TRIVIAL]
+        except Hang:
+            self._hangs += 1
+            return Fit(False, False, call, None)
+        except (Exception, SystemExit) as error:
+            self._reasons.append(f"{call}, it stops: {self._described(error)}.")
+            return None
+        if not (found := next(_confirmed(outcomes), None)):
+            result = _summary(outcomes[0].values["result"])
+            self._reasons.insert(0, f"{call}, it returns {result}, and no clustering was found.")
+            return None
+        reading, right, noise = found
+        return Fit(right, not right or self._finishes(call), call, reading, noise)
+
+    def _finishes(self, call: Call) -> bool:
+        try:
+            limited(partial(call.make, CHAIN), self._seconds)
+        except Hang:
+            return True  # That is the program's own fault, and no other form would mend it.
+        except (Exception, SystemExit):
+            return False
+        return True
+
+    def _described(self, error: BaseException) -> str:
+        """A name that is missing is traced to the statement that failed to bind it."""
+        cause = (
+            self._offers.failures.get(error.name or "") if isinstance(error, NameError) else None
+        )
+        return cause or described(error, self.files)
+
+    def _why_not(self) -> str:
+        title = self._offers.title
+        reason = next(iter([*self._reasons, *self._offers.failures.values()]), None)
+        if reason is None:
+            return (
+                f"Found nothing in {title} that takes the points, eps and min_samples. "
+                f"Give it those three arguments, or {REMEDY}."
+            )
+        missing = re.search(r"No module named '([\w.]+)'", reason)
+        first = f"Install {missing[1]}" if missing else "Mend that"
+        cause = f"{title} could not be run on a trivial input. {reason.rstrip('.')}."
+        return f"{cause} {first}, or {REMEDY}."
+
+    def reply(
+        self,
+        case: Case,
+        seconds: float | None = None,
+        on_start: Callable[[Rows], None] = lambda _: None,
+    ) -> Reply:
+        """Whatever the program does becomes labels or a fault."""
+        try:
+            outcome = limited(partial(self.call.make, case, on_start), seconds or self._seconds)
+        except Hang:
+            detail = "The program does not finish. Look for a queue that never empties."
+            return Reply(None, "hang", detail)
+        except (Exception, SystemExit) as error:
+            return Reply(None, "exception", f"The program stops: {self._described(error)}.")
+        reading = self._reading or next(readings_of(outcome.values, ["result"]))
+        if (labels := reading.labels(*outcome)) is None:
+            return Reply(None, "wrong-shape", _misshapen(reading, outcome))
+        if not _is_intact(outcome.values["X"], self.call, case):
+            return Reply(labels, "changed-input", "The program changes X, which is its caller's.")
+        return Reply(labels)
+
+
+def _confirmed(outcomes: Sequence[Outcome]) -> Iterator[tuple[Reading, bool, str | None]]:
+    """The readings that give the trivial clusters, and then the plain ones that give others."""
+    values, plain = outcomes[0].values, []
+    others = sorted(
+        name for name in values if name not in ("result", "model", "X") and name[0] != "_"
+    )
+    others.sort(key=lambda name: not re.search("label|clust", name, re.IGNORECASE))
+    for reading in readings_of(values, ["result", "model", "X", *others]):
+        found = [labels for outcome in outcomes if (labels := reading.labels(*outcome))]
+        if len(found) == len(TRIVIAL):
+            pairs = [(labels, wanted) for labels, (_, wanted) in zip(found, TRIVIAL, strict=True)]
+            noise, *more = {noise_label(*pair) for pair in pairs}
+            if not more and all(is_right(*pair) for pair in pairs):
+                yield reading, True, noise
+            elif not more and PLAIN_PLACE.fullmatch(reading.place) and _is_an_answer(found[0]):
+                plain.append((reading, False, noise))
+    yield from plain
+
+
+def _is_an_answer(labels: Labels) -> bool:
+    """An empty result, or a list of truth values, is no attempt at labels."""
+    return not set(labels) <= {"None", "True", "False"}
+
+
+def _summary(found: Any) -> str:
+    if found is None:
+        return "None"
+    shape = getattr(found, "shape", None)
+    size = (
+        f" of shape {shape}" if shape else f" of {len(found)}" if hasattr(found, "__len__") else ""
+    )
+    return f"a {type(found).__name__}{size}"
+
+
+def _misshapen(reading: Reading, outcome: Outcome) -> str:
+    wanted = "groups that each have a point of their own"
+    if not reading.style.startswith("groups"):
+        wanted = f"one label for each of the {outcome.rows.count} points"
+    returned = _summary(outcome.values["result"])
+    return f"The program returns {returned}, and `{reading.place}` does not hold {wanted}."
+
+
+def _is_intact(given: Any, call: Call, case: Case) -> bool:
+    """A program may add a column for its labels. Objects of its own are its own to change."""
+    if not call.code or "(" in call.form.name or isinstance(given, dict):
+        return True
+    fresh = np.asarray(call.form.make(case.points, {}))
+    rows = given.to_numpy() if hasattr(given, "iloc") else given
+    return bool([list(row[: fresh.shape[1]]) for row in rows] == fresh.tolist())
