@@ -90,7 +90,8 @@ class Moment:
     """Oldest first. Each reaches to the next one's `since`, and the last to `k`."""
     camera: Camera | None = None
     lines: frozenset[str] = frozenset()
-    slide: LightMove | None = None
+    highlight_move: LightMove | None = None
+    """Set while the pseudocode's highlight is still on its way to `lines`."""
     marked: tuple[int, ...] = ()
     arrows: tuple[Arrow, ...] = ()
     tags: tuple[Tag, ...] = ()

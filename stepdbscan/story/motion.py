@@ -64,8 +64,8 @@ def highlight_moves(before: Moment) -> Motion:
     """The pseudocode's highlight slides to its new lines."""
 
     def motion(moment: Moment, share: float) -> Moment:
-        moves = before.lines != moment.lines
-        return replace(moment, slide=LightMove(before.lines, briskly(share)) if moves else None)
+        move = LightMove(before.lines, briskly(share)) if before.lines != moment.lines else None
+        return replace(moment, highlight_move=move)
 
     return motion
 

@@ -82,7 +82,7 @@ def test_cuts_flipbooks_and_slides_show_whole_states(options):
     film = film_of(sd.load("smiley"), **options)
     for frame in [*frames_of(film), *film_of(sd.load("smiley")).pages()]:
         (moment,) = frame.moments
-        assert not (moment.arrivals or moment.camera or moment.slide)
+        assert not (moment.arrivals or moment.camera or moment.highlight_move)
 
 
 @pytest.mark.parametrize("name", SCENES)

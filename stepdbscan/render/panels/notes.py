@@ -39,7 +39,7 @@ class Notes:
         self._note = lru_cache(64)(lambda *key: list(self._draw(*key)))
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
-        before, share = moment.slide or (moment.lines, 1)
+        before, share = moment.highlight_move or (moment.lines, 1)
         old, new = (
             [row for row, note in enumerate(self._notes) if note.line in lines]
             for lines in (before, moment.lines)

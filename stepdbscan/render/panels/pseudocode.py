@@ -45,15 +45,15 @@ def pseudocode(kit: DrawingKit, rect: Rect, run: PanelSource) -> RunPanel:
         )
 
     @lru_cache(64)
-    def items(lines: frozenset[str], slide: LightMove | None) -> list[Item]:
-        before, share = slide or (lines, 1)
+    def items(lines: frozenset[str], move: LightMove | None) -> list[Item]:
+        before, share = move or (lines, 1)
         bands = sliding(_lit_rows(rows, before), _lit_rows(rows, lines), share)
         return [
             *light(kit, rect, pitch, bands),
             *(label(row, is_lit(row, bands)) for row in range(len(rows))),
         ]
 
-    return lambda moment: items(moment.lines, moment.slide)
+    return lambda moment: items(moment.lines, moment.highlight_move)
 
 
 PSEUDOCODE = SidePanel(pseudocode, height=490)

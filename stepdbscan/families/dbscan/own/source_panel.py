@@ -79,7 +79,7 @@ class SourceCode:
         self._items = lru_cache(256)(lambda *light: list(self._draw(*light)))
 
     def __call__(self, moment: Moment) -> list[Item]:
-        return self._items(moment.lines, moment.slide)
+        return self._items(moment.lines, moment.highlight_move)
 
     def _first_row(self, lit: list[int]) -> int:
         """The top row in view.
