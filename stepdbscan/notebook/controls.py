@@ -45,7 +45,8 @@ def controls_of(setup: Setup, step_unit: str) -> list[Control]:
     algorithm, words = setup.algorithm, setup.words.starting("player_")
     used = [name for name in SHARED_FIELDS if name in algorithm.uses]
     specs = {name: SHARED[name] for name in used}
-    specs |= {name: spec for name, spec in algorithm.options.items() if not lists_points(spec)}
+    own = algorithm.options.items()
+    specs |= {name: spec for name, spec in own if spec.has_control and not lists_points(spec)}
     controls = [
         _control(name, spec, _in_effect(algorithm, name), words) for name, spec in specs.items()
     ]

@@ -28,6 +28,8 @@ class Spec:
     default: Any = None
     outdates: tuple[str, ...] = ()
     """Options that go back to their defaults when this one is given, as it does for them."""
+    has_control: bool = True
+    """Whether the stepper offers it. One that is accepted but changes nothing is not offered."""
 
 
 def _option(default: Any, group: str, metavar: str, parse: values.Parser, summary: str) -> Any:

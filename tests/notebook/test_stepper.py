@@ -383,6 +383,16 @@ def test_the_start_of_k_means_follows_its_points_through_edits(start):
             {"eps": "1.5", "min_samples": "4", "frontier": "queue", "border": "first"},
             {"border": "none"},
         ),
+        (
+            {"algorithm": "graph", "frontier": "stack"},
+            {"eps": "1.5", "min_samples": "4", "border": "nearest"},
+            {"border": "first"},
+        ),
+        (
+            {"algorithm": "optics", "eps": None},
+            {"eps": "", "min_samples": "4", "xi": "0.05", "max_eps": ""},
+            {"xi": "0.2"},
+        ),
         ({"algorithm": "kmeans", "start": "A,H"}, {"k": "2"}, {"k": "3"}),
         (
             {"algorithm": "hdbscan"},

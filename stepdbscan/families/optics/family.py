@@ -64,6 +64,8 @@ class Optics(Family):
         )
         require_every_distance(space)
         self.eps = None if settings["xi"] else settings.eps
+        self.xi: float | None = None if self.eps else settings["xi"] or USUAL_XI
+        """The xi in effect, or None if the plot is cut at eps."""
         if self.eps and self.eps > self._farthest:
             raise InputError("The cut at eps lies above max_eps. Lower --eps, or raise --max-eps.")
         found = core_distances(space, settings.min_samples, rows)
@@ -101,15 +103,13 @@ class Optics(Family):
     def plot_labels(self) -> Ints:
         """In the order of the plot."""
         bars = self.reachability[self.ordering]
-        if self.eps:
-            return valleys.under_line(
-                bars, self.core_distances[self.ordering], self.eps * (1 + TIE)
-            )
+        if self.xi is None:
+            height = (self.eps or 0) * (1 + TIE)
+            return valleys.under_line(bars, self.core_distances[self.ordering], height)
         places = np.full(len(self.points) + 1, -1)
         places[self.ordering] = np.arange(len(bars))
         sources = places[[each.source for each in self._places]]
-        xi = self.settings["xi"] or USUAL_XI
-        return valleys.between_slopes(bars, sources, xi, self.settings.min_samples)
+        return valleys.between_slopes(bars, sources, self.xi, self.settings.min_samples)
 
     @cached_property
     def shown_eps(self) -> str:
@@ -133,7 +133,7 @@ class Optics(Family):
             yield "Every small dip is a valley. Raise --xi or --min-samples, or cut with --eps."
 
     def parameters(self, words: Words) -> dict[str, str]:
-        xi, least = self.settings["xi"] or USUAL_XI, self.settings.min_samples
-        name, value = ("eps", self.shown_eps) if self.eps else ("xi", xi)
+        least = self.settings.min_samples
+        name, value = ("eps", self.shown_eps) if self.eps else ("xi", self.xi)
         cut = words(name, **{name: value})
         return {name: cut, "min_samples": words("min_samples", min_samples=least)}

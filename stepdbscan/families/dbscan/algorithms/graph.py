@@ -1,11 +1,13 @@
 """DBSCAN as a graph problem: clusters are the connected components of the cores."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.algorithms.passes import attach_borders, mark_cores
 from stepdbscan.families.dbscan.algorithms.spanning import spanning_links
 from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.options import OPTIONS
 
 PSEUDOCODE = {
     "scan": "for each point p:",
@@ -25,6 +27,8 @@ class Graph(Dbscan):
     """The algorithm `graph`. It has no queue: it merges groups of cores, then attaches the rest."""
 
     name, title, pseudocode = "graph", "DBSCAN as a graph", PSEUDOCODE
+    # A frontier is accepted, so that the forms can be compared under one set of options.
+    options = OPTIONS | {"frontier": replace(OPTIONS["frontier"], has_control=False)}
     phases = ("pick", "number", "rest", "close")
     lines_by_rule = {"attach": ("nearest",), "earliest": ("first",)}
     usual_border, queues = "nearest", False
