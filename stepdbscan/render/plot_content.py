@@ -33,6 +33,8 @@ class PlotContent(ABC):
         """The radius of a ball of size 1. Balls can be drawn even where no eps is in force."""
         self.eps = self.ball_unit if has_eps else None
         """The radius that every ball has, if there is one. The plot then shows a scale bar."""
+        self.radius_is_eps = True
+        """False if that radius is something else, such as a bandwidth, and may not be called ε."""
 
     @abstractmethod
     def state(self, k: int) -> State:
@@ -62,6 +64,7 @@ class RunContent(PlotContent):
         algorithm, count = self.history.algorithm, len(illustrator.styles) - 1
         has_eps = not algorithm.radius_varies
         super().__init__(self.history.space, algorithm.balls, has_eps, illustrator.overlay)
+        self.radius_is_eps = self.eps == algorithm.eps
         self.shown_labels: Ints = np.append(np.arange(count), -1)
         """For each label, the number that viewers see. Label -1 gives -1."""
         if like:

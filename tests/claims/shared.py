@@ -5,7 +5,7 @@ import numpy as np
 from claims.claims import checks, claims_nothing
 
 claims_nothing("point", "eps_bar", "scaled", "component", "embedding", "cluster_name")
-claims_nothing("compare_option", "routine", "sentence", "sketch_empty")
+claims_nothing("radius_bar", "compare_option", "routine", "sentence", "sketch_empty")
 # These only join other lines, which are checked by themselves.
 claims_nothing("in_run", "differs_both", "differs_list")
 # Issued by no film: they only stand in for newer keys in users' files.

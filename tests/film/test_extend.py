@@ -8,10 +8,11 @@ import pytest
 from pypdf import PdfReader
 from sklearn.cluster import MeanShift
 from sklearn.datasets import make_blobs
-from support import ROOT, SMALL, gif_frames, partition, texts
+from support import ROOT, SMALL, film_of, gif_frames, partition, texts
 
 import stepdbscan as sd
 from stepdbscan import extend as ex
+from stepdbscan.export.player import manifest
 
 GUIDE = (ROOT / "docs/extending.md").read_text("utf-8")
 CODE = re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1]
@@ -42,6 +43,19 @@ def test_it_is_filmed_and_stepped(family):
     assert len(list(gif_frames("a.gif"))) > 5
     assert any("climbs to the peak" in page.extract_text() for page in PdfReader("a.pdf").pages)
     assert run.stepper().until(sd.PointAssigned).point == 0
+
+
+def test_a_radius_that_is_not_eps_is_not_called_so(family):
+    class Unlabelled(family):
+        wording = {key: text for key, text in family.wording.items() if key != "radius_bar"}
+
+    points = [[0, 0], [1, 0], [9, 9], [10, 9]]
+    for kind, label in (family, "bandwidth"), (Unlabelled, "1.25"):
+        run = sd.trace(points, algorithm=kind, bandwidth=1.25)
+        shown = texts(run.figure())
+        assert label in shown and "ε" not in shown
+    plot = film_of(run).canvas(SMALL).picture.plots[0]
+    assert manifest._points(plot)["within"] == "{count} within 1.25"
 
 
 def test_its_option_is_a_flag(family, cli, capsys):

@@ -107,7 +107,9 @@ def _points(plot: Plot) -> dict[str, Any]:
     clusters = list(map(theme.cluster, range(min(most, MOST_NAMES)))) if theme.cluster_names else []
     facts = {"names": space.points.names, "counts": counts, "ends": ends, "clusters": clusters}
     # The wording of "within" differs for weighted points. The player fills in the count.
-    return {"x": x, "y": y, "within": plot.subject.words("player_within"), **facts}
+    key = "player_within" if plot.content.radius_is_eps else "player_in_radius"
+    within = plot.subject.words(key, radius=plot.content.eps)
+    return {"x": x, "y": y, "within": within, **facts}
 
 
 def _aside(aside: Aside, position: int, canvas: Canvas) -> dict[str, Any]:

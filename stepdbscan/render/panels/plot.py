@@ -202,7 +202,8 @@ class View:
         self._glyphs = Glyphs(self.radius, kit.theme, kit.unit)
         self._painter = None if gliding else CloudPainter(viewport, self._glyphs, kit.theme)
         self.labels = plot.names.labels(viewport, self.radius) if plot.names else {}
-        bar = plot.subject.words("eps_bar")
+        key = "eps_bar" if plot.content.radius_is_eps else "radius_bar"
+        bar = plot.subject.words(key, radius=plot.content.eps)
         self.furniture = list(
             (scale_bar(kit, viewport, bar, self.radius) if plot.content.eps else ())
             if at_home
