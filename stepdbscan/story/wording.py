@@ -15,7 +15,7 @@ from stepdbscan.settings.options import canonical
 from stepdbscan.story.language import Language, language_of
 
 STAND_INS = {
-    "sweep_off_knee": "sweep_knee",
+    "sweep_off_knee": "eps_suggested",
     "differs": "compare_result",
     "differs_because": "compare_result",
     "differs_not": "compare_same",
@@ -25,7 +25,7 @@ STAND_INS = {
     "race_tie": "race_taken",
     "cluster_tag": "cluster_size",
     "cluster_tag_cores": "cluster_tag",
-    "close_cores": "close",
+    "close_cores": "cluster_tag_cores",
     "also_closed_cores": "also_closed",
     "also_queued_cores": "also_queued",
     "all_noise_final": "all_noise",
@@ -48,7 +48,7 @@ STAND_INS = {
     "means_move_rest": "means_move",
     "means_weightless": "means_move",
     "means_empty_next": "means_empty",
-    "means_limit": "means_stop",
+    "means_limit": "means_repeat",
     "optics_opening_bounded": "optics_opening",
     "optics_visit_new": "optics_visit",
     "optics_ordering_none": "optics_ordering",
@@ -60,15 +60,17 @@ STAND_INS = {
     "roles_ask_border": "ask",
     "roles_ask_noise": "ask",
     "reach_ask_back": "ask",
-    "sweep_no_knee": "sweep_off_knee",
-    "sweep_opening_other": "sweep_opening",
-    "sweep_joining": "sweep_merging",
-    "sweep_steady": "sweep_merging",
-    "sweep_changing": "sweep_merging",
-    "sweep_swallowing": "sweep_rising",
+    "sweep_no_knee": "eps_suggested",
+    "sweep_opening_other": "sweep_y",
+    "sweep_joining": "sweep_opening",
+    "sweep_steady": "sweep_opening",
+    "sweep_changing": "sweep_opening",
+    "sweep_swallowing": "sweep_opening",
 }
 """Each newer key with an older one. A file that words only the older gets that line for both, so
-a film in a user's language stays in it. A key is listed after any stand-in that it has itself."""
+a film in a user's language stays in it. The older line must be true wherever the newer is shown,
+so some keys borrow a definition or a label, and not the nearest sentence, which would deny them.
+A key is listed after any stand-in that it has itself."""
 _FIELD = re.compile(r"\{(\w+)\}")
 
 

@@ -185,3 +185,11 @@ def test_a_scene_that_words_every_key_of_format_1_shows_no_other_words(options):
         for frame in frames_of(thing._film(thing._setup, True)):
             said = [frame.caption, *(tag.text for tag in frame.moments[0].tags)]
             assert all(text.startswith("¤") and "{" not in text for text in said), said
+
+
+def test_a_users_line_on_merging_is_not_lent_to_a_sweep_in_which_nothing_merges():
+    wording = {"sweep_merging": "¤merge", "sweep_rising": "¤appear", "sweep_opening": "¤{k}"}
+    sweep = sd.trace([[0, 0], [1, 0], [2, 0], [3, 0]], min_samples=2, wording=wording).tune()
+    frames = frames_of(sweep._film(sweep._setup, True))
+    said = {frame.caption for frame in frames if frame.caption.startswith("¤")}
+    assert "¤1" in said and "¤merge" not in said

@@ -76,7 +76,8 @@ class SweepStory(Story):
             steady = all(level.clusters == first.clusters for level in levels)
             key = "sweep_steady" if steady else "sweep_changing"
         n = born if key == "sweep_rising" else first.clusters
-        return self._words(key, n=n, k=tuning.k, eps=tuning.eps)
+        # A user's file may lend the definition of the k-distance to these keys, so k is given.
+        return self._words(key, n=n, k=tuning.min_samples - 1, eps=tuning.eps)
 
     def bare(self) -> Frame:
         return self.frame(0)
