@@ -54,7 +54,7 @@ def test_a_radius_that_is_not_eps_is_not_called_so(family):
         run = sd.trace(points, algorithm=kind, bandwidth=1.25)
         shown = texts(run.figure())
         assert label in shown and "ε" not in shown
-    plot = film_of(run).canvas(SMALL).picture.plots[0]
+    plot = film_of(run).canvas(SMALL).picture(0).plots[0]
     assert manifest._points(plot)["within"] == "{count} within 1.25"
 
 

@@ -188,8 +188,9 @@ def test_a_scene_that_words_every_key_of_format_1_shows_no_other_words(options):
 
 
 def test_a_users_line_on_merging_is_not_lent_to_a_sweep_in_which_nothing_merges():
-    wording = {"sweep_merging": "¤merge", "sweep_rising": "¤appear", "sweep_opening": "¤{k}"}
-    sweep = sd.trace([[0, 0], [1, 0], [2, 0], [3, 0]], min_samples=2, wording=wording).tune()
+    points = "points = [[0, 0], [1, 0], [2, 0], [3, 0]]\nmin_samples = 2\n"
+    lines = 'sweep_merging = "¤merge"\nsweep_opening = "¤{k}"'
+    Path("row.toml").write_text(f"{points}[wording]\n{lines}", "utf-8")
+    sweep = sd.load("row.toml").tune()
     frames = frames_of(sweep._film(sweep._setup, True))
-    said = {frame.caption for frame in frames if frame.caption.startswith("¤")}
-    assert "¤1" in said and "¤merge" not in said
+    assert {frame.caption for frame in frames if "¤" in frame.caption} == {"¤1"}
