@@ -3,17 +3,21 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
+from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from types import CodeType
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from stepdbscan.programs.forms import Rows, fields_of, is_plain
 
+T = TypeVar("T")
 Labels = list[str]
 """One label a point, as text, since a program may use any values."""
 NO_LABEL, DEPTH, WIDEST = "None", 3, 40
-_LIKELY = re.compile("label|clust|assign|class|group", re.IGNORECASE)
+NOISE_NAME = re.compile("-1$|.*(nois|outl)", re.IGNORECASE)
+LABELS_NAME = re.compile("label|clust|assign|class|group", re.IGNORECASE)
 
 
 def label_text(value: Any) -> str:
@@ -62,10 +66,13 @@ def as_pairs(value: Any, rows: Rows) -> Labels | None:
     return None if pairs is None else labels
 
 
-def as_groups(value: Any, rows: Rows, backwards: bool = False) -> Labels | None:
+def as_groups(
+    value: Any, rows: Rows, backwards: bool = False, finished: bool = True
+) -> Labels | None:
     """A dict or a list of groups of points. A point that is in several is read as in the first.
 
     Numbered `backwards`, the last group is -1, which suits a list that ends with its noise.
+    Until the groups are `finished`, one of them may hold only points that others hold too.
     """
     groups = list(value.values()) if isinstance(value, Mapping) else items_of(value)
     if groups is None:
@@ -78,7 +85,7 @@ def as_groups(value: Any, rows: Rows, backwards: bool = False) -> Labels | None:
             return None
         new = [row for row in members if labels[row] == NO_LABEL]
         # Two clusters may share a border point, but each has a core of its own.
-        if members and not new and not str(key).lower().startswith(("-1", "nois", "outl")):
+        if finished and members and not new and not NOISE_NAME.match(str(key)):
             return None
         for row in new:
             labels[row] = label_text(key if isinstance(value, Mapping) or key >= -1 else -key)
@@ -105,6 +112,12 @@ STYLES: dict[str, Callable[[Any, Rows], Labels | None]] = {
 }
 
 
+@lru_cache(4096)
+def expression(place: str) -> CodeType:
+    """Compiled once, since each place is tried in several styles and on several inputs."""
+    return compile(place, "<place>", "eval")
+
+
 class Reading(NamedTuple):
     """Where a program leaves its clustering, as a Python expression, and in which style."""
 
@@ -112,8 +125,14 @@ class Reading(NamedTuple):
     style: str
 
     def labels(self, values: Mapping[str, Any], rows: Rows) -> Labels | None:
+        return self.read(values, rows, STYLES[self.style])
+
+    def read(
+        self, values: Mapping[str, Any], rows: Rows, reader: Callable[[Any, Rows], T | None]
+    ) -> T | None:
+        """What `reader` makes of the value in this place. None if there is no such place."""
         try:
-            return STYLES[self.style](eval(self.place, dict(values)), rows)
+            return reader(eval(expression(self.place), dict(values)), rows)
         except Exception:
             # These are the program's own objects, whose methods may raise anything.
             return None
@@ -130,7 +149,7 @@ def readings_of(values: Mapping[str, Any], roots: Iterable[str]) -> Iterator[Rea
 
 
 def _likely_first(names: Iterable[Any]) -> list[Any]:
-    return sorted(islice(names, WIDEST), key=lambda name: not _LIKELY.search(str(name)))
+    return sorted(islice(names, WIDEST), key=lambda name: not LABELS_NAME.search(str(name)))
 
 
 def _parts(place: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -1,0 +1,143 @@
+"""Running a program under `sys.settrace`, with a look at its variables after certain lines.
+
+The trace function is set in the thread that `Program.reply` starts for the call, and ends with that
+thread. So a debugger or a coverage tool on the caller's thread is never touched.
+"""
+
+import sys
+from collections.abc import Callable, Collection, Mapping
+from types import CodeType, FrameType
+from typing import Any, NamedTuple, Protocol
+
+from stepdbscan.programs.forms import Rows, is_plain
+from stepdbscan.programs.lines import Line, lines_of
+from stepdbscan.programs.program import Program, Reply
+from stepdbscan.programs.trivial import Case
+
+Scope = tuple[str, str, int]
+"""A function's file, name and first line. It is the same in each run, unlike the code object."""
+
+
+def globals_of(code: CodeType) -> Scope:
+    return code.co_filename, "<module>", 0
+
+
+def scope_of(code: CodeType) -> Scope:
+    if code.co_name == "<module>":
+        return globals_of(code)
+    return code.co_filename, code.co_qualname, code.co_firstlineno
+
+
+class Moment(NamedTuple):
+    """Just after one line has run."""
+
+    time: int
+    """How many lines had run by then."""
+    file: str
+    line: int
+    """0 on entering a function, when what is new to us was done by a line that we did not see."""
+    names: Collection[str] = ()
+    """The variables that the line mentions."""
+
+
+class Observer(Protocol):
+    """What a `Tracer` shows the variables to."""
+
+    def start(self, rows: Rows) -> None: ...
+
+    def follows(self, scope: Scope, name: str) -> bool:
+        """Whether it needs a look when this variable is assigned."""
+
+    def look(self, frame: FrameType, moment: Moment) -> None: ...
+
+
+class Overrun(BaseException):
+    """It stops a program that is past a limit. `except Exception` does not catch it."""
+
+
+class _Plan(NamedTuple):
+    """How one function is traced."""
+
+    lines: Mapping[int, Line]
+    """Those to look after."""
+    on_entry: bool
+    """Whether one of its arguments, or a global that it uses, is followed."""
+
+
+class Tracer:
+    """Makes one call of a program for an observer."""
+
+    def __init__(self, program: Program, observer: Observer, most_lines: int) -> None:
+        self._program, self._observer, self._most_lines = program, observer, most_lines
+        self._plans: dict[CodeType, _Plan] = {}
+        self._running: dict[FrameType, int] = {}
+        """The frames that are in the middle of a line to look after, with its number."""
+        self.lines_run = 0
+
+    def run(self, case: Case, seconds: float | None) -> Reply | None:
+        """None if the program was stopped at a limit."""
+        try:
+            reply = self._program.reply(case, seconds, self._start)
+        except Overrun:
+            return None
+        # A bare `except:` lets a program go on, but Python has ended the tracing by then.
+        return None if self.lines_run > self._most_lines else reply
+
+    def _start(self, rows: Rows) -> None:
+        self._observer.start(rows)
+        files, enter = self._program.files, self._enter
+
+        def on_call(frame: FrameType, _: str, __: Any) -> Any:
+            return enter(frame) if frame.f_code.co_filename in files else None
+
+        sys.settrace(on_call)
+
+    def _enter(self, frame: FrameType) -> Callable[..., Any]:
+        code = frame.f_code
+        plan = self._plans.get(code) or self._plans.setdefault(code, self._plan(code))
+        # In `labels[i] = c; grow(i)` the change must not be put down to a line of `grow`.
+        if (plan.lines or plan.on_entry) and (caller := frame.f_back) in self._running:
+            self._look(caller, self._running[caller])
+        if plan.on_entry:
+            self._observer.look(frame, Moment(self.lines_run, code.co_filename, 0))
+        return self._tracer_of(plan.lines)
+
+    def _plan(self, code: CodeType) -> _Plan:
+        def followed(names: Collection[str]) -> bool:
+            scopes = scope_of(code), globals_of(code)
+            return any(self._observer.follows(scope, name) for scope in scopes for name in names)
+
+        lines = lines_of(code).items()
+        chosen = {n: it for n, it in lines if it.writes or it.in_place or followed(it.binds)}
+        arguments = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        shared = any(self._observer.follows(globals_of(code), name) for name in code.co_names)
+        return _Plan(chosen, shared or followed(arguments))
+
+    def _tracer_of(self, lines: Mapping[int, Line]) -> Callable[..., Any]:
+        running = self._running
+
+        def on_event(frame: FrameType, event: str, _: Any) -> Any:
+            if frame in running:
+                self._look(frame, running.pop(frame))
+            if event == "line":
+                self.lines_run += 1
+                if self.lines_run > self._most_lines:
+                    raise Overrun
+                if frame.f_lineno in lines:
+                    running[frame] = frame.f_lineno
+            return on_event
+
+        return on_event
+
+    def _look(self, frame: FrameType, number: int) -> None:
+        code = frame.f_code
+        line = self._plans[code].lines[number]
+        if not line.writes and line.binds and _are_plain(line.binds, frame):
+            return
+        self._observer.look(frame, Moment(self.lines_run, code.co_filename, number, line.names))
+
+
+def _are_plain(names: Collection[str], frame: FrameType) -> bool:
+    """A line like `total += gap ** 2` runs very often, and changes no collection."""
+    values = frame.f_locals
+    return all(name in values and is_plain(values[name]) for name in names)

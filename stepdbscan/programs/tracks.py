@@ -1,0 +1,204 @@
+"""Following one variable of a running program, and noting each change to what it holds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from types import FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from stepdbscan.programs.forms import Rows
+from stepdbscan.programs.reading import (
+    NO_LABEL,
+    Labels,
+    as_groups,
+    as_labels,
+    as_pairs,
+    expression,
+    items_of,
+    members_of,
+)
+from stepdbscan.programs.tracing import Moment, Overrun, Scope, globals_of, scope_of
+from stepdbscan.settings.limits import WATCHED_CHANGES
+
+LABELS, PAIRS, GROUPS = "one label a point", "points with their labels", "groups of points"
+FORMING, NOISE_LIST = "a cluster that is not yet among the groups", "the noise"
+MOST_REPEATS = 4
+"""A collection that is this many times as long as the data is a queue, and is no longer read."""
+
+
+class Place(NamedTuple):
+    """Where a program may keep its labels, or some of its points."""
+
+    scope: Scope
+    variable: str
+    code: str
+    """An expression in that one variable, such as `self.labels`."""
+    style: str
+
+    def __str__(self) -> str:
+        """A part of each member is written `points[i].label`."""
+        across = re.fullmatch(r"\[(?:\(p, p(.+)\)|p(.+)) for p in (.+)\]", self.code)
+        return f"{across[3]}[i]{across[1] or across[2]}" if across else self.code
+
+
+class Write(NamedTuple):
+    """A point's label became this text."""
+
+    moment: Moment
+    row: int
+    label: str
+
+
+class Track:
+    """One place during one run. It tells cheaply whether the contents are as they were."""
+
+    def __init__(self, place: Place, rows: Rows) -> None:
+        self.place, self.rows = place, rows
+        self.writes: list[Write] = []
+        self.value: Any = None
+        self._copy: Any = None
+        # A point may get its attribute only when it is labelled.
+        self._code = expression(
+            re.sub(r"\bp\.(\w+)(?=\)? for)", r"getattr(p, '\1', None)", place.code)
+        )
+
+    def has_changed(self, variables: Mapping[str, Any]) -> bool:
+        name = self.place.variable
+        try:
+            held = variables[name]
+            # Asking a defaultdict for a key would add that key.
+            held = dict(held) if isinstance(held, defaultdict) else held
+            self.value = eval(self._code, {name: held})
+            before, self._copy = self._copy, _copied(self.value, self.place.style == GROUPS)
+        except Exception:
+            # The place does not exist yet, or holds something else for now.
+            return False
+        try:
+            return bool(before != self._copy)
+        except Exception:
+            return True  # Two different arrays among the members cannot be compared with `!=`.
+
+
+def _copied(value: Any, nested: bool) -> Any:
+    if hasattr(value, "iloc"):
+        value = value.to_numpy()
+    if isinstance(value, np.ndarray) and not (nested and value.dtype == object):
+        return value.tobytes()
+    if isinstance(value, dict):
+        return {key: _copied(each, False) for key, each in value.items()} if nested else dict(value)
+    # Going through an iterator would use it up.
+    if not hasattr(value, "__len__"):
+        return None
+    return [_copied(each, False) for each in value] if nested else list(value)
+
+
+def points_in(value: Any, rows: Rows) -> list[int] | None:
+    """The rows in a collection of points, or those that are true in a mask."""
+    if isinstance(value, Collection) and len(value) > MOST_REPEATS * rows.count:
+        return None
+    cells = items_of(value)
+    if cells and len(cells) == rows.count and all(isinstance(c, bool | np.bool_) for c in cells):
+        return [row for row, cell in enumerate(cells) if cell]
+    return members_of(value, rows)
+
+
+class MemberTrack(Track):
+    """A collection of points: the noise, or the cluster that is being gathered."""
+
+    def __init__(self, place: Place, rows: Rows) -> None:
+        super().__init__(place, rows)
+        self.joined: dict[int, Moment] = {}
+        """Its members now, each with when it came."""
+        self.became_a_group = False
+
+    def read(self, moment: Moment) -> None:
+        members = dict.fromkeys(points_in(self.value, self.rows) or ())
+        if self.place.style == NOISE_LIST and len(self.writes) < WATCHED_CHANGES:
+            self.writes += [Write(moment, row, "") for row in members if row not in self.joined]
+        self.joined = {row: self.joined.get(row, moment) for row in members}
+
+
+class LabelTrack(Track):
+    """Something that gives each point a label: a list, a dict, an attribute, or groups."""
+
+    def __init__(self, place: Place, rows: Rows) -> None:
+        super().__init__(place, rows)
+        self.labels: Labels = [NO_LABEL] * rows.count
+
+    def read(self, moment: Moment, forming: Iterable[MemberTrack]) -> None:
+        if (labels := self._labels()) is None:
+            return
+        changed = [row for row, label in enumerate(labels) if label != self.labels[row]]
+        new = {row for row in changed if self.labels[row] == NO_LABEL}
+        joined = self._gathered(new, moment, forming) if self.place.style == GROUPS else {}
+        self.writes += [Write(joined.get(row, moment), row, labels[row]) for row in changed]
+        self.labels = labels
+
+    def _labels(self) -> Labels | None:
+        value, rows = self.value, self.rows
+        if self.place.style == GROUPS:
+            return as_groups(value, rows, finished=False)
+        if self.place.style == PAIRS:
+            labels = as_pairs(value, rows)
+        else:
+            # A list may grow by one label at a time.
+            missing = [None] * (rows.count - len(value)) if isinstance(value, list) else []
+            labels = as_labels(value + missing if missing else value, rows)
+        # The copies are compared as Python compares them, and to Python False is 0.
+        return labels and [{"False": "0", "True": "1"}.get(label, label) for label in labels]
+
+    def _gathered(
+        self, new: set[int], moment: Moment, forming: Iterable[MemberTrack]
+    ) -> dict[int, Moment]:
+        """When a whole cluster is added to the groups, its points joined it earlier, one by one."""
+        groups = self.value.values() if isinstance(self.value, Mapping) else self.value
+        for track in forming:
+            is_added = any(group is track.value for group in groups)
+            is_copied = track.place.variable in moment.names and track.place.variable != "self"
+            if new and new <= track.joined.keys() and (is_added or is_copied):
+                track.became_a_group = True
+                return {row: track.joined[row] for row in new if track.joined[row].line}
+        return {}
+
+
+class Tracks:
+    """The observer that follows some places through one run."""
+
+    def __init__(self, places: Collection[Place]) -> None:
+        self._places = places
+        self._followed = {(place.scope, place.variable) for place in places}
+        self._scopes: dict[Scope, Mapping[str, Any]] = {place.scope: {} for place in places}
+        """The variables of the latest call of each function, which outlive that call here."""
+        self.labels: list[LabelTrack] = []
+        self.forming: list[MemberTrack] = []
+        self.noise: list[MemberTrack] = []
+        self.overflowed = False
+
+    def start(self, rows: Rows) -> None:
+        for place in self._places:
+            if place.style in (FORMING, NOISE_LIST):
+                kept = self.forming if place.style == FORMING else self.noise
+                kept.append(MemberTrack(place, rows))
+            else:
+                self.labels.append(LabelTrack(place, rows))
+
+    def follows(self, scope: Scope, name: str) -> bool:
+        return (scope, name) in self._followed
+
+    def look(self, frame: FrameType, moment: Moment) -> None:
+        scopes = self._scopes
+        if (scope := scope_of(frame.f_code)) in scopes:
+            scopes[scope] = frame.f_locals
+        if (scope := globals_of(frame.f_code)) in scopes:
+            scopes[scope] = frame.f_globals
+        for members in (*self.forming, *self.noise):
+            if members.has_changed(scopes[members.place.scope]):
+                members.read(moment)
+        for track in self.labels:
+            if track.has_changed(scopes[track.place.scope]):
+                track.read(moment, self.forming)
+                if len(track.writes) > WATCHED_CHANGES:
+                    self.overflowed = True
+                    raise Overrun
