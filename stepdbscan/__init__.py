@@ -16,7 +16,6 @@ from stepdbscan.engine.events import (
     PointAssigned,
     PointVisited,
 )
-from stepdbscan.families.agglomerative.events import GroupsJoined, TreeCut
 from stepdbscan.families.dbscan.events import (
     BorderAssigned,
     BorderContested,
@@ -28,15 +27,6 @@ from stepdbscan.families.dbscan.events import (
     NoiseReclaimed,
     PointEnqueued,
 )
-from stepdbscan.families.hdbscan.events import (
-    BranchBorn,
-    BranchWeighed,
-    EdgeAdded,
-    EdgesCut,
-    PointFell,
-)
-from stepdbscan.families.kmeans.events import CentreMoved, CentrePlaced, RoundStarted
-from stepdbscan.families.optics.events import PlotFinished, PointOrdered, QueueReordered
 from stepdbscan.settings.errors import InputError
 
 if TYPE_CHECKING:
@@ -58,6 +48,16 @@ if TYPE_CHECKING:
     # It needs the notebook extra, so `import *` must not ask for it.
     from stepdbscan.api.stepper import Stepper as Stepper
     from stepdbscan.engine.state import State
+    from stepdbscan.families.agglomerative.events import GroupsJoined, TreeCut
+    from stepdbscan.families.hdbscan.events import (
+        BranchBorn,
+        BranchWeighed,
+        EdgeAdded,
+        EdgesCut,
+        PointFell,
+    )
+    from stepdbscan.families.kmeans.events import CentreMoved, CentrePlaced, RoundStarted
+    from stepdbscan.families.optics.events import PlotFinished, PointOrdered, QueueReordered
     from stepdbscan.homework.exercise import Exercise, exercise
     from stepdbscan.homework.grade import GradeReport, grade
     from stepdbscan.notebook.display import Player
@@ -133,11 +133,21 @@ _LOADED_ON_USE = {
     "api.run": ("Run",),
     "api.stepper": ("Stepper",),
     "engine.state": ("State",),
+    "families.agglomerative.events": ("GroupsJoined", "TreeCut"),
+    "families.hdbscan.events": (
+        "BranchBorn",
+        "BranchWeighed",
+        "EdgeAdded",
+        "EdgesCut",
+        "PointFell",
+    ),
+    "families.kmeans.events": ("CentreMoved", "CentrePlaced", "RoundStarted"),
+    "families.optics.events": ("PlotFinished", "PointOrdered", "QueueReordered"),
     "homework.exercise": ("Exercise", "exercise"),
     "homework.grade": ("GradeReport", "grade"),
     "notebook.display": ("Player",),
 }
-"""The names in each module that needs numpy, which `stepdbscan --help` should not wait for."""
+"""The names that need numpy, or that few runs use. `stepdbscan --help` should not wait for them."""
 
 # A type checker that saw this function would accept any name, misspelt or not.
 if not TYPE_CHECKING:
@@ -145,7 +155,9 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         for module, names in _LOADED_ON_USE.items():
             if name in names:
-                return getattr(import_module(f"stepdbscan.{module}"), name)
+                # Once it is kept here, a loop that names it does not come through this function.
+                globals()[name] = getattr(import_module(f"stepdbscan.{module}"), name)
+                return globals()[name]
         raise AttributeError(f"module 'stepdbscan' has no attribute {name!r}")
 
 
