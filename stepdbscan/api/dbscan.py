@@ -27,12 +27,10 @@ def require_checkable(setup: Setup) -> None:
 
 def dbscan_to_explain(setup: Setup, remedy: str = NO_ALGORITHM) -> Dbscan:
     """The run's algorithm, if it is a built-in DBSCAN. A user's own may break DBSCAN's rules."""
-    from stepdbscan.families.dbscan.own.family import Own
-
-    if isinstance(algorithm := setup.algorithm, Own):
+    if not isinstance(algorithm := setup.algorithm, Dbscan):
+        raise InputError(f"{algorithm.name} has no cores or borders to report on. {remedy}")
+    if not algorithm.built_in:
         raise InputError(
             "This explains the built-in DBSCAN. Leave out --algorithm, or use check on your own."
         )
-    if not isinstance(algorithm, Dbscan):
-        raise InputError(f"{algorithm.name} has no cores or borders to report on. {remedy}")
     return algorithm

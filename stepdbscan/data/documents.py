@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from stepdbscan.data.files import decode, read_bytes
-from stepdbscan.data.toml_errors import explained
 from stepdbscan.settings.catalogue import is_built_in
 from stepdbscan.settings.errors import InputError, located, unknown
 
@@ -21,6 +20,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
+        from stepdbscan.data.toml_errors import explained
+
         raise explained(error, path.name, text) from None
     if "format" in document and (found := re.search(r"(?m)^[ \t]*format\b", text)):
         line = text.count("\n", 0, found.start()) + 1

@@ -40,6 +40,8 @@ class Dbscan(Family, ABC):
     """The lines at which a new part of the algorithm begins."""
     lines_by_rule: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """Lines that only apply under some border rules, with those rules."""
+    built_in: ClassVar[bool] = False
+    """Whether it is one of our forms, whose events are known to end in the `Solution`."""
     usual_border = "first"
     queues = True
     decides_on_visit = False

@@ -88,6 +88,7 @@ class Classic(Dbscan):
     """The algorithm `classic`, which is the default."""
 
     name, title, pseudocode = "classic", "DBSCAN", PSEUDOCODE
+    built_in = True
     phases = ("attach",)
     decides_on_visit = True
     lines_by_rule = {

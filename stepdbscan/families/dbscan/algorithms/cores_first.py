@@ -65,6 +65,7 @@ class CoresFirst(Dbscan):
     """The algorithm `cores-first`. It adds the last two lines to the generator above."""
 
     name, title, pseudocode = "cores-first", "DBSCAN, cores first", PSEUDOCODE
+    built_in = True
     phases = ("seed", "attach", "noise")
     lines_by_rule = {
         "enqueue": ("first",),

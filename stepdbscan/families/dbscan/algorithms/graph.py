@@ -27,6 +27,7 @@ class Graph(Dbscan):
     """The algorithm `graph`. It has no queue: it merges groups of cores, then attaches the rest."""
 
     name, title, pseudocode = "graph", "DBSCAN as a graph", PSEUDOCODE
+    built_in = True
     # A frontier is accepted, so that the forms can be compared under one set of options.
     options = OPTIONS | {"frontier": replace(OPTIONS["frontier"], has_control=False)}
     phases = ("pick", "number", "rest", "close")
