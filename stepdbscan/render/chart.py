@@ -1,5 +1,6 @@
 """A chart of one value against a position: curves, bars and trees all go on it."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -12,11 +13,15 @@ from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.theme import Colour
+from stepdbscan.settings.errors import InputError
 from stepdbscan.story.frames import Moment
 
 
 class Chart:
-    """Axes that both start at 0, with methods that draw on them. Side panels use it."""
+    """Axes that both start at 0, with methods that draw on them. Side panels use it.
+
+    They end at `right` and `top`, and `names` labels them. `frame` is the list of their items.
+    """
 
     def __init__(
         self,
@@ -27,6 +32,13 @@ class Chart:
         names: Sequence[str],
         x_ticks: bool = True,
     ) -> None:
+        if not (0 <= right < math.inf and 0 <= top < math.inf):
+            raise InputError(
+                f"A chart's axes start at 0, and cannot end at {right:g} and {top:g}. "
+                "Give finite limits that are not negative."
+            )
+        # A limit is often the largest value, which is 0 when there is one point or all coincide.
+        right, top = right or 1, top or 1
         self._kit, self.right, self.top = kit, right, top
         axes = Axes(kit, area, lambda rect: (0, right, 0, top), names, (x_ticks, True))
         self.rect, self.frame = axes.rect, axes.items()
@@ -41,10 +53,10 @@ class Chart:
         """The value at a row of pixels, kept within the chart and above 0."""
         return float(self.top * np.clip((self.rect.bottom - y) / self.rect.height, 0.004, 1))
 
-    def curve(self, xs: ArrayLike, ys: ArrayLike, colour: Colour) -> Item:
-        return Shape(
-            polyline(self.to_pixels(xs, ys)), Ink(None, colour, 5 * self._kit.unit), self.rect
-        )
+    def curve(self, xs: ArrayLike, ys: ArrayLike, colour: Colour) -> list[Item]:
+        """One line through the values. The list is empty while there are none."""
+        corners, ink = self.to_pixels(xs, ys), Ink(None, colour, 5 * self._kit.unit)
+        return [Shape(polyline(corners), ink, self.rect)] if len(corners) else []
 
     def level(self, value: float, text: str) -> tuple[Item, list[Item]]:
         """A line across the chart, and its label to lay over whatever else is drawn.

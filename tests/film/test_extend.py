@@ -86,6 +86,35 @@ def test_a_missing_piece_is_named(old, new, message, cli):
     assert message in cli("labels", "moons", "--algorithm", "shift.py:MeanShift", status=2).err
 
 
+def with_chart(top):
+    """The guide's code, with a chart of the cluster sizes under the usual panels."""
+    panel = f"""
+def chart_panel(kit, rect, illustrator):
+    chart = ex.Chart(kit, rect, 5, {top}, ("cluster", "size"))
+
+    def items(moment):
+        sizes = illustrator.state(moment.k).sizes
+        yield from chart.frame
+        yield from chart.curve(range(len(sizes)), sizes, kit.theme.hues[0])
+
+    return items
+"""
+    usual = "ex.PSEUDOCODE, ex.SidePanel(sizes_panel, height=100), ex.LEGEND"
+    panels = "[*super().side_panels(), ex.SidePanel(chart_panel, height=300)]"
+    Path("shift.py").write_text(CODE.replace(usual, panels) + panel)
+    return sd.load("no-bridge", algorithm=runpy.run_path("shift.py")["MeanShift"], size=SMALL)
+
+
+@pytest.mark.parametrize("top", [20, 0])
+def test_a_chart_is_drawn_before_it_has_values(top):
+    assert {"cluster", "size"} <= set(texts(with_chart(top).figure(0)))
+
+
+def test_a_chart_without_an_end_is_refused():
+    with pytest.raises(sd.InputError, match="finite limits"):
+        with_chart("np.inf").figure()
+
+
 def test_the_protocol_stays_small():
     classes = ex.Family, ex.Narrator, ex.Illustrator
     assert sum(not name.startswith("_") for each in classes for name in dir(each)) <= 32

@@ -213,8 +213,8 @@ class Dimensions(Explainer):
                 )
             yield from chart.frame
             if (drawn := round(len(xs) * min(at - RINGED, 1))) > 1:
-                yield chart.curve(xs[:drawn], 100 * first[:drawn], theme.faint)
-                yield chart.curve(xs[:drawn], 100 * level.curve[:drawn], kit.theme.hues[0])
+                yield from chart.curve(xs[:drawn], 100 * first[:drawn], theme.faint)
+                yield from chart.curve(xs[:drawn], 100 * level.curve[:drawn], kit.theme.hues[0])
 
         return [panel]
 

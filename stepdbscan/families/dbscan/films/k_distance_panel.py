@@ -27,7 +27,7 @@ def curve(chart: Chart, tuning: Tuning, colour: Colour, share: float = 1) -> Ite
     """The k-distance curve, or the first `share` of it while it is being drawn."""
     ranks = np.linspace(0, share * (len(tuning.distances) - 1), SAMPLES)
     heights = np.interp(ranks, np.arange(len(tuning.distances)), tuning.distances)
-    return chart.curve(ranks + 1, heights, colour)
+    return chart.curve(ranks + 1, heights, colour)[0]
 
 
 def knee_mark(
