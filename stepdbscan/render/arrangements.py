@@ -6,6 +6,7 @@ from typing import Any
 
 from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.chart import ChartPanel
+from stepdbscan.render.checked import checked
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Panel, RunPanel
@@ -13,6 +14,7 @@ from stepdbscan.render.layout import Layout, Room, cells, share_out, side_room
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.plot import Plot, Subject
+from stepdbscan.render.panels.side import checked_column
 from stepdbscan.render.panels.tally import run_tally
 from stepdbscan.render.panels.timeline import timeline
 from stepdbscan.render.plot_content import PlotContent, RunContent
@@ -48,17 +50,18 @@ def one_run(
 ) -> Picture:
     """A run's plot with its side panels and timeline or, unless `lecture`, with only a key."""
     run = RunContent(illustrator)
-    layout, sides = Layout.of(kit), illustrator.side_panels() if lecture else []
+    layout, sides = Layout.of(kit), checked_column(illustrator.side_panels()) if lecture else []
     area, rects = share_out(kit, layout.body, [Room(side.height, side.width) for side in sides])
     plot = Plot(kit, area, subject, run)
-    panels = [side.make(kit, rect, illustrator) for side, rect in zip(sides, rects, strict=True)]
+    panels = [side.build(kit, rect, illustrator) for side, rect in zip(sides, rects, strict=True)]
     if lecture:
         panels.append(_timeline(kit, layout.timeline, run))
     else:
         panels.append(ClusterKey(kit, layout.timeline, illustrator, "cluster_name"))
     regions = [plot.area, *sorted(rects, key=lambda rect: rect.height)]
     chart = next((each for each in panels if isinstance(each, ChartPanel)), None)
-    return replace(framed(kit, heading, of_run(0, plot, *panels), [plot], regions), chart=chart)
+    drawn = of_run(0, plot, *map(checked, panels))
+    return replace(framed(kit, heading, drawn, [plot], regions), chart=chart)
 
 
 def beside_plot(

@@ -14,6 +14,7 @@ from stepdbscan.render.raster_target import Glyph, Ink
 from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.render.theme import Colour
 from stepdbscan.render.viewport import Viewport
+from stepdbscan.settings.errors import InputError
 from stepdbscan.story.frames import Moment
 
 
@@ -51,7 +52,13 @@ class OverlayContext:
         rows = np.atleast_2d(np.asarray(xy, dtype=np.float64))
         if not rows.size or self.viewport.plane.kind == "embedding":
             return np.empty((0, 2))
-        return self.viewport.to_pixels(self.viewport.plane.project(rows))
+        projected = self.viewport.plane.project(rows)
+        if projected.shape[1:] != (2,):
+            raise InputError(
+                "An overlay takes positions, with a number for each column of the data. "
+                "For the points in some rows, give points.coords[rows]."
+            )
+        return self.viewport.to_pixels(projected)
 
     def dots(self, xy: ArrayLike, cluster: int | None = None, radius: float = 8) -> list[Item]:
         """A filled circle at each position."""
@@ -79,13 +86,13 @@ class OverlayContext:
         return [Shape(polyline(corners), ink, self.viewport.rect)] if len(corners) else []
 
     def text(
-        self, xy: ArrayLike, text: str, cluster: int | None = None, above: float = 40
+        self, xy: ArrayLike, text: object, cluster: int | None = None, above: float = 40
     ) -> list[Item]:
         """Text centred `above` each position. It is left out where it would leave the plot."""
         kit, font, colour = self.kit, self.kit.font(bold=True), self.colour(cluster)
         rise = above * kit.unit - 0.37 * font.size
         labels = (
-            kit.text(x, y - rise, text, font, colour, align=CENTRE)
+            kit.text(x, y - rise, str(text), font, colour, align=CENTRE)
             for x, y in self.pixels(xy).tolist()
         )
         return [label for label in labels if label.rect.cut(self.viewport.rect) == label.rect]

@@ -11,6 +11,7 @@ from stepdbscan.analysis.change import Change
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import State
 from stepdbscan.render import marks
+from stepdbscan.render.checked import checked
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import Item
 from stepdbscan.render.overlay import OverlayContext
@@ -63,7 +64,7 @@ class RunContent(PlotContent):
         self.illustrator, self.history = illustrator, illustrator.history
         algorithm, count = self.history.algorithm, len(illustrator.styles) - 1
         has_eps = not algorithm.radius_varies
-        super().__init__(self.history.space, algorithm.balls, has_eps, illustrator.overlay)
+        super().__init__(self.history.space, algorithm.balls, has_eps, checked(illustrator.overlay))
         self.radius_is_eps = self.eps == algorithm.eps
         self.shown_labels: Ints = np.append(np.arange(count), -1)
         """For each label, the number that viewers see. Label -1 gives -1."""

@@ -86,6 +86,36 @@ def test_a_missing_piece_is_named(old, new, message, cli):
     assert message in cli("labels", "moons", "--algorithm", "shift.py:MeanShift", status=2).err
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("yield from context.dots", "yield context.dots", "overlay gave a list .* `yield from`"),
+        ("yield from context", "context", "ShiftIllustrator.overlay gave no items"),
+        ("yield kit.text", "return kit.text", "sizes_panel.items gave no items"),
+        ("    return items", "", "sizes_panel must return a function"),
+        ("ex.SidePanel(sizes_panel, height=100)", "sizes_panel", "a list of panels"),
+        ("return ex.PSEUDOCODE,", "return ex.PSEUDOCODE  #", "a list of panels"),
+        ("height=100", "height=700", "250 too high"),
+        ("dots(state.path)", "dots(state.current)", r"points.coords\[rows\]"),
+    ],
+)
+def test_a_slip_in_drawing_is_named(old, new, message):
+    with pytest.raises(sd.InputError, match=message):
+        first_shift(CODE.replace(old, new))
+
+
+def test_an_overlay_writes_a_number():
+    code = CODE.replace("dots(state.path)", "text(self.algorithm.points.coords, 4321)")
+    assert "4321" in texts(first_shift(code))
+
+
+def first_shift(code):
+    """The figure just after the first point has moved."""
+    Path("shift.py").write_text(code)
+    family = runpy.run_path("shift.py")["MeanShift"]
+    return sd.trace([[0, 0], [0.5, 0], [3, 3]], algorithm=family, size=SMALL).figure(2)
+
+
 def with_chart(top):
     """The guide's code, with a chart of the cluster sizes under the usual panels."""
     panel = f"""

@@ -11,10 +11,12 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.history import History
 from stepdbscan.engine.state import State
 from stepdbscan.render import marks
+from stepdbscan.render.checked import name_of
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, RunPanel
-from stepdbscan.render.layout import SIDE
+from stepdbscan.render.layout import COLUMN, SHORTEST, SIDE
 from stepdbscan.render.raster_target import Glyph
+from stepdbscan.settings.errors import InputError
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
 
@@ -33,12 +35,39 @@ class SidePanel:
     What it returns is called with each frame's `Moment`, and gives the items to draw in `rect`.
 
     Sizes are in pixels of a 1920 by 1080 picture, where the column is 800 high. If the panels ask
-    for more than that, the first one is made shorter.
+    for more than that, the first one is made shorter, down to 200.
     """
 
     make: Callable[[DrawingKit, Rect, Any], RunPanel]
     height: float
     width: int = SIDE
+
+    def build(self, kit: DrawingKit, rect: Rect, illustrator: object) -> RunPanel:
+        """Call `make`, and refuse what it returns unless that can draw a frame."""
+        panel = self.make(kit, rect, illustrator)
+        if not callable(panel):
+            raise InputError(
+                f"{name_of(self.make)} must return a function that takes a moment and yields items."
+            )
+        return panel
+
+
+def checked_column(panels: Sequence[SidePanel]) -> Sequence[SidePanel]:
+    """What `Illustrator.side_panels` returned, if it is panels that fit without overlapping."""
+    if not isinstance(panels, Sequence) or not all(isinstance(it, SidePanel) for it in panels):
+        raise InputError(
+            "side_panels() must return a list of panels, "
+            "such as [PSEUDOCODE, SidePanel(my_panel, height=300)]."
+        )
+    heights = [panel.height for panel in panels]
+    if len(heights) > 1:
+        heights[0] = min(heights[0], SHORTEST)
+    if sum(heights) > COLUMN:
+        raise InputError(
+            f"The side panels are {sum(heights) - COLUMN:g} too high for their column. "
+            "In side_panels(), lower a height or leave a panel out."
+        )
+    return panels
 
 
 class Waiting(NamedTuple):
