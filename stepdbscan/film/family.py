@@ -1,5 +1,6 @@
 """What an algorithm must provide to be seen. The shared layers know this and no family."""
 
+import re
 from abc import ABC
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
@@ -7,7 +8,7 @@ from typing import ClassVar
 from stepdbscan.analysis.report import counted
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.engine.state import Result
-from stepdbscan.settings.options import SHARED, Spec
+from stepdbscan.settings.options import SHARED, Spec, canonical
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words, code_key
 
@@ -74,7 +75,24 @@ def _faults(family: type[Family]) -> Iterator[str]:
         yield f"needs `pseudocode` to be {REQUIRED['pseudocode']}"
     if isinstance(family.uses, str) or not set(family.uses) <= set(USABLE):
         yield f"needs `uses` to be a tuple of some of {', '.join(USABLE)}"
-    for name, spec in family.options.items():
+    for name, method in ("narrator", "sentence"), ("illustrator", "overlay"):
+        # The test is for a method because importing Illustrator would load matplotlib.
+        kind = getattr(family, name, None)
+        if not isinstance(kind, str | None) and not hasattr(kind, method):
+            yield f"needs `{name}` to be a subclass of {name.title()}"
+    for key, text in family.wording.items():
+        if field := re.search(r"\{(\w+)[:!][^{}]*\}", text):
+            yield (
+                f"has {field[0]} in the wording `{key}`, where only {{{field[1]}}} is filled in. "
+                "Format the value before giving it to words()"
+            )
+    yield from _option_faults(family.options)
+
+
+def _option_faults(options: Mapping[str, Spec]) -> Iterator[str]:
+    for name, spec in options.items():
+        if name != canonical(name):
+            yield f"has an option `{name}`, which would be read as `{canonical(name)}`. Rename it"
         if not isinstance(spec, Spec):
             yield f"needs its option `{name}` to be made by number_option() or the like"
         if name in SHARED or name == "algorithm":

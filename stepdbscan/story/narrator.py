@@ -31,6 +31,8 @@ class Narrator(ABC, Generic[F]):
 
     def __init_subclass__(cls, abstract: bool = False) -> None:
         super().__init_subclass__()
+        if not isinstance(cls.ranking, Sequence):
+            raise TypeError(f"The narrator {cls.__name__} needs `ranking` to be a list of classes.")
         required = {"opening": "opening(self)", "sentence": "sentence(self, event)"}
         missing = [
             how for name, how in required.items() if getattr(cls, name) is getattr(Narrator, name)

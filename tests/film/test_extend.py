@@ -79,6 +79,14 @@ def test_its_option_is_a_flag(family, cli, capsys):
         ('{"bandwidth": ex', '{"eps": ex', "List it in `uses`"),
         ('{"bandwidth": ex', '{"output": ex', "has an option that is taken"),
         ('ex.number_option(1.0, "the radius of the ball")', "1.0", "number_option"),
+        ("number_option(1.0", "number_option(0", "default must be None or a number above 0"),
+        ("number_option(1.0", "whole_option(0", "default must be None or a whole number"),
+        ("number_option(1.0", 'choice_option("flat"', "a list of lower-case words"),
+        ("number_option(1.0", 'choice_option(["Flat", "Round"]', "a list of lower-case words"),
+        ('{"bandwidth": ex', '{"band-width": ex', "would be read as `band_width`"),
+        ("narrator, illustrator =", "illustrator, narrator =", "to be a subclass of Narrator"),
+        ("ranking = ex.PointVisited,", "ranking = Shifted  #", "`ranking` to be a list"),
+        ("{cluster}.", "{cluster:.1f}.", "only {cluster} is filled in"),
     ],
 )
 def test_a_missing_piece_is_named(old, new, message, cli):
