@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from stepdbscan.film.film import Chapter, Lines
 from stepdbscan.film.runs import DrawnRun
-from stepdbscan.film.standing import still_content
+from stepdbscan.film.still_content import still_content
 from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.geometry import Rect

@@ -9,7 +9,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from stepdbscan.export.paper.blocks import Plot
-from stepdbscan.film.standing import still_content
+from stepdbscan.film.still_content import still_content
 from stepdbscan.render.geometry import Rect, Size
 from stepdbscan.render.house_style import theme_of
 from stepdbscan.render.items import DrawingKit, Item
