@@ -1,5 +1,6 @@
 """Finding the places that may hold a program's labels, from the values that one small run left."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from types import FrameType
@@ -53,11 +54,9 @@ class Scout:
             for reading in readings_of(values, [name]):
                 if reading.style not in (LABELS, PAIRS, GROUPS):
                     continue
-                labels = reading.labels(values, self._rows)
-                if labels and (
-                    answer.fits(labels) if answer else LABELS_NAME.search(reading.place)
-                ):
-                    yield Place(scope, name, *reading)
+                place, labels = Place(scope, name, *reading), reading.labels(values, self._rows)
+                if labels and (answer.fits(labels) if answer else _is_named_for_labels(place)):
+                    yield place
 
     def _members(self, answer: Answer | None, grouped: bool) -> Iterator[Place]:
         for (scope, name), kept in sorted(self._values.items(), key=lambda each: each[0]):
@@ -74,3 +73,9 @@ class Scout:
                 points = reading.read({name: value}, self._rows, points_in)
                 if points:
                     yield reading.place, set(points)
+
+
+def _is_named_for_labels(place: Place) -> bool:
+    """The last name is the one that counts: `clusters[i].size` holds no labels."""
+    names = re.findall(r"[^\W\d]\w*", str(place).replace("[i]", ""))
+    return bool(LABELS_NAME.search(names[-1]))

@@ -74,7 +74,7 @@ class Tracer:
         """The frames that are in the middle of a line to look after, with its number."""
         self.lines_run = 0
 
-    def run(self, case: Case, seconds: float | None) -> Reply | None:
+    def run(self, case: Case, seconds: float) -> Reply | None:
         """None if the program was stopped at a limit."""
         try:
             reply = self._program.reply(case, seconds, self._start)

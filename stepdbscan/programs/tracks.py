@@ -20,7 +20,7 @@ from stepdbscan.programs.reading import (
     members_of,
 )
 from stepdbscan.programs.tracing import Moment, Overrun, Scope, globals_of, scope_of
-from stepdbscan.settings.limits import WATCHED_CHANGES
+from stepdbscan.settings import limits
 
 LABELS, PAIRS, GROUPS = "one label a point", "points with their labels", "groups of points"
 FORMING, NOISE_LIST = "a cluster that is not yet among the groups", "the noise"
@@ -115,7 +115,7 @@ class MemberTrack(Track):
 
     def read(self, moment: Moment) -> None:
         members = dict.fromkeys(points_in(self.value, self.rows) or ())
-        if self.place.style == NOISE_LIST and len(self.writes) < WATCHED_CHANGES:
+        if self.place.style == NOISE_LIST and len(self.writes) < limits.WATCHED_CHANGES:
             self.writes += [Write(moment, row, "") for row in members if row not in self.joined]
         self.joined = {row: self.joined.get(row, moment) for row in members}
 
@@ -135,6 +135,17 @@ class LabelTrack(Track):
         joined = self._gathered(new, moment, forming) if self.place.style == GROUPS else {}
         self.writes += [Write(joined.get(row, moment), row, labels[row]) for row in changed]
         self.labels = labels
+
+    def add_unfinished(self, forming: Iterable[MemberTrack]) -> None:
+        """After a fault, the cluster that was being gathered counts as the next of the groups."""
+        if self.place.style != GROUPS or not isinstance(self.value, list):
+            return
+        name = str(len(self.value))
+        for track in forming:
+            for row, moment in track.joined.items():
+                if self.labels[row] == NO_LABEL and moment.line:
+                    self.labels[row] = name
+                    self.writes.append(Write(moment, row, name))
 
     def _labels(self) -> Labels | None:
         value, rows = self.value, self.rows
@@ -199,6 +210,6 @@ class Tracks:
         for track in self.labels:
             if track.has_changed(scopes[track.place.scope]):
                 track.read(moment, self.forming)
-                if len(track.writes) > WATCHED_CHANGES:
+                if len(track.writes) > limits.WATCHED_CHANGES:
                     self.overflowed = True
                     raise Overrun

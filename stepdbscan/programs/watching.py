@@ -13,7 +13,7 @@ from stepdbscan.programs.history import Answer, History, Meanings
 from stepdbscan.programs.program import Program, Reply
 from stepdbscan.programs.recording import Recording
 from stepdbscan.programs.scouting import Scout
-from stepdbscan.programs.tracing import Tracer
+from stepdbscan.programs.tracing import Observer, Tracer
 from stepdbscan.programs.tracks import Place, Tracks
 from stepdbscan.programs.trivial import TRIVIAL, Case
 from stepdbscan.settings import limits
@@ -28,7 +28,7 @@ REHEARSAL = Case.of(
 """Two chains, so that no neighbourhood is a whole cluster, and two far points."""
 SMALL_INPUT = 50
 """On so few points, a program that runs out of its usual time is in an endless loop."""
-BRIEF_LINES = 200_000
+BRIEF_LINES, BRIEF_SECONDS = 100_000, 5
 """How far a rehearsal, or a program that is known not to end, is followed."""
 MOST_PLACES = 3
 REMEDY = "Use fewer points, or look for a loop that never ends."
@@ -51,11 +51,13 @@ def watch(program: Program, case: Case) -> Recording:
     findings = _findings(program)
     tracks = Tracks([*findings.labels, *findings.others])
     if plain and plain.fault == "hang":
-        Tracer(program, tracks, BRIEF_LINES).run(case, None)
+        _briefly(program, tracks, case)
         reply = plain
     else:
         reply = _finished(program, tracks, case)
     answer = _answer(program, reply)
+    for track in () if answer else tracks.labels:
+        track.add_unfinished(tracks.forming)
     histories = [History(track, findings.labels[track.place], answer) for track in tracks.labels]
     if sound := [history for history in histories if history.is_sound]:
         recording = min(sound, key=History.rank).recording(tracks.noise)
@@ -80,6 +82,10 @@ def _finished(program: Program, tracks: Tracks, case: Case) -> Reply:
     )
 
 
+def _briefly(program: Program, observer: Observer, case: Case) -> Answer | None:
+    return _answer(program, Tracer(program, observer, BRIEF_LINES).run(case, BRIEF_SECONDS))
+
+
 def _answer(program: Program, reply: Reply | None) -> Answer | None:
     return Answer(reply.labels, program.noise) if reply and reply.labels else None
 
@@ -89,7 +95,7 @@ def _findings(program: Program) -> Findings:
     unfinished = None
     for case in (REHEARSAL, TRIVIAL[0][0]):
         scout = Scout()
-        answer = _answer(program, Tracer(program, scout, BRIEF_LINES).run(case, None))
+        answer = _briefly(program, scout, case)
         findings = _rehearsed(program, case, scout.places(answer))
         if answer and findings.labels:
             return findings
@@ -101,7 +107,7 @@ def _rehearsed(program: Program, case: Case, places: list[Place]) -> Findings:
     if not places:
         return Findings({}, [])
     tracks = Tracks(places)
-    answer = _answer(program, Tracer(program, tracks, BRIEF_LINES).run(case, None))
+    answer = _briefly(program, tracks, case)
     histories = [History(track, Meanings.of(track, answer), answer) for track in tracks.labels]
     distinct: dict[tuple[tuple[int, int], ...], History] = {}
     for history in sorted(histories, key=History.rank):

@@ -1,0 +1,221 @@
+"""Programs in the styles that students write, watched as they run.
+
+In tests/programs/styles, each line that labels a point ends with the comment `# labels`.
+"""
+
+import json
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN
+
+from stepdbscan.programs.program import Program
+from stepdbscan.programs.recording import NOISE, UNLABELLED
+from stepdbscan.programs.trivial import Case
+from stepdbscan.programs.watching import watch
+from stepdbscan.settings import limits
+from stepdbscan.settings.errors import InputError
+
+STYLES = Path(__file__).parent / "styles"
+VARIABLES = {
+    "plain_function": "labels",
+    "class_with_data": "self.assigned",
+    "groups_of_rows": "clusters",
+    "groups_of_points": "clusters",
+    "dict_of_labels": "owner",
+    "point_objects": "points[i].cluster",
+    "data_frame": "df['cluster']",
+    "recursive": "self.labels_",
+    "vectorised": "labels",
+    "script": "labels",
+    "label_column": "table[i][-1]",
+}
+# Row 0 is a border point that is met before its cores, and row 5 is noise.
+CASE = Case.of([(x, 0) for x in (0, 1, 20, 2, 21, 50, 3, 22, 4, 23)], 1.2, 3)
+CLUSTERS = [0, 0, 1, 0, 1, NOISE, 0, 1, 0, 1]
+SIXTY = Case.of([(x, 0) for x in range(60)], 1.2, 3)
+
+
+@cache
+def styled(style):
+    return Program(str(STYLES / f"{style}.py"), None, 5)
+
+
+def edited(style, *swaps, seconds=5):
+    text = (STYLES / f"{style}.py").read_text()
+    for old, new in swaps:
+        assert old in text
+        text = text.replace(old, new)
+    Path("mine.py").write_text(text)
+    return Program("mine.py", None, seconds)
+
+
+def replayed(recording, count):
+    labels = [UNLABELLED] * count
+    for change in recording.changes:
+        assert labels[change.row] != change.cluster
+        labels[change.row] = change.cluster
+    return [max(label, NOISE) for label in labels]
+
+
+def lines(program, recording):
+    texts = {name: file.text.split("\n") for name, file in program.files.items()}
+    return [texts[change.file][change.line - 1].strip() for change in recording.changes]
+
+
+def story(recording):
+    return [(change.row, change.cluster) for change in recording.changes]
+
+
+@pytest.mark.parametrize("style", VARIABLES)
+def test_each_style_has_a_history_of_the_lines_that_label(style):
+    recording = watch(styled(style), CASE)
+    assert (recording.variable, recording.fault) == (VARIABLES[style], None)
+    assert replayed(recording, 10) == recording.result == CLUSTERS
+    assert all(line.endswith("# labels") for line in lines(styled(style), recording))
+
+
+@pytest.mark.parametrize("style", VARIABLES)
+def test_on_random_points_the_history_ends_in_scikit_learns_clusters(style):
+    case = Case.of(np.random.default_rng(3).uniform(0, 6, (55, 2)), 0.7, 4)
+    recording = watch(styled(style), case)
+    oracle = DBSCAN(eps=case.eps, min_samples=case.min_samples).fit(case.points)
+    assert replayed(recording, 55) == recording.result == oracle.labels_.tolist()
+    assert all(line.endswith("# labels") for line in lines(styled(style), recording))
+
+
+def test_changes_come_in_the_order_of_the_program():
+    recording = watch(styled("plain_function"), CASE)
+    first = [(0, NOISE), (1, 0), (0, 0), (3, 0), (6, 0), (8, 0)]
+    assert story(recording) == [*first, (2, NOISE), (4, 1), (2, 1), (7, 1), (9, 1), (5, NOISE)]
+    assert recording.names == ["1", "2"]
+
+
+def test_a_cluster_that_is_added_whole_is_seen_to_grow_beside_the_list_of_noise():
+    grouped = watch(styled("groups_of_rows"), CASE)
+    assert story(grouped) == story(watch(styled("plain_function"), CASE))
+
+
+def test_a_point_that_keeps_its_first_value_is_not_changed_though_it_ends_as_noise():
+    recording = watch(styled("class_with_data"), CASE)
+    assert {change.row for change in recording.changes} == set(range(10)) - {5}
+    assert recording.result[5] == NOISE
+
+
+def test_clusters_have_the_names_under_which_they_were_built():
+    assert watch(styled("dict_of_labels"), CASE).names == ["C1", "C2"]
+
+
+@pytest.mark.parametrize(("eps", "label"), [(0.1, NOISE), (100, 0)])
+@pytest.mark.parametrize("style", ["plain_function", "point_objects", "script", "groups_of_rows"])
+def test_one_label_for_all_is_not_taken_for_setting_up(style, eps, label):
+    recording = watch(styled(style), CASE._replace(eps=eps))
+    assert sorted(story(recording)) == [(row, label) for row in range(10)]
+
+
+def test_a_notebook_is_watched_across_its_cells():
+    sources = ["%matplotlib inline", *(STYLES / "plain_function.py").read_text().split("\n\n\n")]
+    cells = [{"cell_type": "code", "source": source} for source in sources]
+    Path("mine.ipynb").write_text(json.dumps({"cells": cells}))
+    program = Program("mine.ipynb", None, 5)
+    recording = watch(program, CASE)
+    assert replayed(recording, 10) == CLUSTERS
+    assert all(line.endswith("# labels") for line in lines(program, recording))
+
+
+def test_a_class_with_no_file_is_watched():
+    scope = {"__name__": "typed"}
+    exec(compile((STYLES / "recursive.py").read_text(), "<stdin>", "exec"), scope)
+    recording = watch(Program(scope["DBSCAN"], None, 5), CASE)
+    assert replayed(recording, 10) == CLUSTERS
+    assert {change.file for change in recording.changes} == {"<stdin>"}
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        "labels[ring] = cluster",
+        "labels += ring * (cluster + 1)",
+        "np.putmask(labels, ring, cluster)",
+        "np.maximum(labels, ring * (cluster + 1) - 1, out=labels)",
+    ],
+)
+def test_every_way_to_write_to_an_array_is_seen_at_its_line(write):
+    program = edited("vectorised", ("labels = np.where(ring, cluster, labels)", write))
+    recording = watch(program, CASE)
+    assert replayed(recording, 10) == CLUSTERS
+    assert set(lines(program, recording)) == {f"{write}  # labels"}
+
+
+def test_a_wrapper_of_a_library_has_a_result_and_no_history():
+    def wrapper(X, eps, min_samples):
+        model = DBSCAN(eps=eps, min_samples=min_samples)
+        labels = model.fit_predict(X)
+        return labels.tolist()
+
+    recording = watch(Program(wrapper, None, 20), CASE)
+    assert (recording.changes, recording.variable, recording.result) == ([], None, CLUSTERS)
+
+
+def test_an_exception_keeps_the_history_so_far():
+    program = edited(
+        "plain_function", ("cluster += 1", "cluster += 1 // (data[p, 0] != 21).item()")
+    )
+    recording = watch(program, CASE)
+    assert (recording.fault, recording.result) == ("exception", None)
+    assert "ZeroDivisionError" in recording.detail
+    assert story(recording) == story(watch(styled("plain_function"), CASE))[:7]
+
+
+def test_a_program_that_never_ends_on_any_input_is_a_hang_with_its_history():
+    program = edited("plain_function", ("queue.pop(0)", "queue[0]"), seconds=0.2)
+    recording = watch(program, CASE)
+    assert (recording.fault, recording.variable) == ("hang", "labels")
+    assert story(recording) == [(0, NOISE), (1, 0), (0, 0)]
+
+
+def test_a_cluster_that_was_being_gathered_at_an_exception_is_kept():
+    fails = ("taken.add(q)", "taken.add(q // ((len(near), q) != (10, 6)))")
+    recording = watch(edited("groups_of_rows", fails), CASE)
+    assert recording.fault == "exception"
+    assert story(recording) == [(0, NOISE), (1, 0), (0, 0), (3, 0)]
+
+
+def test_too_many_points_are_refused():
+    with pytest.raises(InputError, match="501, and the limit is 500"):
+        watch(styled("plain_function"), Case.of(np.zeros((501, 2)), 1, 3))
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("WATCHED_LINES", "more than 20 lines"), ("WATCHED_CHANGES", "20 times")]
+)
+def test_a_long_run_is_refused_with_its_cause(monkeypatch, limit, cause):
+    monkeypatch.setattr(limits, limit, 20)
+    with pytest.raises(InputError, match=f"{cause}.*Use fewer points"):
+        watch(styled("recursive"), SIXTY)
+
+
+def test_a_debugger_is_left_as_it_was_found():
+    def debugger(frame, event, argument):
+        seen.append(frame.f_code.co_name)
+
+    def marker():
+        pass
+
+    seen, before = [], (sys.gettrace(), threading.gettrace())
+    sys.settrace(debugger)
+    threading.settrace(debugger)
+    try:
+        recording = watch(styled("plain_function"), CASE)
+        marker()
+        after = sys.gettrace(), threading.gettrace()
+    finally:
+        sys.settrace(before[0])
+        threading.settrace(before[1])
+    assert after == (debugger, debugger)
+    assert "marker" in seen
+    assert replayed(recording, 10) == CLUSTERS
