@@ -41,7 +41,8 @@ class Call:
     """In place of a loader: a function or a class that the caller gave, by name."""
 
     def __str__(self) -> str:
-        variables = ", ".join(f"{name} = {role}" for name, role in sorted(self.variables.items()))
+        pairs = sorted(self.variables.items())
+        variables = ", ".join(name + f" = {role}" * (name != role) for name, role in pairs)
         start = f"Called as `{self.code}`" if self.code else "Run as a script"
         return (
             f"{start}, with X as {self.form.name}"

@@ -77,7 +77,8 @@ class Rows:
         if isinstance(member, Integral) and not isinstance(member, bool):
             return [int(member)] if 0 <= int(member) < self.count else None
         if id(member) in self._by_identity:
-            return self._by_identity[id(member)]
+            # Equal lists and tuples are one point to a program that tests `p in cluster`.
+            return self._at(member) or self._by_identity[id(member)]
         if not (fields := fields_of(member)) or hasattr(member, "__len__"):
             return self._at(member)
         flat = [value for value in fields.values() if isinstance(value, Real)]

@@ -29,6 +29,7 @@ class ObjectOffers:
         self._name = self.title = name if name.isidentifier() else "program"
         self.files: dict[str, CodeFile | None] = dict.fromkeys(_files_of(thing))
         self.failures: dict[str, str] = {}
+        self.named = True
 
     def ranks(self) -> Iterator[Rank]:
         yield {self._name: self._calls()}
@@ -81,6 +82,8 @@ class FileOffers:
             raise NotRun(f"Cannot load {reference}. Check the path.")
         self._loader, self._code, self.title = Loader(path), code, path.name
         self._statements = self._loader.statements
+        self.named = bool(self._name or code)
+        """Whether the user has said which definition is the program."""
         self.files, self.failures = self._loader.files, self._loader.failures
 
     def load(self, name: str) -> Any:

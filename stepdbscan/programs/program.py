@@ -51,6 +51,7 @@ class Program:
         offers = (FileOffers if isinstance(source, str) else ObjectOffers)(source, code)
         self._offers, self._seconds, self._hangs = offers, seconds, 0
         self.files, self._reasons = offers.files, list[str]()
+        self._returned = False
         self.name, fit = self._best()
         self.call, self._reading, self.noise = fit.call, fit.reading, fit.noise
 
@@ -66,7 +67,7 @@ class Program:
         """The entry point that gets the trivial inputs right or, failing that, the first to run."""
         second_best = None
         for rank in self._offers.ranks():
-            fits = {name: fit for name, calls in rank.items() if (fit := self._first_fit(calls))}
+            fits = {name: fit for name in rank if (fit := self._entry_fit(name, rank[name]))}
             right = self._innermost([name for name, fit in fits.items() if fit.right])
             if len(right) > 1:
                 raise NotRun(
@@ -77,7 +78,7 @@ class Program:
             for name in right or [name for name in fits if "scan" in name.lower()]:
                 return name, fits[name]
             second_best = second_best or next(iter(fits.items()), None)
-        if second_best and second_best[0] != SCRIPT:
+        if second_best and second_best[0] != SCRIPT and self._is_meant(second_best[0]):
             return second_best
         raise NotRun(self._why_not())
 
@@ -86,19 +87,35 @@ class Program:
             return names
         return [name for name in names if not offers.calls_on(name, names)] or names
 
+    def _entry_fit(self, name: str, calls: Iterable[Call]) -> Fit | None:
+        """Why a helper such as `distance` is no DBSCAN would tell its author nothing."""
+        before, fit = list(self._reasons), self._first_fit(calls)
+        if not self._is_meant(name):
+            self._reasons = before
+        return fit
+
+    def _is_meant(self, name: str) -> bool:
+        return self._offers.named or name == SCRIPT or bool(re.search("scan|clust", name.lower()))
+
     def _first_fit(self, calls: Iterable[Call]) -> Fit | None:
-        best = None
+        """Only the likeliest call is believed when it hangs or gives wrong clusters.
+
+        From any other call, that would more probably be our mistake than the program's.
+        """
+        best, likeliest = None, None
         for call in calls:
+            likeliest = call.code if likeliest is None else likeliest
             # Other forms of the points may do better. Other calls are no likelier.
             if self._hangs >= MOST_HANGS or (best and best.right and call.code != best.call.code):
                 break
-            if fit := self._fit(call):
+            believed = call.code.startswith(likeliest)
+            if (fit := self._fit(call, believed)) and (fit.right or believed):
                 best = fit if best is None or fit > best else best
                 if fit.right and fit.finishes:
                     break
         return best
 
-    def _fit(self, call: Call) -> Fit | None:
+    def _fit(self, call: Call, believed: bool) -> Fit | None:
         try:
             outcomes = [limited(partial(call.make, case), self._seconds) for case, _ in TRIVIAL]
         except Hang:
@@ -108,8 +125,12 @@ class Program:
             self._reasons.append(f"{call}, it stops: {self._described(error)}.")
             return None
         if not (found := next(_confirmed(outcomes), None)):
-            result = _summary(outcomes[0].values["result"])
-            self._reasons.insert(0, f"{call}, it returns {result}, and no clustering was found.")
+            reason = f"it returns {_summary(outcomes[0].values['result'])}"
+            reason = f"{call}, {reason}, in which no clustering was found."
+            # Such a call got further than one that stops, and so it tells the author more.
+            first = believed and not self._returned
+            self._reasons.insert(0 if first else len(self._reasons), reason)
+            self._returned |= believed
             return None
         reading, right, noise = found
         return Fit(right, not right or self._finishes(call), call, reading, noise)
@@ -179,14 +200,16 @@ def _confirmed(outcomes: Sequence[Outcome]) -> Iterator[tuple[Reading, bool, str
             noise, *more = {noise_label(*pair) for pair in pairs}
             if not more and all(is_right(*pair) for pair in pairs):
                 yield reading, True, noise
-            elif not more and PLAIN_PLACE.fullmatch(reading.place) and _is_an_answer(found[0]):
+            elif not more and _is_an_answer(reading, found[0]):
                 plain.append((reading, False, noise))
     yield from plain
 
 
-def _is_an_answer(labels: Labels) -> bool:
-    """An empty result, or a list of truth values, is no attempt at labels."""
-    return not set(labels) <= {"None", "True", "False"}
+def _is_an_answer(reading: Reading, labels: Labels) -> bool:
+    """An empty result, a list of truth values, and an attribute that was never filled are not."""
+    untouched = reading.place.startswith("model") and len(set(labels)) == 1
+    empty = set(labels) <= {"None", "True", "False"}
+    return bool(PLAIN_PLACE.fullmatch(reading.place)) and not untouched and not empty
 
 
 def _summary(found: Any) -> str:

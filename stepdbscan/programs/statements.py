@@ -143,8 +143,11 @@ class Statements:
         return statement.changes - self.imported
 
     def _only_shows(self, statement: Statement) -> bool:
-        """A bare call of a library, such as print or a plot, changes no result."""
-        return statement.is_a(ast.Expr) and not statement.reads & self.defined.keys()
+        """Neither a score nor a bare call of a library, such as a plot, changes a result."""
+        bare = statement.is_a(ast.Expr) and not statement.reads & self.defined.keys()
+        libraries = statement.reads & self.imported
+        scores = any(name.endswith(("score", "metrics")) for name in libraries)
+        return bare or (scores and not statement.is_a(*LOOPS))
 
 
 def _prepares_imports(statement: Statement) -> bool:

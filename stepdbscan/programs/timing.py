@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from stepdbscan.data.arrays import Floats
+
 T = TypeVar("T")
 PATIENCE = 20
 """A call may last this many times its CPU limit by the clock: it may sleep, or wait for a core."""
@@ -51,23 +53,38 @@ def limited(work: Callable[[], T], seconds: float) -> T:
             outcome.append((None, error))
 
     thread = threading.Thread(target=run, daemon=True)
-    cpu_deadline, deadline = time.process_time() + seconds, time.monotonic() + PATIENCE * seconds
     with _quiet(), _seeded():
         thread.start()
         try:
-            while (
-                not outcome and time.process_time() < cpu_deadline and time.monotonic() < deadline
-            ):
-                thread.join(0.01)
-            if not outcome:
-                raise Hang
-            thread.join()
+            _wait(thread, seconds)
         finally:
             _stop(thread)
     result, error = outcome[0]
     if error:
         raise error
     return result  # type: ignore[no-any-return]
+
+
+def _wait(thread: threading.Thread, seconds: float) -> None:
+    """Time spent importing a library is not counted: it says nothing of the program."""
+    limits, used, last = np.array([seconds, PATIENCE * seconds]), np.zeros(2), _clocks()
+    while thread.is_alive():
+        if (used > limits).any():
+            raise Hang
+        thread.join(0.01)
+        step = (now := _clocks()) - last
+        used, last = used + step * (not _is_importing(thread)), now
+
+
+def _clocks() -> Floats:
+    return np.array([time.process_time(), time.monotonic()])
+
+
+def _is_importing(thread: threading.Thread) -> bool:
+    frame = sys._current_frames().get(thread.ident or 0)
+    while frame and frame.f_code.co_name != "_load_unlocked":
+        frame = frame.f_back
+    return frame is not None
 
 
 def _stop(thread: threading.Thread) -> None:

@@ -28,13 +28,14 @@ def _clumps(count: int) -> tuple[Case, list[int]]:
     """Tight clumps, and two far points. The rows alternate, so a result in another order shows.
 
     All share some coordinates, which trips a program that was written for lists and gets an array.
+    No clump has eps points, so a call with eps and min_samples exchanged finds only noise.
     """
     clump = [(0, 0), (0.25, 0), (0, 0.25), (0.25, 0.25), (0.5, 0), (0.5, 0.25)]
-    rows = [((20 * number + x, y), number) for x, y in clump for number in range(count)]
-    rows[3:3] = [((0, 30), -1)]
-    rows.append(((20, 60), -1))
+    rows = [((200 * number + x, y), number) for x, y in clump for number in range(count)]
+    rows[3:3] = [((0, 300), -1)]
+    rows.append(((200, 600), -1))
     places, labels = zip(*rows, strict=True)
-    return Case.of(places, 1.5, 3), list(labels)
+    return Case.of(places, 9.5, 3), list(labels)
 
 
 TRIVIAL = _clumps(2), _clumps(3)

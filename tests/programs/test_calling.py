@@ -1,0 +1,138 @@
+"""Each style is a thin dress on one right DBSCAN, so only the calling and reading are on trial."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import oracle
+
+from stepdbscan.programs.code_file import NotRun
+from stepdbscan.programs.program import Program
+from stepdbscan.programs.trivial import Case, is_right
+
+CORE = """
+def _labels(rows, eps, least):
+    from sklearn.cluster import DBSCAN
+    return DBSCAN(eps=eps, min_samples=int(least)).fit_predict([list(p) for p in rows]).tolist()
+def _groups(*given):
+    found = _labels(*given)
+    return [[i for i, c in enumerate(found) if c == k] for k in range(max(found) + 1)]
+"""
+STYLES = {
+    "unnamed arguments in another order": "def dbscan(a, b, c): return _labels(a, c, b)",
+    "keywords only": "def run(*, minPts, radius, data): return _labels(data, radius, minPts)",
+    "a distance to pass": "def dbscan(D, distFunc, eps, minPts): return _labels(D, eps, minPts)",
+    "groups and noise": "def dbscan(X, eps, m): return _groups(X, eps, m), 'done'",
+    "groups of places": """
+def dbscan(X, eps, m):
+    return [{X[i] for i in group} for group in _groups(X, eps, m)]""",
+    "an iterator": "def dbscan(X, eps, m): yield from _labels(X, eps, m)",
+    "a count first": "def dbscan(X, eps, m): return 3, [c + 1 for c in _labels(X, eps, m)]",
+    "a data frame": """
+def dbscan(df, eps, m):
+    df['cluster'] = _labels(df[['x', 'y']].values, eps, m)""",
+    "columns": "def dbscan(m, eps, min_points): return _labels(m.T, eps, min_points)",
+    "a class with a getter": """
+class Scanner:
+    def __init__(self, data, min_pts, epsilon): self._given = data, epsilon, min_pts
+    def plot(self): raise SystemExit
+    def run(self): self._get = lambda: _labels(*self._given)
+    def get_labels(self): return self._get()""",
+    "objects": """
+class Point:
+    def __init__(self, x, y): self.x, self.y, self.cluster = x, y, None
+def dbscan(points, eps, m):
+    for p, c in zip(points, _labels([(p.x, p.y) for p in points], eps, m)): p.cluster = c""",
+    "globals": """
+EPS, MIN_PTS = 0.001, 99
+def dbscan(data):
+    global labels
+    labels = _labels(data, EPS, MIN_PTS)""",
+    "a script": """
+import numpy as np
+from sklearn.metrics import adjusted_rand_score
+data, truth = np.loadtxt('gone.txt'), np.loadtxt('truth.txt')
+eps = 0.001
+min_samples = 99
+labels = []
+for c in _labels(data, eps, min_samples): labels.append(c)
+score = adjusted_rand_score(truth, labels)""",
+    "a demonstration": """
+import not_installed, matplotlib.pyplot as plt
+def dbscan(X, eps, m):
+    plt.show()
+    return _labels(X, eps, m)
+while True: dbscan(not_installed.data(input()), 1, 2)""",
+}
+POINTS = np.random.RandomState(3).randint(0, 14, (40, 2))
+CASE, WANTED = Case.of(POINTS, 1.5, 2), oracle(POINTS, 1.5, 2).labels_
+
+
+def program_of(text, code=None, name="hw.py"):
+    Path(name.partition(":")[0]).write_text(text)
+    return Program(name, code, 3)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_program_is_called_and_read_as_it_was_written(style):
+    assert len(np.unique(POINTS, axis=0)) < len(POINTS)
+    assert is_right(program_of(CORE + STYLES[style]).reply(CASE).labels, WANTED)
+
+
+def test_equal_points_share_the_group_that_lists_one_of_them():
+    text = """
+def dbscan(X, eps, m):
+    return [list(dict.fromkeys(X[i] for i in group)) for group in _groups(X, eps, m)]"""
+    assert is_right(program_of(CORE + text).reply(CASE).labels, WANTED)
+
+
+def test_a_notebook_imports_the_file_beside_it_and_leaves_no_module_behind():
+    Path("beside.py").write_text(CORE + "print(1 / 0)")
+    cells = ["%matplotlib inline\n!ls", "scrap (", "from beside import _labels", STYLES["columns"]]
+    text = json.dumps({"cells": [{"cell_type": "code", "source": [each]} for each in cells]})
+    program = program_of(text, name="hw.ipynb")
+    assert is_right(program.reply(CASE).labels, WANTED) and "beside" not in sys.modules
+    assert "a point in each column" in program.calling
+
+
+def test_call_settles_what_cannot_be_told():
+    text = CORE + "def go(settings, rows): return _labels(rows, settings['r'], settings['k'])"
+    with pytest.raises(NotRun, match="how to call it"):
+        program_of(text, name="hw.py:go")
+    program = program_of(text, "go({'r': eps, 'k': min_samples}, X)")
+    assert is_right(program.reply(CASE).labels, WANTED)
+
+
+def test_a_class_that_we_drive_wrongly_is_not_blamed():
+    text = """
+class DBSCAN:
+    def __init__(self, X, eps, m):
+        self.given, self.labels, self.ready = (X, eps, m), [0] * len(X), 0
+    def prepare(self): self.ready = 1
+    def run(self):
+        if self.ready: self.labels = _labels(*self.given)"""
+    with pytest.raises(NotRun, match="no clustering was found"):
+        program_of(CORE + text, name="hw.py:DBSCAN")
+    program = program_of(CORE + text, "m = DBSCAN(X, eps, min_samples); m.prepare(); m.run(); m")
+    assert is_right(program.reply(CASE).labels, WANTED)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "words"),
+    [
+        ("def dbscan(:", "hw.py", "hw.py, line 1: SyntaxError"),
+        ("import gone\ndef dbscan(X, e, m): return gone.f(X)", "hw.py", "Install gone"),
+        ("def dbscan(X, e, m): pass", "hw.py:dbscam", "dbscan"),
+        ("def distance(a, b, c): return a.x", "hw.py", "Found nothing"),
+        (
+            CORE + "def scan_a(*a): return _labels(*a)\ndef scan_b(*a): return _labels(*a)",
+            "hw.py",
+            "several programs: scan_a, scan_b",
+        ),
+    ],
+)
+def test_what_is_not_run_says_why(text, name, words):
+    with pytest.raises(NotRun, match=words):
+        program_of(text, name=name)
