@@ -16,25 +16,27 @@ from stepdbscan.settings.errors import InputError, notice
 if TYPE_CHECKING:
     from stepdbscan.homework.grade import GradeReport
 
-COLUMNS = ("file", "verdict", "mark", "passed", "cases", "cause", "witness")
+COLUMNS = ("file", "verdict", "mark", "passed", "cases", "cause", "witness", "note", "calling")
 
 
 def grade(arguments: Namespace) -> int:
     from stepdbscan.export.progress import counting
     from stepdbscan.homework.child import findings_of, references_of
-    from stepdbscan.homework.grade import SECONDS, GradeReport, checked_limits
+    from stepdbscan.homework.grade import SECONDS, GradeReport, request_of
+    from stepdbscan.programs.code_file import split_reference
 
     references = references_of(arguments.programs)
-    files = [reference.rpartition(":")[0] for reference in references]
+    files = [split_reference(reference)[0] for reference in references]
     tables = [Path(name).expanduser() for name in arguments.output if name.lower().endswith(".csv")]
     pictures = checked([name for name in arguments.output if not name.lower().endswith(".csv")], [])
     if pictures and len(files) > 1:
         raise InputError("A picture is of one program. For many, give -o marks.csv.")
     for table in tables:
         check_target(table, [])
-    grades, limits = [], checked_limits(arguments.seed, arguments.time_limit or SECONDS)
+    seconds, grades = arguments.time_limit or SECONDS, []
+    request = request_of(arguments.seed, seconds, arguments.call, record=bool(pictures))
     with counting("grade", " programs", len(files)) as count:
-        for findings in findings_of(references, *limits):
+        for findings in findings_of(references, request):
             grades.append(GradeReport(findings))
             count()
     for table in tables:
@@ -43,7 +45,7 @@ def grade(arguments: Namespace) -> int:
             # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
             draft.write_text(marks, "utf-8" if marks.isascii() else "utf-8-sig")
         notice(f"Wrote {table}")
-    save(grades[0], pictures)
+    save(grades[0], [] if grades[0].reason else pictures)
     if len(files) == 1:
         print_report(grades[0], arguments.json)
     elif arguments.json:
@@ -51,19 +53,23 @@ def grade(arguments: Namespace) -> int:
         say(json.dumps(found, ensure_ascii=False))
     elif not tables:
         say(_marks(files, grades), end="")
-    return int(any(each.verdict == "wrong" for each in grades))
+    verdicts = {each.verdict for each in grades}
+    return 1 if "wrong" in verdicts else 2 if "not-run" in verdicts else 0
 
 
 def _marks(files: Sequence[str], grades: Sequence["GradeReport"]) -> str:
     """The table of marks as CSV. No cell can act as a formula in a spreadsheet."""
     from stepdbscan.export.tables import inert
+    from stepdbscan.homework.grade import TWO_COLUMNS
     from stepdbscan.render.fonts import printable
 
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
     writer.writerow(COLUMNS)
     for file, each in zip(files, grades, strict=True):
-        mark = 100 * each.passed // each.cases
-        row = file, each.verdict, mark, each.passed, each.cases, each.cause, each.witness
+        mark = 100 * (each.passed or 0) // each.cases if each.cases else None
+        note = TWO_COLUMNS if each.two_columns else each.reason
+        row = [file, each.verdict, mark, each.passed, each.cases, each.cause, each.witness]
+        row += [note, each.calling]
         writer.writerow(
             inert(printable(str(cell)).strip()) if cell is not None else "" for cell in row
         )

@@ -166,19 +166,20 @@ COMMANDS = {
         DRAWS,
     ),
     "grade": Command(
-        "mark students' DBSCAN functions, on inputs of our own",
-        "FILE.py:NAME...",
+        "mark students' DBSCAN programs, on inputs of our own",
+        "FILE[:NAME]...",
         (
             word(
                 "programs",
-                "FILE.py:NAME",
-                "each takes (X, eps, min_samples); NAME defaults to dbscan, and FILE may hold *",
+                "FILE[:NAME]",
+                "a .py or .ipynb file, which may hold *; NAME picks its function or class",
                 "+",
             ),
-            outputs("a table of marks (.csv), or the picture of one program's failure"),
+            outputs("a table of marks (.csv), or the film of one program's failure"),
             JSON,
             flag("--seed", "N", "of the random inputs (default: 0)", default=0),
-            flag("--time-limit", "SECONDS", "for each call (default: 3)"),
+            flag("--time-limit", "SECONDS", "of CPU time for each call (default: 3)"),
+            flag("--call", "CODE", "how to call it, as in 'Mine(eps, min_samples).fit(X)'"),
         ),
     ),
     "exercise": Command(

@@ -1,23 +1,17 @@
 """The inputs that a program is graded on: one for each trap, and then seeded random ones."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from stepdbscan.data.arrays import Floats
+from stepdbscan.programs.trivial import Case
 
 RANDOM_GRIDS, RANDOM_CLOUDS = 48, 12
 
 
-class Case(NamedTuple):
-    points: Floats
-    eps: float
-    min_samples: int
-
-    @classmethod
-    def of(cls, points: object, eps: float, min_samples: int) -> "Case":
-        return cls(np.array(points, dtype=np.float64), float(eps), min_samples)
+def _clump(count: int, x: int) -> list[tuple[int, int]]:
+    """Up to 20 points, all within 5 of each other."""
+    return [(x + number % 4, number // 4) for number in range(count)]
 
 
 def _square(x: int, y: int) -> list[tuple[int, int]]:
@@ -25,7 +19,6 @@ def _square(x: int, y: int) -> list[tuple[int, int]]:
 
 
 PLAIN = Case.of([*_square(0, 0), *_square(9, 0), (5, 9), (14, 9)], 2.5, 2)
-"""Its last two points are noise by any reading, which shows the label that a program gives that."""
 _LINE = [(x, 0) for x in range(7)]
 _CONTEST = [(0, 0), (0, 2), (1, 1), (2, 1), (3, 1), (4, 0), (4, 2)]
 TRAPS = {
@@ -46,7 +39,17 @@ TRAPS = {
     "all noise": Case.of([(0, 0), (4, 0), (0, 4)], 1.5, 2),
     "every point a core": Case.of([(0, 0), (1, 0), (5, 0)], 1.5, 1),
     "one point": Case.of([(0, 0)], 1.5, 2),
+    "a distance a hair past eps": Case.of([*_square(0, 0), (2.50002, 0)], 1.5, 3),
+    "a distance a hair within eps": Case.of([*_square(0, 0), (2.49996, 0)], 1.49998, 3),
+    "many clusters": Case.of([(5 * x, y) for x in range(21) for y in (0, 1)], 1.5, 2),
+    "a large min_samples": Case.of([*_clump(8, 0), *_clump(7, 40)], 5.5, 8),
+    "a very large min_samples": Case.of([*_clump(20, 0), *_clump(19, 40)], 5.5, 20),
 }
+THREE_COLUMNS = (
+    Case.of([(x, y, z) for z in (0, 30) for x, y in _clump(6, 0)], 4.5, 3),
+    Case.of([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 2), (0, 1, 9)], 1.5, 3),
+)
+"""They come last, and are left out for a program that was written for the plane."""
 
 
 def cases(seed: int) -> Iterator[Case]:
@@ -62,3 +65,4 @@ def cases(seed: int) -> Iterator[Case]:
     for number in range(RANDOM_CLOUDS):
         points = random.uniform(-1, 1, (18 + 2 * number, 2))
         yield Case.of(points, round(random.uniform(0.3, 0.45), 2), int(random.randint(3, 6)))
+    yield from THREE_COLUMNS

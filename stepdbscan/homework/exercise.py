@@ -11,8 +11,8 @@ from stepdbscan.api.run import Run
 from stepdbscan.api.sources import open_setup
 from stepdbscan.export.paper import documents
 from stepdbscan.film.setup import Setup
-from stepdbscan.homework.marking import NAMES, setup_of
 from stepdbscan.homework.problems import TWISTS, problem
+from stepdbscan.homework.trial import NAMES, setup_of
 from stepdbscan.homework.worked import Worked
 from stepdbscan.settings import limits, values
 from stepdbscan.settings.errors import InputError

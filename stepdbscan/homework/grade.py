@@ -1,5 +1,6 @@
 """A program's grade: the report, and its picture."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -7,10 +8,14 @@ from typing import TYPE_CHECKING, Any
 from stepdbscan.analysis.report import Grid, Report
 from stepdbscan.api.reports import CheckReport
 from stepdbscan.api.saveable import Drawable
-from stepdbscan.families.dbscan.reports.check import explained
 from stepdbscan.film.setup import Setup
-from stepdbscan.homework.cases import PLAIN, Case
-from stepdbscan.homework.marking import Marking, labelling_of, setup_of
+from stepdbscan.homework.cases import PLAIN
+from stepdbscan.homework.child import findings_of, references_of
+from stepdbscan.homework.diagnosis import explanation
+from stepdbscan.homework.marking import Request, findings_of_program
+from stepdbscan.homework.trial import labelling_of, setup_of
+from stepdbscan.programs.calling import compiled
+from stepdbscan.programs.trivial import Case
 from stepdbscan.settings import values
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import parsed
@@ -22,51 +27,70 @@ SECONDS = 3.0
 """The default time limit for one call of the program."""
 KEYS = (
     *("verdict", "cause", "points", "eps", "min_samples", "labels", "expected", "witness"),
-    *("passed", "cases"),
+    *("passed", "cases", "calling", "two_columns", "reason"),
 )
 """The fields of a grade, in the order of its JSON."""
+TWO_COLUMNS = "It is written for two columns, so the inputs with three were left out."
 
 
-def checked_limits(seed: object, time_limit: object) -> tuple[int, float]:
-    """The seed and the seconds as numbers. A bad value is refused."""
+def request_of(seed: object, time_limit: object, call: object, record: bool) -> Request:
+    """The user's settings, checked. A bad value is refused."""
     seconds = parsed("time_limit", values.between(0.01, 3600), time_limit)
-    return parsed("seed", values.whole(0), seed), seconds
+    code = None if call is None else str(call)
+    compiled(code or "")
+    return Request(parsed("seed", values.whole(0), seed), seconds, code, record)
 
 
 def grade(
-    function: Callable[..., Any], seed: int = 0, time_limit: float = SECONDS
+    function: Callable[..., Any] | str | os.PathLike[str],
+    seed: int = 0,
+    time_limit: float = SECONDS,
+    *,
+    call: str | None = None,
 ) -> "GradeReport":
     """Try your own DBSCAN on many inputs, and report the smallest on which it fails.
 
     Parameters
     ----------
-    function : Callable
-        It is called as `function(X, eps, min_samples)`, and returns a label for each row.
+    function : Callable, str or path
+        A function or a class, as you wrote it. Or its file: "hw3.py" or "hw3.ipynb:NAME".
     seed : int, default 0
         The seed of the inputs.
     time_limit : float, default 3.0
-        The seconds that each call may take.
+        The CPU seconds that each call may take.
+    call : str, optional
+        How to call it, where that cannot be told: "Mine(eps, min_samples).fit(X)".
     """
-    if not callable(function):
+    request = request_of(seed, time_limit, call, record=True)
+    if callable(function):
+        return GradeReport(findings_of_program(function, request))
+    if not isinstance(function, str | os.PathLike):
         raise InputError("grade takes the function itself, as in sd.grade(my_dbscan).")
-    seed, seconds = checked_limits(seed, time_limit)
-    return GradeReport(Marking(function, seconds).findings(seed))
+    if len(references := references_of([os.fspath(function)])) > 1:
+        raise InputError(f"{function} matches {len(references)} files. Grade them in a loop.")
+    [findings] = findings_of(references, request)
+    return GradeReport(findings)
 
 
 class GradeReport(Report, Drawable):
     """How a program did, from `grade()` or the command of that name.
 
-    `verdict` is "right" or "wrong", and the program `passed` so many of the `cases`. If it is
-    wrong, `points`, `eps` and `min_samples` are the smallest input on which it fails, `labels` is
-    what it gave, `expected` is a right answer, `witness` proves the fault and `cause` names it.
+    `verdict` is "right", "wrong" or "not-run". A program that was not run has a `reason` and no
+    mark. Any other `passed` so many of the `cases`, `calling` says how it was called and read, and
+    `two_columns` whether it was excused the inputs with three. If it is wrong, `points`, `eps` and
+    `min_samples` are the smallest input on which it fails, `labels` is what it gave, `expected` is
+    a right answer, `witness` proves the fault and `cause` names it.
     """
 
     def __init__(self, findings: Mapping[str, Any]) -> None:
         """`findings` is plain data from `Marking`, since it may come from another process."""
         self.cause: str | None = findings.get("cause")
-        self.verdict: str = "wrong" if self.cause else "right"
-        self.passed: int = findings["passed"]
-        self.cases: int = findings["cases"]
+        self.reason: str | None = findings.get("reason")
+        self.verdict: str = "not-run" if self.reason else "wrong" if self.cause else "right"
+        self.passed: int | None = findings.get("passed")
+        self.cases: int | None = findings.get("cases")
+        self.calling: str | None = findings.get("calling")
+        self.two_columns: bool = findings.get("two_columns", False)
         self.eps: float | None = findings.get("eps")
         self.min_samples: int | None = findings.get("min_samples")
         points, given = findings.get("points"), findings.get("given")
@@ -88,10 +112,19 @@ class GradeReport(Report, Drawable):
         return {key: getattr(self, key) for key in KEYS}
 
     def blocks(self) -> Iterator[str | Grid]:
-        if not self.cause:
-            yield f"right: the labels are legal on all {self.cases} inputs."
+        if self.reason:
+            yield f"not-run: {self.reason}"
             return
-        yield f"wrong: it passes {self.passed} of {self.cases} inputs."
+        if self.cause:
+            yield f"wrong: it passes {self.passed} of {self.cases} inputs."
+            yield from self._failure(self.cause)
+        else:
+            yield f"right: the labels are legal on all {self.cases} inputs."
+        if self.two_columns:
+            yield TWO_COLUMNS
+        yield str(self.calling)
+
+    def _failure(self, cause: str) -> Iterator[str | Grid]:
         if self.points and self.expected:
             setting = f"eps = {self.eps:g} and min_samples = {self.min_samples}"
             yield f"It fails on these points, with {setting}:"
@@ -100,18 +133,20 @@ class GradeReport(Report, Drawable):
                 self.points, given, self.expected, self._setup.history.result.roles, strict=True
             )
             yield Grid(
-                ("point", "x", "y", "given", "a right label", "role"),
+                ("point", *"xyz"[: len(self.points[0])], "given", "a right label", "role"),
                 [
                     list(map(str, (self._setup.points.name(row), *xy, *rest)))
                     for row, (xy, *rest) in enumerate(rows)
                 ],
             )
         yield str(self.witness)
-        yield f"Cause: {self.cause}{f' ({explained(self.cause)})' if self._check else ''}."
+        yield f"Cause: {cause}{f' ({explanation(cause)})' if self._check else ''}."
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.film.report import result_film
 
+        if self.reason:
+            raise InputError(f"There is nothing to draw. {self.reason}")
         if self._check:
             return self._check._film(setup, moving)
         return result_film(setup, self.witness or str(self), None, ())

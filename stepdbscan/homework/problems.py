@@ -10,8 +10,8 @@ from stepdbscan.api.dbscan import dbscan_to_check
 from stepdbscan.data.arrays import Floats
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.reports.bugs import Suspect
-from stepdbscan.homework.cases import Case
-from stepdbscan.homework.marking import setup_of
+from stepdbscan.homework.trial import setup_of
+from stepdbscan.programs.trivial import Case
 from stepdbscan.settings.errors import InputError
 from stepdbscan.space.neighbours import TIE
 

@@ -1,0 +1,42 @@
+"""Telling a program that was written for the plane from one that drops a column by mistake."""
+
+import ast
+import linecache
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from stepdbscan.homework.trial import Trial
+from stepdbscan.programs.code_file import CodeFile
+
+SECOND_NAMES = (1, "y", "Y")
+"""How a program names the second coordinate: `p[1]`, `p.y` or `p["y"]`."""
+
+
+def is_for_two_columns(trial: Trial, files: Mapping[str, CodeFile | None]) -> bool:
+    """Whether it stops on a third column, or fails on it and spells out x and y in its distance."""
+    if trial.failure in ("exception", "wrong-shape"):
+        return True
+    return trial.failure == "labels" and any(map(_spells_out_a_distance, _functions(files)))
+
+
+def _functions(files: Mapping[str, CodeFile | None]) -> Iterator[ast.AST]:
+    """With each file's own statements too, since a script may have no functions."""
+    for name, file in files.items():
+        with suppress(SyntaxError):
+            tree = file.tree if file else ast.parse("".join(linecache.getlines(name)))
+            yield from (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef))
+            yield from (n for n in tree.body if not isinstance(n, ast.FunctionDef | ast.ClassDef))
+
+
+def _spells_out_a_distance(function: ast.AST) -> bool:
+    nodes = list(ast.walk(function))
+    measures = (ast.unparse(n.func) for n in nodes if isinstance(n, ast.Call))
+    subtracts = any(isinstance(node, ast.Sub) for node in nodes)
+    return any(map(_is_y, nodes)) and (subtracts or any("dist" in name for name in measures))
+
+
+def _is_y(node: ast.AST) -> bool:
+    if isinstance(node, ast.Subscript) and not ast.unparse(node.value).endswith("shape"):
+        last = node.slice.elts[-1] if isinstance(node.slice, ast.Tuple) else node.slice
+        return isinstance(last, ast.Constant) and last.value in SECOND_NAMES
+    return isinstance(node, ast.Attribute) and node.attr in SECOND_NAMES
