@@ -71,7 +71,10 @@ class ClusteringOptions(TypedDict, total=False):
     algorithm: Annotated[
         str | type[Family] | Callable[..., object] | None,
         f"One of {', '.join(families.ALGORITHMS)};\n"
-        "or your own Family class or generator function, itself or as 'FILE.py:NAME'.",
+        "or your own DBSCAN, generator of events or Family, itself or as 'FILE[:NAME]'.",
+    ]
+    call: Annotated[
+        str | None, "Your own DBSCAN: how to call it, such as 'Mine(eps, min_samples).fit(X)'."
     ]
     metric: Annotated[
         MetricName | Callable[..., float],

@@ -166,7 +166,7 @@ def check(arguments: Namespace) -> int:
     if setup.options.eps is None:
         raise InputError("check needs the eps that the other program used. Give --eps.")
     if arguments.labels is None and "algorithm" not in arguments:
-        raise InputError("Give the LABELS to judge, or your generator as --algorithm FILE.py:NAME.")
+        raise InputError("Give the LABELS to judge, or your program as --algorithm FILE[:NAME].")
     checked(arguments.output, [Path(arguments.labels or "")])
     report = _run(setup).check(arguments.labels, arguments.noise_label, arguments.label_column)
     _advise(setup)
@@ -204,7 +204,8 @@ def compare(arguments: Namespace) -> None:
 def _variation(text: str) -> dict[str, str]:
     """The options in one --vs, such as eps=0.5,min_samples=3."""
     # A comma that no KEY= follows belongs to a value, as in order=x8,x3.
-    settings = [part.partition("=") for part in re.split(r",\s*(?=[\w-]+\s*=)", text)]
+    # So does one within the brackets of a call, as in call=mine(X, eps=eps).
+    settings = [part.partition("=") for part in re.split(r",\s*(?=[\w-]+\s*=)(?![^(]*\))", text)]
     if not all(equals for _, equals, _ in settings):
         raise InputError(f"--vs takes KEY=VALUE, such as eps=0.5, not {text!r}.")
     return {key.strip(): value.strip() for key, _, value in settings}

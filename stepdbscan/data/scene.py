@@ -64,8 +64,8 @@ def scene_of(document: dict[str, Any], folder: Path, defaults: Options) -> Scene
 
 
 def refuse_code(table: Mapping[str, Any]) -> None:
-    """Refuse an algorithm given as a file. Scenes get shared, so opening one must run no code."""
-    if not re.fullmatch(r"[\w -]*", str(table.get("algorithm", ""))):
+    """Refuse a file as the algorithm, and a `call`. Scenes get shared, so must run no code."""
+    if "call" in table or not re.fullmatch(r"[\w -]*", str(table.get("algorithm", ""))):
         message = (
             "A scene never runs code. Name a built-in algorithm, and give yours outside the file: "
             "as --algorithm in a command, or algorithm= in Python."

@@ -10,8 +10,8 @@ from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.engine import events as ev
 
-ROLES = ("unvisited", "queued", "noise", "border", "core", "member", "skipped")
-UNVISITED, QUEUED, NOISE, BORDER, CORE, MEMBER, SKIPPED = range(len(ROLES))
+ROLES = ("unvisited", "queued", "noise", "border", "core", "member", "unlabelled", "skipped")
+UNVISITED, QUEUED, NOISE, BORDER, CORE, MEMBER, UNLABELLED, SKIPPED = range(len(ROLES))
 NO_CLUSTER = -1
 
 

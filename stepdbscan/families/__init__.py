@@ -1,10 +1,12 @@
 """One folder for each family of algorithms. Each is imported when it is first asked for."""
 
 import pkgutil
+import re
 from typing import TYPE_CHECKING, Any
 
 from stepdbscan.families.agglomerative.options import OPTIONS as AGGLOMERATIVE_OPTIONS
 from stepdbscan.families.dbscan.options import OPTIONS as DBSCAN_OPTIONS
+from stepdbscan.families.dbscan.options import WATCHED_OPTIONS
 from stepdbscan.families.hdbscan.options import OPTIONS as HDBSCAN_OPTIONS
 from stepdbscan.families.kmeans.options import OPTIONS as KMEANS_OPTIONS
 from stepdbscan.families.optics.options import OPTIONS as OPTICS_OPTIONS
@@ -25,35 +27,42 @@ ALGORITHMS = {
 
 
 def names_a_file(choice: object) -> bool:
-    return isinstance(choice, str) and (".py:" in choice or choice.endswith(".py"))
+    return isinstance(choice, str) and bool(re.search(r"\.(py|ipynb)(:|$)", choice))
 
 
 def find(choice: Any) -> "type[Family]":
-    """The family that `algorithm=` means: a built-in one by name, or a user's family or generator.
+    """The family that `algorithm=` means: a built-in one by name, or a user's own.
 
-    Those two may be given as objects, or as FILE.py:NAME.
+    That is a family, a generator of events or any other DBSCAN, as an object or as FILE[:NAME].
     """
-    from stepdbscan.film.family import Family
-
-    if names_a_file(choice):
-        from stepdbscan.families.dbscan.own.program import load_function
-
-        choice = load_function(choice)
-    if isinstance(choice, type) and issubclass(choice, Family):
-        return choice
-    if callable(choice):
-        from stepdbscan.families.dbscan.own.family import family_of
-
-        return family_of(choice)
+    if names_a_file(choice) or callable(choice):
+        return _users_family(choice)
     name = one_of("algorithm", ALGORITHMS)(choice)
     family: type[Family] = pkgutil.resolve_name(f"{__name__}.{ALGORITHMS[name]}")
     return family
 
 
+def _users_family(choice: Any) -> "type[Family]":
+    from stepdbscan.families.dbscan.own import family as own
+    from stepdbscan.families.dbscan.own import program, recognising
+    from stepdbscan.families.dbscan.watched import family as watched
+    from stepdbscan.film.family import Family
+
+    is_ours = isinstance(choice, str) and recognising.is_written_for_us(choice)
+    if is_ours:
+        choice = program.load_function(choice)
+    if isinstance(choice, type) and issubclass(choice, Family):
+        return choice
+    if is_ours or recognising.yields_events(choice):
+        return own.family_of(choice)
+    return watched.family_of(choice)
+
+
 OPTIONS = {
     "algorithm": Spec(
-        CLUSTERING, "NAME", find, f"{', '.join(ALGORITHMS)}, or your own FILE.py:NAME", "classic"
+        CLUSTERING, "NAME", find, f"{', '.join(ALGORITHMS)}, or your own FILE[:NAME]", "classic"
     ),
+    **WATCHED_OPTIONS,
     **DBSCAN_OPTIONS,
     **KMEANS_OPTIONS,
     **OPTICS_OPTIONS,

@@ -40,6 +40,8 @@ def require_drawable(setup: Setup) -> None:
 class DrawnRun:
     """The plane, camera, story and illustrator of one setup, made once for all its films."""
 
+    story_class = RunStory
+
     def __init__(self, setup: Setup, window: tuple[Floats, Floats] | None = None) -> None:
         self.window = window
         require_drawable(setup)
@@ -78,7 +80,7 @@ class DrawnRun:
         planner = self.planner
         narrator = _resolved(self.options.algorithm.narrator)(self.setup.history, self.words)
         director = _resolved(getattr(narrator, "director", Director))(narrator)
-        return RunStory(director, planner, self.options)
+        return self.story_class(director, planner, self.options)
 
     def illustrator(self) -> Illustrator[Any, Any]:
         kind = _resolved(self.options.algorithm.illustrator)

@@ -67,11 +67,15 @@ class CodeFile:
             place = self.place(lines_before + (error.lineno or 1))
             raise NotRun(f"{place}: SyntaxError: {error.msg}. Mend that line.") from None
 
+    def position(self, line: int) -> tuple[int, int]:
+        """A notebook's code cell, from 1, and the line within it. In a .py file the cell is 0."""
+        cell = bisect_right(self._cell_starts, line - 1)
+        return cell, line - self._cell_starts[cell - 1] if cell else line
+
     def place(self, line: int) -> str:
         """As its author would look for it."""
-        if not (cell := bisect_right(self._cell_starts, line - 1)):
-            return f"{self.path.name}, line {line}"
-        return f"{self.path.name}, code cell {cell}, line {line - self._cell_starts[cell - 1]}"
+        cell, line = self.position(line)
+        return f"{self.path.name}{f', code cell {cell}' if cell else ''}, line {line}"
 
 
 def described(error: BaseException, files: dict[str, CodeFile | None]) -> str:

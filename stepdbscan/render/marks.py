@@ -27,6 +27,7 @@ _KINDS = {
     "border": HOLLOW,
     "core": SOLID,
     "member": SMALL,
+    "unlabelled": DOT,
     "skipped": HIDDEN,
 }
 KIND_OF_ROLE = np.array([_KINDS[role] for role in ROLES], dtype=np.int16)

@@ -190,11 +190,11 @@ class Options:
         If `strict`, a change must bear on the algorithm. A scene may hold options for several.
         """
         named = {canonical(key): value for key, value in changes.items()}
-        updated = self
+        updated, changed = self, {name for name, value in named.items() if value is not None}
         if "algorithm" in named:
             updated = replace(self, algorithm=self._parse("algorithm", named.pop("algorithm")))
         given = {name: updated._parse(name, value) for name, value in named.items()}
-        stale = updated._outdated({name for name in given if named[name] is not None}, strict)
+        stale = updated._outdated(changed, strict)
         kept = {name: value for name, value in self.chosen.items() if name not in stale}
         shared = {name: SHARED[name].default for name in stale & SHARED.keys()}
         shared |= {name: value for name, value in given.items() if name in SHARED}

@@ -133,10 +133,14 @@ class RunStory(Story):
             )
         if len(self.cuts) in numbers:
             builder.say(result.caption)
-            builder.conclude(result)
+            self.conclude(builder, result)
             builder.finish(brevity, RESULT_HOLD)
         builder.pause()
         return builder.shots
+
+    def conclude(self, builder: ShotBuilder, result: Frame) -> None:
+        """Move from the last step to the closing picture."""
+        builder.conclude(result)
 
     def flipbook(self, fps: float) -> Sequence[Frame]:
         work, whole, window = self._work, not self._options.steps, math.ceil(fps)

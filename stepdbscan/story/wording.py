@@ -4,6 +4,7 @@
 points have weights, and otherwise its key with `_one` when `n` is 1.
 """
 
+import copy
 import re
 from collections.abc import Callable, Collection, Mapping
 from numbers import Integral
@@ -113,6 +114,12 @@ class Words:
         own = {} if language is language_of("en") else language.wording
         for layer in own, translated:
             self._table |= _completed(layer)
+
+    def naming(self, cluster: Callable[[int], str]) -> "Words":
+        """The same lines, with other names for the clusters."""
+        twin = copy.copy(self)
+        twin.cluster = cluster
+        return twin
 
     def variant(self, key: str, n: object) -> str:
         """The key of the line that suits the data and the number `n`."""

@@ -22,7 +22,7 @@ from stepdbscan.story.asides import Aside, Question
 BANDS = 120
 """The bar is coloured in this many stretches."""
 MOST_NAMES = 5000
-"""A theme's names are sent for this many clusters. Any others go by their numbers."""
+"""Names are sent for this many clusters. Any others go by their numbers."""
 SCRIPTS = ("words.js", "screen.js", "pointing.js", "quiz.js", "bar.js", "contents.js", "player.js")
 
 
@@ -88,12 +88,12 @@ def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
 
 
 def _chapter(picture: Picture) -> dict[str, Any]:
-    plots = list(map(_points, picture.plots))
+    plots = [_points(plot, picture.plots[0]) for plot in picture.plots]
     chart = picture.chart and picture.chart.chart.rect
     return {"heading": picture.heading, "regions": picture.regions, "plots": plots, "chart": chart}
 
 
-def _points(plot: Plot) -> dict[str, Any]:
+def _points(plot: Plot, first: Plot) -> dict[str, Any]:
     """What the tooltips need of one plot: each point's pixel, name, count and final status."""
     space, balls = plot.content.space, plot.content.balls
     skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
@@ -103,13 +103,20 @@ def _points(plot: Plot) -> dict[str, Any]:
     # Only a run has final labels to tell of. A sweep, an explainer and a card have none.
     run = plot.content if isinstance(plot.content, RunContent) else None
     ends = statuses(run.history.result, run).tolist() if run else None
-    theme, most = plot.kit.theme, max(len(x), int(run.shown_labels.max()) + 1 if run else 0)
-    clusters = list(map(theme.cluster, range(min(most, MOST_NAMES)))) if theme.cluster_names else []
+    clusters = _cluster_names(first, max(len(x), int(run.shown_labels.max()) + 1 if run else 0))
     facts = {"names": space.points.names, "counts": counts, "ends": ends, "clusters": clusters}
     # The wording of "within" differs for weighted points. The player fills in the count.
     key = "player_within" if plot.content.radius_is_eps else "player_in_radius"
     within = plot.subject.words(key, radius=plot.content.eps)
     return {"x": x, "y": y, "within": within, **facts}
+
+
+def _cluster_names(first: Plot, count: int) -> list[str]:
+    """None are sent if each is its number. In a comparison, all plots use the first one's."""
+    content, labels = first.content, range(min(count, MOST_NAMES))
+    namer = content.illustrator.words if isinstance(content, RunContent) else first.kit.theme
+    names = list(map(namer.cluster, labels))
+    return names if any(names[label].replace(",", "") != str(label) for label in labels) else []
 
 
 def _aside(aside: Aside, position: int, canvas: Canvas) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What steers DBSCAN besides eps, min_samples and the order."""
 
-from stepdbscan.settings.options import CLUSTERING, choice
+from stepdbscan.settings import values
+from stepdbscan.settings.options import CLUSTERING, Spec, choice
 
 OPTIONS = {
     "frontier": choice(
@@ -16,5 +17,16 @@ OPTIONS = {
         "border rule",
         "first nearest none",
         "classic, cores-first, graph: who gets a border point (default: first; graph, nearest)",
+    ),
+}
+WATCHED_OPTIONS = {
+    "call": Spec(
+        CLUSTERING,
+        "CODE",
+        values.text,
+        "your own program: how to call it, such as 'Mine(eps, min_samples).fit(X)'",
+        # A call is written for one program, so another algorithm does not inherit it.
+        outdates=("algorithm",),
+        has_control=False,
     ),
 }

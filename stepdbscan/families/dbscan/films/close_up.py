@@ -16,9 +16,20 @@ from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.notes import Note, Notes
+from stepdbscan.space.neighbours import Neighbourhoods
 from stepdbscan.story.balls import ball_of
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment
 from stepdbscan.story.story import OneFrame
+
+
+def witness_moment(
+    k: int, witness: Witness, space: Neighbourhoods, planner: CameraPlanner
+) -> Moment:
+    """The witness's points close up and ringed, with the ball of the first."""
+    points = list(witness.points)
+    ball = ball_of(space, points[0]) if len(points) == 1 else Ball(points[0], witness.points[1:])
+    return Moment(k, ball, camera=planner.around(points), marked=witness.points, final=True)
 
 
 def close_up(
@@ -30,9 +41,7 @@ def close_up(
     roles = np.where(theirs < 0, NOISE, np.where(core, CORE, BORDER))
     script = ScriptedMarks(space)
     k = script.change(rows, roles[rows], theirs[rows] % marks.STYLES)
-    points = list(witness.points)
-    ball = ball_of(space, points[0]) if len(points) == 1 else Ball(points[0], witness.points[1:])
-    moment = Moment(k, ball, camera=run.planner.around(points), marked=witness.points, final=True)
+    moment = witness_moment(k, witness, space, run.planner)
 
     def note(kit: DrawingKit, point: int) -> Note:
         code = marks.code(marks.KIND_OF_ROLE[roles[point]], theirs[point] % marks.STYLES)
@@ -45,7 +54,7 @@ def close_up(
         return Note("", 0, words.point(space.points, point), text, glyph)
 
     def picture(kit: DrawingKit) -> Picture:
-        notes = [note(kit, point) for point in points]
+        notes = [note(kit, point) for point in witness.points]
         heading = run.title, GAP.join(run.parameters().values())
         return beside_plot(
             kit, heading, run.subject, script.content(), lambda _, r, __: [Notes(kit, r, notes)]

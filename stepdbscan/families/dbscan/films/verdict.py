@@ -26,10 +26,11 @@ def english_witness(witness: Witness, solution: Solution, theirs: Labelling) -> 
     """The sentence for the printed report, which is in English whatever the film's language."""
     english, weighted = language_of("en"), solution.points.weights is not None
     words = Words(english.wording, english, {}, weighted=weighted)
-    return _sentence(witness, solution, theirs, words)
+    return witness_sentence(witness, solution, theirs, words)
 
 
-def _sentence(witness: Witness, solution: Solution, theirs: Labelling, words: Words) -> str:
+def witness_sentence(witness: Witness, solution: Solution, theirs: Labelling, words: Words) -> str:
+    """The proof in words, with the names that `theirs` has for its clusters."""
     space, (point, *others) = solution.space, witness.points
     other, listed = others[0] if others else point, witness.evidence
     distance = float(space.distances(np.array([point]), np.array([other]))[0])
@@ -61,7 +62,7 @@ def check_film(
     from stepdbscan.story.comparison import MOST_RINGED
 
     if witness:
-        caption = _sentence(witness, solution, theirs, setup.words)
+        caption = witness_sentence(witness, solution, theirs, setup.words)
         return close_up(setup, solution, theirs, witness, caption)
     key = "check_rounding" if report.cause == ROUNDING else f"check_{report.verdict}"
     caption = setup.words(key, n=len(report.points))

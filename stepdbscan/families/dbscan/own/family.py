@@ -26,16 +26,33 @@ class OwnState(DbscanState):
             self.rivals[event.point] = -1
 
 
-class Own(Dbscan, ABC):
-    function: ClassVar[Callable[..., Any]]
-    file: ClassVar[str]
+class UsersDbscan(Dbscan, ABC):
+    """A DBSCAN that may be wrong. `check` can judge it, and its labels come from its events."""
+
     pseudocode, options = {}, {}
-    narrator = "stepdbscan.families.dbscan.own.narration:OwnNarrator"
-    illustrator = "stepdbscan.families.dbscan.own.picture:OwnIllustrator"
-    uses, decides_on_visit = ("eps", "min_samples", "order"), True
+    uses = "eps", "min_samples", "order"
 
     def __init__(self, space: Space, settings: Options) -> None:
         super().__init__(space, settings.update({"border": None, "frontier": None}))
+
+    def shortcut(self) -> Result | None:
+        return None
+
+    def summary(self, result: Result) -> str:
+        return super().summary(result).replace("DBSCAN", self.title, 1)
+
+
+class Own(UsersDbscan, ABC):
+    """A user's generator of events."""
+
+    function: ClassVar[Callable[..., Any]]
+    file: ClassVar[str]
+    narrator = "stepdbscan.families.dbscan.own.narration:OwnNarrator"
+    illustrator = "stepdbscan.families.dbscan.own.picture:OwnIllustrator"
+    decides_on_visit = True
+
+    def __init__(self, space: Space, settings: Options) -> None:
+        super().__init__(space, settings)
         self._recorded: tuple[list[ev.Event], list[str]] | None = None
 
     def events(self) -> Iterator[ev.Event]:
@@ -55,12 +72,6 @@ class Own(Dbscan, ABC):
 
     def start(self) -> OwnState:
         return OwnState.initial(self.points)
-
-    def shortcut(self) -> Result | None:
-        return None
-
-    def summary(self, result: Result) -> str:
-        return super().summary(result).replace("DBSCAN", self.title, 1)
 
 
 def family_of(function: Callable[..., Any]) -> type[Own]:

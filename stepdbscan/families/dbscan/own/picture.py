@@ -6,7 +6,8 @@ from functools import cached_property
 from stepdbscan.data.arrays import Ints
 from stepdbscan.families.dbscan.films.picture import DbscanIllustrator
 from stepdbscan.families.dbscan.own.family import Own
-from stepdbscan.families.dbscan.own.source_panel import SourceCode
+from stepdbscan.families.dbscan.own.source_panel import Row, SourceCode, listing
+from stepdbscan.families.dbscan.own.sources import Source
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.panels.side import SidePanel
 
@@ -26,6 +27,8 @@ class OwnIllustrator(DbscanIllustrator):
         return self.history.points.present
 
     def side_panels(self) -> Sequence[SidePanel]:
-        file, lines = self.algorithm.file, set(self.algorithm.source_lines())
-        source = SidePanel(lambda kit, rect, _: SourceCode(kit, rect, file, lines), 490, width=860)
+        yields = set(map(int, self.algorithm.source_lines()))
+        shown = listing(Source(self.algorithm.file).lines, yields)
+        rows = [Row(frozenset(map(str, span)), text) for _, span, text in shown]
+        source = SidePanel(lambda kit, rect, _: SourceCode(kit, rect, rows), 490, width=860)
         return source, *super().side_panels()[1:]

@@ -15,6 +15,8 @@ from typing import Any
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.own.grammar import GRAMMAR, Grammar
 from stepdbscan.families.dbscan.state import DbscanState
+from stepdbscan.programs.code_file import split_reference
+from stepdbscan.programs.offers import FileOffers
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.space.neighbours import Neighbourhoods
@@ -25,12 +27,14 @@ _POINTS, _CLUSTERS = ("point", "core", "kept", "absorbed"), ("cluster", "owner")
 
 
 def load_function(reference: str) -> Callable[..., Any]:
-    """FILE.py:NAME. The file runs as a module would, and can import the files beside it."""
-    file, _, name = reference.rpartition(":") if ".py:" in reference else (reference, "", "")
+    """FILE:NAME. A .py file runs as a module would, and can import the files beside it."""
+    file, name = split_reference(reference)
     path = Path(file).expanduser()
     if not path.is_file() or not name:
         lack = "Check the path" if name else f"Add the function, as in {file}:mine"
         raise InputError(f"Cannot load {reference}. {lack}.")
+    if path.suffix == ".ipynb":
+        return _from_notebook(reference, name)
     sys.path.insert(0, folder := str(path.resolve().parent))
     try:
         found = runpy.run_path(str(path), run_name=f"stepdbscan_user_{path.stem}")
@@ -44,6 +48,16 @@ def load_function(reference: str) -> Callable[..., Any]:
             "function", name, (key for key, it in found.items() if inspect.isfunction(it))
         )
     function: Callable[..., Any] = found[name]
+    return function
+
+
+def _from_notebook(reference: str, name: str) -> Callable[..., Any]:
+    """Only the statements that the name needs are run."""
+    offers = FileOffers(reference, None)
+    function: Callable[..., Any] | None = offers.load(name)
+    if not callable(function):
+        cause = next(iter(offers.failures.values()), "Check the name")
+        raise InputError(f"Cannot load {reference}. {cause}.")
     return function
 
 

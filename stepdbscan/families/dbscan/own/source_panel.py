@@ -1,27 +1,40 @@
-"""A user's own code, scrolled to the lines that yielded and lit there."""
+"""A user's own code, scrolled to the lines that are at work and lit there."""
 
 import ast
-import linecache
 import textwrap
-from collections.abc import Collection, Iterator
+import warnings
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.items import RIGHT, DrawingKit, Item
 from stepdbscan.render.panels.light import is_lit, light, sliding
 from stepdbscan.story.frames import LightMove, Moment
 
 PITCH = 40
 """The distance between rows, in design pixels."""
-Row = tuple[range, str]
-"""The line numbers of the statement that a row belongs to, and the row's text."""
 
 
-def _listing(file: str, yields: Collection[int]) -> Iterator[Row]:
-    """The functions that hold these lines, less their docstrings and blank lines."""
-    lines = linecache.getlines(file)
+class Row(NamedTuple):
+    """One row of the panel."""
+
+    lit_by: frozenset[str]
+    """The names, as a moment's `lines` has them, of all the lines of its statement."""
+    text: str
+    number: str = ""
+    is_heading: bool = False
+
+
+def listing(lines: Sequence[str], wanted: Collection[int]) -> Iterator[tuple[int, range, str]]:
+    """The functions that hold the `wanted` lines, less their docstrings and blank lines.
+
+    A line outside any function comes with its top-level statement. Each line is given as its
+    number, the numbers of its statement's lines, and its text.
+    """
     try:
-        tree = ast.parse("".join(lines))
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse("\n".join(lines))
     except SyntaxError:
         tree = ast.Module([], [])
     spans = {
@@ -29,10 +42,10 @@ def _listing(file: str, yields: Collection[int]) -> Iterator[Row]:
         for node in ast.walk(tree)
         if isinstance(node, ast.stmt)
     }
-    functions = [
-        n for n in spans if isinstance(n, ast.FunctionDef) and any(y in spans[n] for y in yields)
-    ]
-    shown = {line for node in functions for line in spans[node]} | set(yields)
+    holders = [node for node in spans if any(line in spans[node] for line in wanted)]
+    functions = [node for node in holders if isinstance(node, ast.FunctionDef)]
+    loose = [node for node in holders if node in tree.body and not isinstance(node, ast.ClassDef)]
+    shown = {line for node in [*functions, *loose] for line in spans[node]} | set(wanted)
     shown -= {line for node in functions if ast.get_docstring(node) for line in spans[node.body[0]]}
     simple = {
         line: span for node, span in spans.items() if not hasattr(node, "body") for line in span
@@ -44,37 +57,44 @@ def _listing(file: str, yields: Collection[int]) -> Iterator[Row]:
             else f"line {number}"
         )
         if text:
-            yield simple.get(number, range(number, number + 1)), text
+            yield number, simple.get(number, range(number, number + 1)), text
 
 
-def _rows(listing: list[Row], columns: int) -> Iterator[Row]:
-    """Fit a listing to `columns`.
-
-    Each indentation shrinks to a space or two, and long lines wrap.
-    """
-    depths = sorted({len(text) - len(text.lstrip()) for _, text in listing})
+def _fitted(rows: Sequence[Row], columns: int) -> Iterator[Row]:
+    """Each indentation shrinks to a space or two, and long lines wrap."""
+    depths = sorted({_depth(row.text) for row in rows if not row.is_heading})
     step = 2 if len(depths) <= 7 else 1
-    for span, text in listing:
-        indent = " " * min(step * depths.index(len(text) - len(text.lstrip())), columns // 2)
-        for row in textwrap.wrap(
-            text.strip(),
+    for row in rows:
+        if row.is_heading:
+            yield row
+            continue
+        indent = " " * min(step * depths.index(_depth(row.text)), columns // 2)
+        pieces = textwrap.wrap(
+            row.text.strip(),
             columns,
             initial_indent=indent,
             subsequent_indent=indent + "    ",
             max_lines=4,
             placeholder=" …",
-        ):
-            yield span, row
+        )
+        for place, piece in enumerate(pieces):
+            yield Row(row.lit_by, piece, "" if place else row.number)
+
+
+def _depth(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 class SourceCode:
-    """The side panel that shows a user's generator. `lines` are the numbers of those that yield."""
+    """The side panel that shows a user's generator, or a program that was watched."""
 
-    def __init__(self, kit: DrawingKit, rect: Rect, file: str, lines: Collection[str]) -> None:
+    def __init__(self, kit: DrawingKit, rect: Rect, rows: Sequence[Row]) -> None:
         self._kit, self._rect, self._font = kit, rect, kit.font(mono=True)
         self._column = kit.fonts.width(" ", self._font)
-        columns = int((rect.width - kit.px(22)) // self._column)
-        self._rows = list(_rows(list(_listing(file, set(map(int, lines)))), columns))
+        self._gutter = max((len(row.number) + 1 for row in rows if row.number), default=0)
+        """The columns that the line numbers take."""
+        columns = int((rect.width - kit.px(22)) // self._column) - self._gutter
+        self._rows = list(_fitted(rows, columns))
         self._room = rect.height // kit.px(PITCH)
         self._items = lru_cache(256)(lambda *light: list(self._draw(*light)))
 
@@ -91,7 +111,7 @@ class SourceCode:
         return max(min(first, len(self._rows) - self._room), 0)
 
     def _lit(self, lines: frozenset[str]) -> list[int]:
-        return [i for i, (span, _) in enumerate(self._rows) if any(int(n) in span for n in lines)]
+        return [i for i, row in enumerate(self._rows) if row.lit_by & lines]
 
     def _draw(self, lines: frozenset[str], slide: LightMove | None) -> Iterator[Item]:
         kit, theme, pitch = self._kit, self._kit.theme, self._kit.px(PITCH)
@@ -101,8 +121,15 @@ class SourceCode:
         first = round(self._first_row(old) + share * (self._first_row(new) - self._first_row(old)))
         bands = [(top - first, bottom - first) for top, bottom in sliding(old, new, share)]
         yield from light(kit, rect, pitch, bands)
-        for row, (_, text) in enumerate(self._rows[first : first + self._room]):
-            x = rect.left + kit.px(18) + self._column * (len(text) - len(text.lstrip()))
-            y = rect.top + (row + 0.5) * pitch + 0.35 * self._font.size
-            colour = theme.ink if is_lit(row, bands) else theme.muted
-            yield kit.text(x, y, text.strip(), self._font, colour, rect.right - x)
+        left = rect.left + kit.px(18)
+        for place, row in enumerate(self._rows[first : first + self._room]):
+            y = rect.top + (place + 0.5) * pitch + 0.35 * self._font.size
+            colour = theme.ink if is_lit(place, bands) else theme.muted
+            if row.is_heading:
+                yield kit.text(left, y, row.text, kit.font(bold=True), theme.ink, rect.right - left)
+                continue
+            if row.number:
+                end = left + self._column * (self._gutter - 1)
+                yield kit.text(end, y, row.number, self._font, colour, rect.width, RIGHT)
+            x = left + self._column * (self._gutter + _depth(row.text))
+            yield kit.text(x, y, row.text.strip(), self._font, colour, rect.right - x)
