@@ -14,8 +14,8 @@ from stepdbscan.story.pacing import FEW_STEPS
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.steps import after, first_of_each_run
 
-MOST_FIRSTS = 12
-"""The film tries to dwell on so many of the different things that the program's lines do."""
+MOST_FIRSTS, MOST_BEGINNINGS = 12, 4
+"""The film tries to dwell on so many kinds of change, and on the start of so many clusters."""
 MOST_RINGS = 12
 """A step that changes more points than this rings none of them."""
 
@@ -52,12 +52,16 @@ class WatchedDirector(StepDirector[WatchedNarrator]):
         return self.summary(start, stop) != self.summary(start, end)
 
     def oddities(self) -> Sequence[int]:
-        """The first time that each line does each thing and then, in a short run, all the rest."""
+        """Each line's first change of each kind, and the first points of the first clusters.
+
+        In a short run all the other changes follow, for as long as the film has time.
+        """
         firsts: dict[tuple[str, str], int] = {}
         for at, event in enumerate(self.events):
             firsts.setdefault((event.line, self.narrator.kind_of(at)), at)
         rest = range(len(self.events) if len(self.events) <= FEW_STEPS else 0)
-        return [*list(firsts.values())[:MOST_FIRSTS], *rest]
+        beginnings = sorted(self.narrator.beginnings)[:MOST_BEGINNINGS]
+        return [*list(firsts.values())[:MOST_FIRSTS], *beginnings, *rest]
 
     def spans(self) -> Sequence[tuple[int, int]]:
         """Each stretch in which one cluster grows, though other points may become noise in it."""
