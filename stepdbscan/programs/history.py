@@ -1,13 +1,13 @@
 """From the writes that were seen in a place to a recording: what each value there means."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from stepdbscan.programs.reading import NO_LABEL, NOISE_NAME, Labels
 from stepdbscan.programs.recording import NOISE, UNLABELLED, LabelChange, Recording
-from stepdbscan.programs.tracks import GROUPS, LabelTrack, MemberTrack
+from stepdbscan.programs.tracks import GROUPS, LISTED, LabelTrack, MemberTrack
 
 
 class Answer:
@@ -44,17 +44,27 @@ class Meanings(NamedTuple):
 
     blank: str
     """What every point starts with."""
-    noise: frozenset[str]
+    noise: frozenset[str] = frozenset()
+    marks: frozenset[str] = frozenset()
+    """What points hold on their way to a cluster, such as "core" or "queued"."""
 
     @classmethod
     def of(cls, track: LabelTrack, answer: Answer | None) -> "Meanings":
-        alike = [label for label, done in _all_alike(track) if done < len(track.writes)]
-        # With no answer, the program may have stopped before it changed any label.
-        blank = (alike if answer else [label for label, _ in _all_alike(track)][:2] or alike) or [
-            NO_LABEL
-        ]
-        noise = frozenset(track.labels[row] for row in (answer.noise if answer else ()))
-        return cls(blank[-1], frozenset() if track.place.style == GROUPS else noise)
+        if track.place.style == GROUPS:
+            # Where noise is a group, its number depends on the input, and -1 is the only sure one.
+            return cls(NO_LABEL, frozenset(["-1"]))
+        alike = list(_all_alike(track))
+        if not answer:
+            # The first label that all points are given. A later one may be a cluster.
+            return cls(alike[:2][-1][0], frozenset(["-1"]))
+        blank = [NO_LABEL, *(label for label, done in alike if done < len(track.writes))][-1]
+        ends: dict[str, set[str]] = defaultdict(set)
+        for _, row, label in track.writes:
+            ends[label].add(answer.labels[row])
+        noise = {track.labels[row] for row in answer.noise}
+        noise |= {"-1"} if NO_LABEL in ends["-1"] else set()
+        marks = {label for label in ends if len(ends[label]) > 1 or label.startswith("-")}
+        return cls(blank, frozenset(noise), frozenset(marks))
 
 
 def _all_alike(track: LabelTrack) -> Iterable[tuple[str, int]]:
@@ -101,19 +111,19 @@ class History:
             return UNLABELLED
         if label in self._returned_as:
             return NOISE if self._returned_as[label] == NO_LABEL else None
-        if label in self.meanings.noise or NOISE_NAME.match(label):
+        if label in self.meanings.noise or (label != "-1" and NOISE_NAME.match(label)):
             return NOISE
-        return UNLABELLED if label.startswith("-") else None
+        return UNLABELLED if label in self.meanings.marks or label.startswith("-") else None
 
     def recording(self, noise_lists: Sequence[MemberTrack]) -> Recording:
         numbers: dict[str, int] = {}
         now, changes = [UNLABELLED] * self.track.rows.count, []
         listed = [write for track in noise_lists for write in track.writes if write.moment.line]
         for moment, row, label in sorted([*self.writes, *listed], key=lambda w: w.moment.time):
-            if not label:
+            if label == LISTED:
                 cluster = NOISE if now[row] == UNLABELLED else now[row]
-            elif label == self.meanings.blank and now[row] < 0:
-                continue
+            elif label == self.meanings.blank and label in self.meanings.noise:
+                cluster = now[row] if now[row] < 0 else NOISE
             else:
                 cluster = self._kind(label) or numbers.setdefault(label, len(numbers))
             if cluster != now[row]:

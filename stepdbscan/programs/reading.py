@@ -162,6 +162,9 @@ def _parts(place: str, value: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, list) and value:
         # A generator of pictures ends with the result.
         yield f"{place}[-1]", value[-1]
+    elif isinstance(value, np.ndarray) and value.ndim == 2 and len(value):
+        # With a point in each column, the labels may be an extra row.
+        yield f"{place}[-1]", value[-1]
     elif not hasattr(value, "shape"):
         fields = fields_of(value)
         yield from ((f"{place}.{name}", fields[name]) for name in _likely_first(fields))
@@ -177,8 +180,10 @@ def _across(place: str, value: Any) -> Iterator[tuple[str, str]]:
     first = next(iter(value), None)
     if isinstance(first, Mapping):
         parts = [f"[{key!r}]" for key in _likely_first(first)]
+    elif isinstance(first, np.matrix):
+        parts = ["[0, -1]", "[0, 0]"]
     elif isinstance(first, list | tuple | np.ndarray):
-        parts = ["[-1]", "[-2]", "[0]"]
+        parts = ["[-1]", "[-2]", "[0]", "[-3]"]
     else:
         parts = [f".{name}" for name in _likely_first(fields_of(first))]
     for part in parts:

@@ -23,7 +23,11 @@ from stepdbscan.programs.tracing import Moment, Overrun, Scope, globals_of, scop
 from stepdbscan.settings import limits
 
 LABELS, PAIRS, GROUPS = "one label a point", "points with their labels", "groups of points"
+"""The styles of `reading.py` in which a place can be followed."""
 FORMING, NOISE_LIST = "a cluster that is not yet among the groups", "the noise"
+"""The styles of a place that holds only some of the points."""
+LISTED = "<listed as noise>"
+"""The label of a write that only adds a point to a separate list of noise."""
 MOST_REPEATS = 4
 """A collection that is this many times as long as the data is a queue, and is no longer read."""
 
@@ -40,7 +44,10 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         """A part of each member is written `points[i].label`."""
         across = re.fullmatch(r"\[(?:\(p, p(.+)\)|p(.+)) for p in (.+)\]", self.code)
-        return f"{across[3]}[i]{across[1] or across[2]}" if across else self.code
+        if not across:
+            return self.code
+        whole = re.sub(r"\.values\(\)$", "", across[3])
+        return f"{whole}[i]{across[1] or across[2]}"
 
 
 class Write(NamedTuple):
@@ -116,7 +123,7 @@ class MemberTrack(Track):
     def read(self, moment: Moment) -> None:
         members = dict.fromkeys(points_in(self.value, self.rows) or ())
         if self.place.style == NOISE_LIST and len(self.writes) < limits.WATCHED_CHANGES:
-            self.writes += [Write(moment, row, "") for row in members if row not in self.joined]
+            self.writes += [Write(moment, row, LISTED) for row in members if row not in self.joined]
         self.joined = {row: self.joined.get(row, moment) for row in members}
 
 

@@ -30,6 +30,8 @@ SMALL_INPUT = 50
 """On so few points, a program that runs out of its usual time is in an endless loop."""
 BRIEF_LINES, BRIEF_SECONDS = 100_000, 5
 """How far a rehearsal, or a program that is known not to end, is followed."""
+ENDLESS_CHANGES = 10
+"""For each point, how many changes are kept of a program that would go on changing for ever."""
 MOST_PLACES = 3
 REMEDY = "Use fewer points, or look for a loop that never ends."
 
@@ -63,6 +65,8 @@ def watch(program: Program, case: Case) -> Recording:
         recording = min(sound, key=History.rank).recording(tracks.noise)
     else:
         recording = answer.alone() if answer else Recording([], [], None, None)
+    if reply.fault == "hang":
+        del recording.changes[ENDLESS_CHANGES * count :]
     return recording._replace(fault=reply.fault, detail=reply.detail)
 
 

@@ -185,6 +185,42 @@ def test_a_cluster_that_was_being_gathered_at_an_exception_is_kept():
     assert story(recording) == [(0, NOISE), (1, 0), (0, 0), (3, 0)]
 
 
+def test_a_program_that_changes_labels_for_ever_has_a_short_history():
+    line = "self.labels_[p] = cluster  # labels"
+    flips = f"{line}\n        while len(X) == 10: self.labels_[p] = 1 - self.labels_[p]"
+    recording = watch(edited("recursive", (line, flips), seconds=0.2), CASE)
+    assert (recording.fault, len(recording.changes)) == ("hang", 100)
+
+
+def test_a_mark_for_a_core_point_is_not_noise_even_if_it_is_minus_one():
+    marks = "self.assigned[self.near.sum(axis=1) >= self.min_pts] = -1"
+    program = edited(
+        "class_with_data",
+        ("def run(self):", f"def run(self):\n        {marks}"),
+        ("not self.assigned[p]", "self.assigned[p] < 0"),
+        ("not self.assigned[q]", "self.assigned[q] <= 0"),
+    )
+    assert story(watch(program, CASE)) == story(watch(styled("class_with_data"), CASE))
+
+
+@pytest.mark.parametrize(
+    ("table", "cell", "column"),
+    [
+        ("np.zeros((len(data), 5))", "[row, 2]", "[:, 2]"),
+        ("np.zeros((3, len(data)))", "[2, row]", "[2]"),
+        ("np.matrix(np.zeros((len(data), 2)))", "[row, 0]", ".A[:, 0]"),
+    ],
+)
+def test_labels_are_found_inside_a_table_that_is_not_returned(table, cell, column):
+    program = edited(
+        "label_column",
+        ("np.column_stack([data, np.zeros(len(data))])", table),
+        *((f"[{row}, -1]", cell.replace("row", row)) for row in "pq"),
+        ("return table", f"return table{column}.tolist()"),
+    )
+    assert story(watch(program, CASE)) == story(watch(styled("label_column"), CASE))
+
+
 def test_too_many_points_are_refused():
     with pytest.raises(InputError, match="501, and the limit is 500"):
         watch(styled("plain_function"), Case.of(np.zeros((501, 2)), 1, 3))
