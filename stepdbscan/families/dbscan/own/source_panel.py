@@ -1,6 +1,7 @@
 """A user's own code, scrolled to the lines that are at work and lit there."""
 
 import ast
+import re
 import textwrap
 import warnings
 from collections.abc import Collection, Iterator, Sequence
@@ -60,6 +61,12 @@ def listing(lines: Sequence[str], wanted: Collection[int]) -> Iterator[tuple[int
             yield number, simple.get(number, range(number, number + 1)), text
 
 
+class _CodeWrapper(textwrap.TextWrapper):
+    """It may also break after a comma or an opening bracket, since code can have few spaces."""
+
+    wordsep_simple_re = re.compile(r"(\s+|(?<=[,(\[])(?![)\]]))")
+
+
 def _fitted(rows: Sequence[Row], columns: int) -> Iterator[Row]:
     """Each indentation shrinks to a space or two, and long lines wrap."""
     depths = sorted({_depth(row.text) for row in rows if not row.is_heading})
@@ -69,15 +76,15 @@ def _fitted(rows: Sequence[Row], columns: int) -> Iterator[Row]:
             yield row
             continue
         indent = " " * min(step * depths.index(_depth(row.text)), columns // 2)
-        pieces = textwrap.wrap(
-            row.text.strip(),
+        wrapper = _CodeWrapper(
             columns,
+            break_on_hyphens=False,
             initial_indent=indent,
             subsequent_indent=indent + "    ",
             max_lines=4,
             placeholder=" …",
         )
-        for place, piece in enumerate(pieces):
+        for place, piece in enumerate(wrapper.wrap(row.text.strip())):
             yield Row(row.lit_by, piece, "" if place else row.number)
 
 

@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
+from stepdbscan.engine.events import PointAssigned
 from stepdbscan.engine.history import History
 from stepdbscan.families.dbscan.own.source_panel import Row, SourceCode, listing
 from stepdbscan.families.dbscan.own.sources import Source
@@ -52,14 +53,14 @@ class WatchedIllustrator(Illustrator[Recorded, ev.WatchedState]):
         return Timeline(cluster_at=self._cluster_at)
 
     def _cluster_at(self, k: int) -> int | None:
-        clusters = (getattr(event, "cluster", -1) for event in self.history.events[k : k + 1])
-        return next((cluster for cluster in clusters if cluster >= 0), None)
+        coming = self.history.events[k : k + 1]
+        return next((event.cluster for event in coming if isinstance(event, PointAssigned)), None)
 
     def side_panels(self) -> Sequence[SidePanel]:
-        tallies = QUEUE, replace(LEGEND, height=LEGEND_HEIGHT, width=CODE_WIDTH)
-        if not (rows := list(self._rows())):
-            return ()
-        return SidePanel(lambda kit, rect, _: SourceCode(kit, rect, rows), CODE_HEIGHT), *tallies
+        """There is no queue, so that panel always lists the clusters."""
+        rows, tallies = list(self._rows()), (QUEUE, replace(LEGEND, height=LEGEND_HEIGHT))
+        code = SidePanel(lambda kit, rect, _: SourceCode(kit, rect, rows), CODE_HEIGHT, CODE_WIDTH)
+        return (code, *tallies) if rows else tallies
 
     def _rows(self) -> Iterator[Row]:
         """The functions that change labels, under a heading for each file or cell."""
