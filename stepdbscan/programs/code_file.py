@@ -64,8 +64,11 @@ class CodeFile:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(code)
         except SyntaxError as error:
-            place = self.place(lines_before + (error.lineno or 1))
-            raise NotRun(f"{place}: SyntaxError: {error.msg}. Mend that line.") from None
+            raise self.not_python(error, lines_before) from None
+
+    def not_python(self, error: SyntaxError, lines_before: int = 0) -> NotRun:
+        place = self.place(lines_before + (error.lineno or 1))
+        return NotRun(f"{place}: SyntaxError: {error.msg}. Mend that line.")
 
     def position(self, line: int) -> tuple[int, int]:
         """A notebook's code cell, from 1, and the line within it. In a .py file the cell is 0."""

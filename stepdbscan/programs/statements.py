@@ -80,7 +80,11 @@ class Statements:
     """A file's statements, from which the loader takes those that some names need."""
 
     def __init__(self, file: CodeFile) -> None:
-        self.all = [Statement(node, file.name) for node in _top_level(file.tree.body)]
+        try:
+            self.all = [Statement(node, file.name) for node in _top_level(file.tree.body)]
+        except SyntaxError as error:
+            # The parser lets some mistakes pass, such as a `return` outside a function.
+            raise file.not_python(error) from None
         self.defined = {name: s for s in self.all if s.is_a(*DEFINITIONS) for name in s.binds}
         """Each function and class, by its last definition."""
         self.classes = [name for name, s in self.defined.items() if s.is_a(ast.ClassDef)]

@@ -21,6 +21,19 @@ def mine(points, neighbours, min_samples):
         if len(neighbours(p)) < min_samples:
             yield sd.NoiseAssigned(p)
 """
+PROGRAM = """import math
+
+
+def dbscan(X, eps, min_samples):
+    labels, cluster = [None] * len(X), 0
+    for p in range(len(X)):
+        near = [q for q in range(len(X)) if math.dist(X[p], X[q]) <= eps]
+        if len(near) >= min_samples and not labels[p]:
+            cluster += 1
+            for q in near:
+                labels[q] = cluster
+    return [label or -1 for label in labels]
+"""
 LESSON = """title = "Density"
 
 [[chapter]]
@@ -74,6 +87,11 @@ def own_generator():
     return sd.load("first-steps", algorithm="mine.py:mine")
 
 
+def watched_program():
+    Path("hw3.py").write_text(PROGRAM)
+    return sd.load("first-steps", algorithm="hw3.py")
+
+
 def lesson(**options):
     Path("lesson.toml").write_text(LESSON)
     return sd.load("lesson.toml", **options)
@@ -114,6 +132,7 @@ SUBJECTS = {
     "cores-first": at_event(scene("arch", algorithm="cores-first"), sd.CoreMarked, 3),
     "graph": at_event(scene("first-steps", algorithm="graph"), sd.CoresLinked, 4),
     "own-generator": at_event(own_generator, sd.NoiseAssigned),
+    "watched-program": at_event(watched_program, sd.PointAssigned, 6),
     "optics-queue": at_event(scene("valleys"), sd.PointOrdered, 120),
     "optics-result": still(scene("valleys", eps=0.5)),
     "hdbscan-tree": at_event(scene("stable-branches"), sd.EdgeAdded, 90),

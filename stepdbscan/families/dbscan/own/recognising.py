@@ -75,11 +75,10 @@ def is_written_for_us(reference: str) -> bool:
     """Whether FILE[:NAME] is a family or a generator of events. No demonstration is run."""
     file, name = split_reference(reference)
     try:
-        code = CodeFile(Path(file).expanduser())
+        statements = Statements(CodeFile(Path(file).expanduser()))
     except NotRun:
         # It cannot be read or parsed, so running it whole does nothing but report that.
         return bool(name) and file.endswith(".py")
-    statements = Statements(code)
     is_bound = any(name in statement.binds for statement in statements.all)
     needed = statements.needed_for([name]) if name and is_bound else statements.all
     text = "\n".join(ast.unparse(statement.node) for statement in needed)
