@@ -31,7 +31,7 @@ def text_of(name):
 )
 def test_what_a_page_shows_works(page, cli, request):
     if "--lang zh" in text_of(page):
-        request.getfixturevalue("pen")
+        request.getfixturevalue("kit")
     np.savetxt("points.csv", 2 * scatter(60), delimiter=",", header="x,y", comments="")
     np.savetxt("old.txt", sd.load("points.csv", eps=0.3).labels, "%d")
     Path("mine.py").write_text(RIGHT_PROGRAM, "utf-8")

@@ -105,14 +105,16 @@ def test_numbered_frames(cli):
 @pytest.mark.parametrize(
     ("module", "ours", "use", "package"),
     [
-        ("pptx", "export.deck", lambda run: run.save("a.pptx"), "python-pptx"),
-        ("anywidget", "notebook.stepper", lambda run: run.stepper(), "anywidget"),
+        ("pptx", ["export.deck"], lambda run: run.save("a.pptx"), "python-pptx"),
+        ("anywidget", ["api.stepper", "notebook.stepper"], lambda run: run.stepper(), "anywidget"),
     ],
 )
 def test_a_missing_extra_says_how_to_install_it(monkeypatch, module, ours, use, package):
     monkeypatch.setitem(sys.modules, module, None)
-    for name in [name for name in sys.modules if name.startswith(f"stepdbscan.{ours}")]:
+    loaded = tuple(f"stepdbscan.{name}" for name in ours)
+    for name in [name for name in sys.modules if name.startswith(loaded)]:
         monkeypatch.delitem(sys.modules, name)
+    monkeypatch.delattr("stepdbscan.notebook.stepper", raising=False)
     with pytest.raises(sd.InputError, match=f'pip install "{package}>=[0-9.]+"$'):
         use(sd.load("no-bridge"))
 

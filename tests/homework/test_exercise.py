@@ -66,7 +66,7 @@ def test_the_key_is_the_worked_answer_and_the_sheet_gives_none_away(cli):
 )
 def test_latex_compiles_and_names_stay_text(lang, names, engine, program, request, lacking):
     if lang == "zh":
-        request.getfixturevalue("pen")
+        request.getfixturevalue("kit")
         if not subprocess.run([program("kpsewhich"), "ctexart.cls"], capture_output=True).stdout:
             lacking("ctex")
     run = sd.trace([[0, 0], [1, 3], [1, 1], [2, 2], [9, 9]], "sqrt(10)", 3, names=list(names))

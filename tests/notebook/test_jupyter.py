@@ -335,7 +335,7 @@ def test_each_family_has_its_own_controls(lab):
     expect(joining.get_by_label("k", exact=True)).to_have_value("")
     expect(joining.get_by_label("linkage")).to_have_value("complete")
 
-    reach = leader.get_by_title("leader: how far it is heard").locator("input")
+    reach = leader.get_by_title("how far it is heard").locator("input")
     expect(reach).to_have_value("2")
     reach.fill("far")
     page.keyboard.press("Enter")
