@@ -2,6 +2,8 @@
 
 import base64
 import io
+import os
+from itertools import cycle, product
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -13,6 +15,12 @@ from sklearn.cluster import DBSCAN
 ROOT = Path(__file__).parent.parent
 SMALL = (640, 360)
 SCENES = [path.stem for path in sorted(ROOT.glob("scenes/*.toml")) if path.stem != "full-lesson"]
+
+
+def pairings(many, few):
+    """Each of `many` with one of `few` in turn, or with all of them if EXAMPLES is raised."""
+    thorough = int(os.environ.get("EXAMPLES", 100)) > 100
+    return list(product(many, few) if thorough else zip(many, cycle(few)))
 
 
 def oracle(points, eps, min_samples, weight=None, **options):

@@ -55,6 +55,8 @@ def test_what_a_page_shows_works(page, cli, request):
 def run_small(cli, arguments):
     draws = arguments[0] in ("render", "compare", "tune", "borders", "explain")
     quicker = ["--chapter", "1-2"] if arguments == ["render", "full-lesson"] else []
+    if draws and not {"--fps", "--duration", "flipbook"} & set(arguments):
+        quicker += ["--fps", "1"]
     cli(*arguments, *quicker, *["--size", "320x180"] * draws)
     for flag, name in pairwise(arguments):
         assert flag != "-o" or Path(name % 1 if "%" in name else name).stat().st_size

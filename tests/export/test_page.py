@@ -98,7 +98,7 @@ def test_it_fits_a_narrow_window(visit, page):
 
 def test_a_long_run_stays_in_budget_and_reaches_the_end(visit, page, monkeypatch):
     monkeypatch.setattr(pages, "BUDGET", 1_500_000)
-    run = sd.trace(scatter(5000), 0.02)
+    run = sd.trace(scatter(5000), 0.02, motion="none")
     player, film = visit(run, "#step=99999"), film_of(run)
     at(player, 5001)
     assert np.array_equal(canvas_pixels(player), drawn(film, film.still(), HD))

@@ -103,7 +103,7 @@ def awkward():
 @pytest.mark.parametrize("topic", EXPLAINERS)
 def test_any_data_can_be_explained(topic):
     for name, make in awkward().items():
-        film = film_of(make().explain(topic), size=(320, 180), fps=1.5)
+        film = film_of(make().explain(topic), size=(320, 180), fps=0.6)
         canvas = film.canvas(SMALL)
         for frame, _ in film.schedule(30, 30):
             canvas.draw(frame)

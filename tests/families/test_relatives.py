@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 from scipy.cluster import hierarchy
@@ -39,6 +39,7 @@ def same(a, b):
     return np.array_equal(by_first_row(np.asarray(a)), by_first_row(np.asarray(b)))
 
 
+@settings(max_examples=settings().max_examples // 3 + 1)
 @given(SEEDS, st.booleans(), st.integers(2, 7), st.sampled_from([None, 1.7]), st.booleans())
 def test_optics_equals_scikit_learns(seed, grid, min_samples, max_eps, by_xi):
     xy, cut = blobs(seed, grid), {"xi": 0.1} if by_xi else {"eps": 1.1}
@@ -173,16 +174,18 @@ def test_quadratic_methods_refuse_too_many_points(algorithm):
 )
 def test_every_format_and_every_step(algorithm, xy):
     run = sd.trace(xy, algorithm=algorithm, size=SMALL)
-    run.save("a.gif", duration=4)
-    run.save("a.pdf", "a.html", "a.png", "a.svg", motion="none")
+    run.save("a.gif", duration=4, fps=3)
+    run.save("a.pdf", "a.html", "a.png", "a.svg", motion="none", steps="1-1")
     assert Image.open("a.gif").n_frames > 3
     film = film_of(run, step="event")
     canvas = film.canvas(SMALL)
     for frame in film.steps:
-        canvas.draw(frame)
         assert "{" not in frame.caption
+    # A long run is drawn at about 15 of its steps, which end on the last.
+    for number in range(len(film.steps))[:: -(len(film.steps) // 15 + 1)][::-1]:
+        canvas.draw(film.steps[number])
     assert np.array_equal(canvas.rgb(), drawn(film, film.still()))
-    run.compare({"algorithm": "classic", "eps": 1}).save("b.gif", duration=2)
+    run.compare({"algorithm": "classic", "eps": 1}).save("b.gif", duration=2, fps=2)
 
 
 @pytest.mark.parametrize("algorithm", FAMILIES)

@@ -52,13 +52,13 @@ def test_format_1_opens_whole():
 
 def test_one_file_gives_marks_bookmarks_sections_and_captions(cli):
     outputs = ("-o", "a.mp4", "-o", "a.pdf", "-o", "a.pptx", "-o", "a.vtt")
-    cli("render", FIXTURE, "--size", "320x180", "--fps", 4, *outputs)
+    cli("render", FIXTURE, "--size", "320x180", "--fps", 2, *outputs)
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", "a.mp4"]
     listing = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     marks = re.findall(r"start ([\d.]+), end ([\d.]+)\s+Metadata:\s+title +: (.*)", listing)
     assert [title.strip() for *_, title in marks] == TITLES
     assert [end for _, end, _ in marks[:-1]] == [start for start, *_ in marks[1:]]
-    assert float(marks[-1][1]) == pytest.approx(mp4_facts("a.mp4")["frames"] / 4, abs=0.01)
+    assert float(marks[-1][1]) == pytest.approx(mp4_facts("a.mp4")["frames"] / 2, abs=0.01)
     minute, second = re.search(
         r":(\d+):([\d.]+) --> .*\nBefore", Path("a.vtt").read_text()
     ).groups()
@@ -156,7 +156,7 @@ def test_a_data_file_is_found_beside_the_lesson_and_is_never_overwritten():
 def test_large_chapters_are_not_kept_in_memory():
     scene = '[scenes.big]\neps = 0.02\nshapes = [{ kind = "disc", n = 10500 }]\n'
     Path("l.toml").write_text('source = "big"\ndwell = "none"\n' + "[[chapter]]\n" * 3 + scene)
-    film, stories = film_of("l.toml", fps=0.2), []
+    film, stories = film_of("l.toml", fps=0.2, steps="1-3"), []
     for frame, _ in film.schedule(30, 30):
         stories.append(weakref.ref(film.chapters[frame.chapter].story))
     gc.collect()

@@ -232,9 +232,14 @@ def test_dragging_the_cut(lab):
     expect(player.locator(".sdb-caption")).not_to_contain_text(DOZEN)
 
 
-def test_a_saved_stepper_keeps_its_last_picture(lab):
-    page = lab("import stepdbscan as sd\nsd.load('first-steps').stepper()")
-    player, still = page.locator(".sdb-player"), page.locator(".jp-RenderedImage img")
+def test_a_reopened_notebook_has_the_steppers_last_picture_and_a_working_player(lab):
+    page = lab(
+        "import stepdbscan as sd\nsd.load('first-steps').stepper()",
+        "sd.load('first-steps', motion='none').player()",
+    )
+    framed = page.frame_locator(".jp-OutputArea iframe").locator(".sdb-player")
+    at(framed, 0)
+    player, still = page.locator(".sdb-player"), page.locator(".jp-RenderedImage img").first
     at(player, 0)
     expect(still).to_be_hidden()
     first = still.get_attribute("src")
@@ -249,6 +254,9 @@ def test_a_saved_stepper_keeps_its_last_picture(lab):
     film = film_of(sd.load("first-steps"))
     saved = base64.b64decode(still.get_attribute("src").split(",")[1])
     assert np.array_equal(Image.open(io.BytesIO(saved)), drawn(film, film.still(), (1280, 720)))
+    at(framed, 0)
+    framed.get_by_label("Last step").click()
+    at(framed, 15)
 
 
 def test_a_sanitised_export_has_pictures_and_no_markup(page):
@@ -262,18 +270,6 @@ def test_a_sanitised_export_has_pictures_and_no_markup(page):
     for cell in range(1, 5):
         expect(page.locator(".jp-Cell").nth(cell).locator("img").first).to_be_visible()
     assert "<" not in page.locator("body").inner_text()
-
-
-def test_the_player_survives_saving_and_reopening(lab):
-    page = lab("import stepdbscan as sd\nsd.load('first-steps', motion='none').player()")
-    player = page.frame_locator(".jp-OutputArea iframe").locator(".sdb-player")
-    at(player, 0)
-    command(page, "docmanager:save")
-    command(page, "notebook:shutdown-kernel")
-    page.reload()
-    at(player, 0)
-    player.get_by_label("Last step").click()
-    at(player, 15)
 
 
 def test_two_players_survive_nbconvert(page):

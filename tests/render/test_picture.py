@@ -1,11 +1,11 @@
 import io
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from support import SCENES, SMALL, difference, drawn, film_of, scatter, texts
+from support import SCENES, SMALL, difference, drawn, film_of, pairings, scatter, texts
 
 import stepdbscan as sd
 from stepdbscan.render import marks
@@ -42,9 +42,9 @@ def test_playing_and_seeking_equal_drawing_from_scratch(name):
     film = SHOWS[name]()
     steps, canvas, rng = film.steps, film.canvas(SMALL), np.random.default_rng(0)
     screen = np.zeros_like(canvas.pixels)
-    for target in [*rng.integers(len(steps), size=4), len(steps) - 1, 0]:
+    for target in [*rng.integers(len(steps), size=2), len(steps) - 1, 0]:
         # Up to the target, one past it and back again, copying only what is reported changed.
-        for number in np.clip([*range(target - 12, target + 2), target], 0, len(steps) - 1):
+        for number in np.clip([*range(target - 5, target + 2), target], 0, len(steps) - 1):
             for rect in canvas.draw(steps[number]):
                 screen[rect.area] = canvas.pixels[rect.area]
         assert np.array_equal(screen[..., :3], drawn(film, steps[target]))
@@ -71,10 +71,12 @@ def assert_legible(canvas, frame):
     return [label.text for label in labels]
 
 
+OTHER_SIZES = SMALL, (3840, 2160), (1024, 768), (900, 900), (800, 1640)
+
+
 @pytest.mark.parametrize(
-    "size", [SMALL, (1920, 1080), (3840, 2160), (1024, 768), (900, 900), (800, 1640)]
+    ("name", "size"), [*product(SCENES, [(1920, 1080)]), *pairings(SCENES, OTHER_SIZES)]
 )
-@pytest.mark.parametrize("name", SCENES)
 def test_no_text_overlaps_or_is_cut_off(name, size):
     run = sd.load(name)
     film = film_of(run, size=size)

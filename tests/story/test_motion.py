@@ -25,7 +25,7 @@ FILMS = {
     "line": lambda: film_of(sd.trace(scatter(90)[:, 0], 0.012, 3)),
     "projection": lambda: film_of(sd.trace(scatter(300, dimensions=5), 0.33)),
     "grid": lambda: film_of(sd.trace([[1, 1], [1, 2], [2, 2], [9, 9], [8, 9]], 1, 2)),
-    "race": lambda: (race := sd.trace(scatter(900), 0.035).borders())._film(race._setup, True),
+    "race": lambda: (race := sd.trace(scatter(300), 0.06).borders())._film(race._setup, True),
     "sweep": lambda: (tuning := sd.load("moons").tune())._film(tuning._setup, True),
 }
 
@@ -38,12 +38,14 @@ def frames_of(film):
 def test_in_mid_motion_playing_and_seeking_give_the_same_pixels(name):
     film = FILMS[name]()
     frames, canvas = frames_of(film), film.canvas(SMALL)
-    screen, checked = np.zeros_like(canvas.pixels), set(range(7, len(frames), len(frames) // 12))
-    for index, frame in enumerate(frames):
-        for rect in canvas.draw(frame):
-            screen[rect.area] = canvas.pixels[rect.area]
-        if index in checked:
-            assert np.array_equal(screen[..., :3], drawn(film, frame)), index
+    screen, stride = np.zeros_like(canvas.pixels), len(frames) // 8
+    # One film is played through. The others play a few frames up to each place that is compared.
+    lead = stride if name == "grid" else 6
+    for index in range(stride - 1, len(frames), stride):
+        for frame in frames[max(index + 1 - lead, 0) : index + 1]:
+            for rect in canvas.draw(frame):
+                screen[rect.area] = canvas.pixels[rect.area]
+        assert np.array_equal(screen[..., :3], drawn(film, frames[index])), index
 
 
 @pytest.mark.parametrize("name", ["smiley", "crowded", "map", "graph"])

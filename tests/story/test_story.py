@@ -2,7 +2,7 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from support import SCENES, film_of, scatter
+from support import SCENES, film_of, pairings, scatter
 
 import stepdbscan as sd
 from stepdbscan.families import all_wording
@@ -75,8 +75,9 @@ def test_the_pseudocode_does_not_flash(name, options):
     assert (changes[4:-1] - changes[:-5] >= 0.99).all()
 
 
-@pytest.mark.parametrize("name", RUNS)
-@pytest.mark.parametrize("step", ["event", "point", "wave", "cluster"])
+@pytest.mark.parametrize(
+    ("name", "step"), [*pairings(RUNS, ["event", "wave"]), *pairings(RUNS, ["point", "cluster"])]
+)
 def test_every_step_has_a_caption_and_a_chosen_step_is_never_skipped(name, step):
     run = RUNS[name]()
     film = film_of(run, step=step, steps=None)
