@@ -17,6 +17,7 @@ from stepdbscan.export.player.manifest import manifest
 from stepdbscan.families.dbscan.watched import family
 from stepdbscan.families.dbscan.watched.failure import failure_film
 from stepdbscan.programs.program import Program
+from stepdbscan.programs.recording import Recording
 from stepdbscan.programs.trivial import Case
 from stepdbscan.programs.watching import watch
 
@@ -166,7 +167,7 @@ def test_with_no_history_it_says_so_and_shows_the_result():
     audit(lambda: run, [run], labels=True)
 
 
-def test_a_class_and_a_call_in_the_stepper():
+def test_a_class_and_a_call_in_the_stepper(caplog):
     shutil.copy(ROOT / "tests/programs/styles/class_with_data.py", "scanner.py")
     call = "model = Scanner(X, min_samples, eps); model.run()"
     run = sd.load("first-steps", algorithm="scanner.py", call=call, size=SMALL)
@@ -174,6 +175,8 @@ def test_a_class_and_a_call_in_the_stepper():
     assert stepper.until(sd.PointAssigned).point == 1
     stepper.rerun(eps=5)
     assert set(stepper.run.labels) == {1}
+    stepper._session.undo()
+    assert set(stepper.run.labels) == {-1, 1, 2} and caplog.text.count("Called as") == 1
     assert run.rerun(algorithm=written()).check().verdict == "same"
 
 
@@ -250,3 +253,12 @@ def test_the_replay_of_a_failure_ends_on_its_line_and_its_proof(change, line, la
     assert last_step in step.caption and end.caption.startswith(proof) and end == film.still()
     assert end.moments[0].lines == {f"{Path('hw3.py').resolve()}:{line}"}
     assert list(film.schedule(10, 50))[-1][0] == end
+
+
+def test_a_replay_lights_the_line_that_raised_before_any_label():
+    said = "The program stops: hw3.py, line 5: TypeError: no."
+    recording = Recording([], [], None, None, "exception", said)
+    film = failure_film(sd.load("first-steps")._setup, recording, [written()], said, True)
+    last, _ = list(film.schedule(10, 50))[-1]
+    assert (last.caption, last.moments[0].lines) == (said, {"hw3.py:5"})
+    assert "def near(X, p, eps):" in texts(film.figure())

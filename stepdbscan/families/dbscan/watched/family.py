@@ -26,7 +26,7 @@ class Watched(Recorded, ABC):
     """What `algorithm=` gives for a function or a class that knows nothing of this package."""
 
     load: ClassVar[Callable[[str | None], Program]]
-    """Gives the program for a value of `call`."""
+    """Gives the program for a value of `call`. The first time, a notice says how it is called."""
     options = WATCHED_OPTIONS
 
     def __init__(self, space: Space, settings: Options) -> None:
@@ -37,7 +37,6 @@ class Watched(Recorded, ABC):
             )
         super().__init__(space, settings)
         self._program = type(self).load(settings["call"])
-        notice(f"{self.name}: {self._program.calling}")
 
     def observe(self) -> Evidence:
         case = Case.of(self.points.coords[self.order], self.space.eps, self.settings.min_samples)
@@ -71,5 +70,11 @@ def family_of(source: Any) -> type[Watched]:
         name = Path(file).name + (f":{name}" if name else "")
     else:
         name = str(getattr(source, "__name__", "your program"))
-    load = cache(lambda call: Program(source, call, TRIAL_SECONDS))
+
+    @cache
+    def load(call: str | None) -> Program:
+        program = Program(source, call, TRIAL_SECONDS)
+        notice(f"{name}: {program.calling}")
+        return program
+
     return type("Watched", (Watched,), {"load": load, "name": name, "title": name})
