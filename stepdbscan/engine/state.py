@@ -93,7 +93,10 @@ class State(Result):
             case ev.ClusterClosed():
                 self.current = None
             case _:
-                raise TypeError(f"{type(self).__name__} has no rule for {event!r}.")
+                raise TypeError(
+                    f"{type(self).__name__} has no rule for {event!r}. Handle it in the apply() "
+                    "of a State of your own, and return that from the family's start()."
+                )
 
     def link(self, slot: int, source: int, target: int) -> None:
         self.links[slot, 0], self.links[slot, 1] = source, target

@@ -182,6 +182,8 @@ class Options:
     def __getitem__(self, name: str) -> Any:
         if name in SHARED or name == "algorithm":
             return getattr(self, name)
+        if name not in self.specs:
+            raise unknown("option", name, self.specs)
         return self.chosen.get(name, self.specs[name].default)
 
     def update(self, changes: Mapping[str, Any], strict: bool = True) -> "Options":

@@ -134,6 +134,13 @@ class Frame:
     chapter: int = 0
     curtain: Curtain | None = None
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.caption, str):
+            raise TypeError(
+                f"A caption is {self.caption!r}. Each method of a narrator must return text, and "
+                "sentence() must do so for every class of event."
+            )
+
     def changed(self, **changes: Any) -> "Frame":
         """A copy with these fields replaced in every moment."""
         return replace(self, moments=tuple(replace(each, **changes) for each in self.moments))

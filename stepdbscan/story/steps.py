@@ -17,7 +17,7 @@ class EventIndex:
         self, events: Sequence[Event], ranking: Sequence[type], lines: Iterable[str] | None = None
     ) -> None:
         """`ranking` runs from the least telling kind of event to the most."""
-        lines = (event.line for event in events) if lines is None else lines
+        lines = (getattr(event, "line", "") for event in events) if lines is None else lines
         self.total = len(events)
         self.ranking, self.kinds = _numbered(map(type, events), ranking)
         self._line_names, self._lines = _numbered(lines, ())

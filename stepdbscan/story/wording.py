@@ -128,6 +128,8 @@ class Words:
         return f"{key}_one" if n == 1 and f"{key}_one" in self._table else key
 
     def __call__(self, key: str, /, **values: object) -> str:
+        if key not in self._table:
+            raise unknown("wording key", key, self._table)
         key = self.variant(key, values.get("n"))
         for name in "cluster", "owner":
             if isinstance(label := values.get(name), Integral):

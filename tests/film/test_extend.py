@@ -112,6 +112,20 @@ def test_a_slip_in_drawing_is_named(old, new, message):
         first_shift(CODE.replace(old, new))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('words("shift_climbs"', 'words("shift_climb"', "Did you mean 'shift_climbs'"),
+        ('self.settings["bandwidth"]', 'self.settings["bandwith"]', "Did you mean 'bandwidth'"),
+        ('return self.words("shift_climbs"', 'self.words("shift_climbs"', "must return text"),
+        ("return ShiftState.initial", "return ex.State.initial", "family's start"),
+    ],
+)
+def test_a_slip_in_the_algorithm_or_its_captions_is_named(old, new, message):
+    with pytest.raises((sd.InputError, TypeError), match=message):
+        first_shift(CODE.replace(old, new))
+
+
 def test_an_overlay_writes_a_number():
     code = CODE.replace("dots(state.path)", "text(self.algorithm.points.coords, 4321)")
     assert "4321" in texts(first_shift(code))
