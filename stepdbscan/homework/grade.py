@@ -15,6 +15,7 @@ from stepdbscan.homework.diagnosis import explanation
 from stepdbscan.homework.marking import Request, findings_of_program
 from stepdbscan.homework.trial import labelling_of, setup_of
 from stepdbscan.programs.calling import compiled
+from stepdbscan.programs.recording import LabelChange, Recording
 from stepdbscan.programs.trivial import Case
 from stepdbscan.settings import values
 from stepdbscan.settings.errors import InputError
@@ -103,6 +104,11 @@ class GradeReport(Report, Drawable):
         setup = setup_of(case or PLAIN)
         self.expected: list[int] | None = setup.history.result.labels.tolist() if case else None
         self._setup = setup.varied({"title": self.cause or self.verdict})
+        self._files: list[str] = findings.get("files", [])
+        self._recording = None
+        if recorded := findings.get("recording"):
+            changes = [LabelChange(*each) for each in recorded["changes"]]
+            self._recording = Recording(**recorded | {"changes": changes})
         self._check: CheckReport | None = None
         if self.labels and not self.witness:
             self._check = CheckReport(setup, [labelling_of(findings["given"], findings["noise"])])
@@ -143,10 +149,13 @@ class GradeReport(Report, Drawable):
         yield f"Cause: {cause}{f' ({explanation(cause)})' if self._check else ''}."
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
+        from stepdbscan.families.dbscan.watched.failure import failure_film
         from stepdbscan.film.report import result_film
 
         if self.reason:
             raise InputError(f"There is nothing to draw. {self.reason}")
+        if self._recording and self._recording.changes:
+            return failure_film(setup, self._recording, self._files, str(self.witness), moving)
         if self._check:
             return self._check._film(setup, moving)
         return result_film(setup, self.witness or str(self), None, ())

@@ -192,6 +192,13 @@ def test_one_program_gets_a_report_and_a_picture(cli):
     assert Image.open("a.png").size == (1920, 1080)
 
 
+def test_the_film_of_a_failure_plays_the_program_up_to_its_fault(cli):
+    Path("a.py").write_text(PLAIN.replace(" if len(near[j]) >= min_samples else []", ""))
+    cli("grade", "a.py", "-o", "bug.srt", status=1)
+    captions = " ".join(Path("bug.srt").read_text().split())
+    assert captions.count("Line 9 ") > 2 and "no right answer allows it" in captions
+
+
 def test_many_files_give_one_table_whose_names_stay_text(cli):
     files = {
         "=1+1.py": RIGHT,
