@@ -34,7 +34,7 @@ def test_what_a_page_shows_works(page, cli, request):
         request.getfixturevalue("kit")
     np.savetxt("points.csv", 2 * scatter(60), delimiter=",", header="x,y", comments="")
     np.savetxt("old.txt", sd.load("points.csv", eps=0.3).labels, "%d")
-    Path("mine.py").write_text(RIGHT_PROGRAM, "utf-8")
+    Path("hw3.py").write_text(RIGHT_PROGRAM, "utf-8")
     places = {"shop": list("abcdef"), "lon": np.linspace(0, 0.05, 6), "lat": 51.5}
     pd.DataFrame(places).to_excel("shops.xlsx", index=False)
     for language, code in BLOCK.findall(text_of(page)):

@@ -301,7 +301,8 @@ def test_the_shipped_notebooks_run(path):
         for output in cell.get("outputs", [])
     ]
     assert outputs
-    assert not [output for output in outputs if output.get("name") == "stderr"]
+    notices = [output["text"] for output in outputs if output.get("name") == "stderr"]
+    assert all(text.startswith("mine: Called as") for text in notices)
 
 
 def test_each_family_has_its_own_controls(lab):
