@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -21,6 +22,18 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--update-frames", action="store_true", help="redraw tests/reference/frames")
+
+
+def pytest_configure():
+    # The workers inherit these. Each has a core to itself, so more threads would only contend.
+    for name in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
+        os.environ.setdefault(name, "1")
+
+
+def pytest_collection_finish():
+    # Searching the imported libraries for garbage, again and again, takes a tenth of the time.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

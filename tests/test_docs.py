@@ -57,6 +57,8 @@ def run_small(cli, arguments):
     quicker = ["--chapter", "1-2"] if arguments == ["render", "full-lesson"] else []
     if draws and not {"--fps", "--duration", "flipbook"} & set(arguments):
         quicker += ["--fps", "1"]
+    if draws and any(name.endswith(".html") for name in arguments):
+        quicker += ["--motion", "none"]
     cli(*arguments, *quicker, *["--size", "320x180"] * draws)
     for flag, name in pairwise(arguments):
         assert flag != "-o" or Path(name % 1 if "%" in name else name).stat().st_size

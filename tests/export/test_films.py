@@ -59,7 +59,7 @@ def test_a_flipbook_has_one_frame_for_each_visited_point(cli):
         "--pace",
         "flipbook",
         "--size",
-        "640x360",
+        "480x270",
         "-o",
         "a.gif",
         "-o",

@@ -96,13 +96,15 @@ def test_it_fits_a_narrow_window(visit, page):
     ) == [340, 600]
 
 
-def test_a_long_run_stays_in_budget_and_reaches_the_end(visit, page, monkeypatch):
-    monkeypatch.setattr(pages, "BUDGET", 1_500_000)
-    run = sd.trace(scatter(5000), 0.02, motion="none")
+def test_a_long_run_stays_in_budget_and_reaches_the_end(visit, page, monkeypatch, caplog):
+    monkeypatch.setattr(pages, "BUDGET", 900_000)
+    monkeypatch.setattr(pages, "USUAL_STEPS", 60)
+    run = sd.trace(scatter(2000), 0.03)
     player, film = visit(run, "#step=99999"), film_of(run)
-    at(player, 5001)
+    at(player, 2001)
     assert np.array_equal(canvas_pixels(player), drawn(film, film.still(), HD))
-    assert Path("a.html").stat().st_size <= 1_500_000
+    assert Path("a.html").stat().st_size <= 900_000
+    assert int(re.search(r"holds about (\d+)", caplog.text)[1]) < 60
 
 
 def test_a_comparison(visit):

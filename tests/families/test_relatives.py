@@ -24,6 +24,7 @@ from stepdbscan.story.wording import code_key
 
 SEEDS = st.integers(0, 10**6)
 FAMILIES = "optics", "agglomerative", "hdbscan"
+FEWER = settings(max_examples=settings().max_examples // 3 + 1)
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning", "ignore:::sklearn")
 
 
@@ -39,7 +40,7 @@ def same(a, b):
     return np.array_equal(by_first_row(np.asarray(a)), by_first_row(np.asarray(b)))
 
 
-@settings(max_examples=settings().max_examples // 3 + 1)
+@FEWER
 @given(SEEDS, st.booleans(), st.integers(2, 7), st.sampled_from([None, 1.7]), st.booleans())
 def test_optics_equals_scikit_learns(seed, grid, min_samples, max_eps, by_xi):
     xy, cut = blobs(seed, grid), {"xi": 0.1} if by_xi else {"eps": 1.1}
@@ -89,6 +90,7 @@ def test_hdbscan_ignores_the_order_of_the_rows(seed, grid, min_samples):
     assert same(a.labels[order], b.labels)
 
 
+@FEWER
 @given(SEEDS, st.booleans(), st.integers(1, 30), st.sampled_from(["euclidean", "manhattan"]))
 def test_the_fast_spanning_tree_weighs_what_prims_does(seed, grid, min_samples, metric):
     run = sd.trace(blobs(seed, grid, 300), None, min_samples, algorithm="hdbscan", metric=metric)

@@ -56,7 +56,9 @@ def test_an_event_with_no_rule_is_refused(run):
 
 
 def test_every_writer_takes_a_film_of_several_chapters(run):
-    parts = [film_of(run), film_of(sd.load("no-bridge", size=SMALL).compare({"eps": 3}))]
+    quick = {"fps": 2, "motion": "none"}
+    compared = sd.load("no-bridge", size=SMALL).compare({"eps": 3})
+    parts = [film_of(run, **quick), film_of(compared, **quick)]
     film = Film("Both", parts[0].options, [part.chapters[0] for part in parts], lambda _: 0.5)
     for name in "a.gif", "a.pdf", "a.html", "a.vtt":
         outputs.write(film, Path(name))

@@ -17,7 +17,7 @@ LOGO = (200, 30, 220)
 def test_format_1_opens_whole():
     run = sd.load("first-steps", theme=HOUSE, size="960x540")
     film = film_of(run)
-    run.save("a.gif", steps=15)
+    run.save("a.gif", steps=15, fps=1)
     figure = run.figure()
     figure.canvas.draw()
     vector = np.asarray(figure.canvas.buffer_rgba())[..., :3]
