@@ -1,13 +1,13 @@
 """A recorded run: its result at once, its events when asked for, and any state by seeking."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import Result, State
+from stepdbscan.settings.caching import unlocked_property
 from stepdbscan.settings.errors import InputError
 
 CHECKPOINTS = 20
@@ -18,11 +18,11 @@ class History:
         self.algorithm, self.space, self.points = algorithm, algorithm.space, algorithm.points
         self._checkpoints: list[State] = []
 
-    @cached_property
+    @unlocked_property
     def events(self) -> Sequence[Event]:
         return tuple(self.algorithm.events())
 
-    @cached_property
+    @unlocked_property
     def result(self) -> Result:
         return self.algorithm.shortcut() or self.state(-1)
 

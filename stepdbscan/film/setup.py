@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from stepdbscan.data.points import Points
@@ -11,6 +10,7 @@ from stepdbscan.engine.events import Event
 from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family, wording_of
 from stepdbscan.render.house_style import theme_of
+from stepdbscan.settings.caching import unlocked_property
 from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.settings.notices import GivenNotices
 from stepdbscan.settings.options import CLUSTERING, DATA, READING, Options
@@ -60,13 +60,13 @@ class Setup:
         own = self.source.options
         return own is None or any(self.options.differs(own, group) for group in (DATA, CLUSTERING))
 
-    @cached_property
+    @unlocked_property
     def algorithm(self) -> Family:
         with self.notices.only_new():
             algorithm: Family = self.options.algorithm(self.space, self.options)
         return algorithm
 
-    @cached_property
+    @unlocked_property
     def history(self) -> History:
         return History(self.algorithm)
 
