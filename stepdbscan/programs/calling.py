@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from stepdbscan.programs.code_file import NotRun
 from stepdbscan.programs.forms import Form, Rows
 from stepdbscan.programs.loading import Loader
-from stepdbscan.programs.statements import Statement
+from stepdbscan.programs.statements import Statement, nested
 from stepdbscan.programs.trivial import Case
 
 CALL_FILE = "<call>"
@@ -43,7 +43,7 @@ class Call:
     def __str__(self) -> str:
         pairs = sorted(self.variables.items())
         variables = ", ".join(name + f" = {role}" * (name != role) for name, role in pairs)
-        start = f"Called as `{self.code}`" if self.code else "Run as a script"
+        start = f"Called as `{self.code}`" if "(" in self.code else "Run as a script"
         return (
             f"{start}, with X as {self.form.name}"
             + f", and its globals set: {variables}" * bool(variables)
@@ -85,6 +85,11 @@ def _keeper(returned: list[Any]) -> Callable[[Any], Any]:
         return value
 
     return keep
+
+
+def names_in(code: str) -> list[str]:
+    """Those within its comprehensions too."""
+    return list(dict.fromkeys(name for part in nested(compiled(code)) for name in part.co_names))
 
 
 @lru_cache(256)

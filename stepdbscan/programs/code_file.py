@@ -13,7 +13,8 @@ from stepdbscan.data.files import decode, read_bytes
 from stepdbscan.settings.errors import InputError
 
 SUFFIXES = (".py", ".ipynb")
-_MAGIC = re.compile(r"^(\s*)(?:[%!]\w|\w+ *= *[%!]|[\w.]+\?$).*", re.MULTILINE)
+_MAGIC = re.compile(r"^(\s*)(?:(?:%%?|!)\w|\w+ *= *[%!]|[\w.]+\?$).*", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 
 class NotRun(InputError):
@@ -34,6 +35,8 @@ class CodeFile:
         self._cell_starts: list[int] = []
         self.broken: NotRun | None = None
         """The error of a cell that was left out because it is not Python."""
+        self.unfinished: dict[str, NotRun] = {}
+        """The names whose last definition is in such a cell. An earlier draft is not marked."""
         try:
             text = decode(read_bytes(path)).replace("\r\n", "\n")
         except InputError as error:
@@ -55,7 +58,13 @@ class CodeFile:
                 self._parsed(code, done)
             except NotRun as error:
                 # Notebooks often keep a cell of scraps, which their authors never run.
-                self.broken, code = self.broken or error, "\n" * code.count("\n")
+                if not source.lstrip().startswith("%%"):
+                    self.broken = self.broken or error
+                    self.unfinished |= dict.fromkeys(_DEFINITION.findall(code), error)
+                code = "\n" * code.count("\n")
+            else:
+                for name in _DEFINITION.findall(code):
+                    self.unfinished.pop(name, None)
             done += code.count("\n") + 1
             yield code
 

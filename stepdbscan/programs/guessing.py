@@ -51,12 +51,17 @@ def entries(names: Iterable[str]) -> list[list[str]]:
 
 
 def parameters(function: Any, skip: int = 0) -> list[Parameter]:
-    """`*args` stands for the usual three."""
+    """`*args` stands for those of the function that it wraps, or else for the usual three."""
     try:
         found = list(inspect.signature(function).parameters.values())[skip:]
     except (TypeError, ValueError):
         return []
     if [each.kind for each in found[:1]] == [Parameter.VAR_POSITIONAL]:
+        held = inspect.getclosurevars(function).nonlocals if inspect.isfunction(function) else {}
+        wrapped = [each for each in held.values() if inspect.isfunction(each)]
+        wrapped = [each for each in wrapped if each.__code__.co_argcount > 2 and each != function]
+        if len(wrapped) == 1:
+            return parameters(wrapped[0], skip)
         return [Parameter(name, Parameter.POSITIONAL_ONLY) for name in ("X", "eps", "min_samples")]
     return [each for each in found if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
 

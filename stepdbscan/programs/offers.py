@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from stepdbscan.programs import guessing
-from stepdbscan.programs.calling import Call, compiled
+from stepdbscan.programs.calling import Call, names_in
 from stepdbscan.programs.code_file import CodeFile, NotRun, split_reference
 from stepdbscan.programs.forms import PLAIN_FORMS, Form, object_forms
 from stepdbscan.programs.loading import Loader
 from stepdbscan.programs.statements import Statement
 from stepdbscan.programs.timing import Hang, limited
-from stepdbscan.settings.errors import unknown
+from stepdbscan.settings.errors import InputError, unknown
 
 LOADING_SECONDS = 30
 SCRIPT = "the script"
@@ -36,7 +36,7 @@ class ObjectOffers:
 
     def _calls(self) -> Iterator[Call]:
         scope: dict[str, Any] = next((each.__globals__ for each in _functions_of(self._thing)), {})
-        named = [name for name in compiled(self._code or "").co_names if name in scope]
+        named = [name for name in names_in(self._code or "") if name in scope]
         objects = {name: scope[name] for name in named} | {self._name: self._thing}
         own = {n: it for n, it in scope.items() if _is_class_of(it, scope.get("__name__"))}
         forms = [*PLAIN_FORMS, *_point_forms(own, self._name)]
@@ -101,12 +101,15 @@ class FileOffers:
 
     def ranks(self) -> Iterator[Rank]:
         bound = {name for statement in self._statements.all for name in statement.binds}
-        if self._code:
-            names = [name for name in compiled(self._code).co_names if name in bound]
+        if (result := self._code or self._name or "") in bound and self._is_a_result(result):
+            yield {result: self._script(result)}
+        elif self._code:
+            names = [name for name in names_in(self._code) if name in bound]
             names = [name for name in names if name not in ("X", "eps", "min_samples")]
             yield {self._code: self._in_each_form(self._code, names, self._variables(names))}
         elif self._name and self._name not in bound:
-            error = unknown("function or class", self._name, self._statements.defined)
+            error = unknown("function or class", self._name, defined := self._statements.defined)
+            error = error if defined else InputError(f"{self._name} is not defined there.")
             raise self._loader.file.broken or NotRun(f"{self.title}: {error}")
         elif self._name:
             yield {self._name: self._calls(self._name)}
@@ -116,14 +119,30 @@ class FileOffers:
             if self._loader.file.broken:
                 raise self._loader.file.broken
 
+    def _is_a_result(self, name: str) -> bool:
+        """Whether the name is a script's variable, and not something to call."""
+        statements = self._statements
+        return name not in {*statements.defined, *statements.imported} and not callable(
+            self.load(name)
+        )
+
     def _entries(self, bound: set[str]) -> list[list[str]]:
         """A wrapper of scikit-learn's DBSCAN is often there to compare with, so it comes last."""
         defined = self._statements.defined
-        borrowed = {"DBSCAN"} & self._statements.imported - defined.keys()
+        borrowed = self._statements.borrowed
         wrappers = [name for name in defined if defined[name].reads & borrowed]
         own = [name for name in defined if name not in wrappers]
         assigned = [["dbscan"]] if "dbscan" in bound - defined.keys() and not defined else []
         return [*guessing.entries(own), *guessing.entries(wrappers), *assigned]
+
+    def borrows(self, call: Call) -> bool:
+        """Whether the call rests on scikit-learn's DBSCAN, which a marker would want to know."""
+        names = self._statements.needed_for(names_in(call.code)) if call.code else call.statements
+        return any(statement.reads & self._statements.borrowed for statement in names)
+
+    @property
+    def defined(self) -> list[str]:
+        return list(self._statements.defined)
 
     def calls_on(self, name: str, others: list[str]) -> bool:
         """Whether one definition only wraps one of the others."""
@@ -148,6 +167,10 @@ class FileOffers:
         self, code: str, names: list[str], variables: dict[str, str]
     ) -> Iterator[Call]:
         statements = self._statements.needed_for(names, variables)
+        for name in self._loader.file.unfinished.keys() & {
+            n for s in statements for n in s.reads | s.binds
+        }:
+            raise self._loader.file.unfinished[name]
         yield from (Call(code, form, variables, statements, self._loader) for form in PLAIN_FORMS)
         classes = self._classes()
         statements = self._statements.needed_for([*names, *classes], variables)
@@ -166,7 +189,8 @@ class FileOffers:
     def _is_beside(self, name: str) -> bool:
         return self._loader.file.path.with_name(f"{name}.py").is_file()
 
-    def _script(self) -> Iterator[Call]:
+    def _script(self, result: str = "") -> Iterator[Call]:
+        """`result` is the variable that holds the clustering, if the user has named it."""
         statements = self._statements
         names = {name for s in statements.all for name in s.reads} - statements.imported
         found = ((name, guessing.role_of(name)) for name in names - statements.defined.keys())
@@ -177,7 +201,7 @@ class FileOffers:
                 chosen = statements.script(settings, given)
                 self._run([s for s in chosen if s.binds & statements.imported])
                 used = {n: given[n] for n in given if any(n in s.reads for s in chosen)}
-                yield from (Call("", form, used, chosen, self._loader) for form in PLAIN_FORMS)
+                yield from (Call(result, form, used, chosen, self._loader) for form in PLAIN_FORMS)
 
 
 def _data_choices(

@@ -1,6 +1,7 @@
 """A student's program with a confirmed way to call it and to read its result."""
 
 import re
+import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -51,7 +52,7 @@ class Program:
         offers = (FileOffers if isinstance(source, str) else ObjectOffers)(source, code)
         self._offers, self._seconds, self._hangs = offers, seconds, 0
         self.files, self._reasons = offers.files, list[str]()
-        self._returned = False
+        self._code, self._returned = code, False
         self.name, fit = self._best()
         self.call, self._reading, self.noise = fit.call, fit.reading, fit.noise
 
@@ -60,8 +61,12 @@ class Program:
         """How it is called and how its result is read, in two sentences."""
         if not self._reading:
             return f"{self.call}."
-        noise = f", with {self.noise} for noise" * (self.noise not in (None, "None"))
-        return f"{self.call}. `{self._reading.place}` was read as {self._reading.style}{noise}."
+        place, style = self._reading
+        which = f"group {self.noise}" if style == "groups of points" else self.noise
+        noise = f", with {which} for noise" * (self.noise not in (None, "None"))
+        borrows = isinstance(self._offers, FileOffers) and self._offers.borrows(self.call)
+        note = " It uses scikit-learn's own DBSCAN." * borrows
+        return f"{self.call}. `{place}` was read as {style}{noise}.{note}"
 
     def _best(self) -> tuple[str, Fit]:
         """The entry point that gets the trivial inputs right or, failing that, the first to run."""
@@ -125,8 +130,11 @@ class Program:
             self._reasons.append(f"{call}, it stops: {self._described(error)}.")
             return None
         if not (found := next(_confirmed(outcomes), None)):
-            reason = f"it returns {_summary(outcomes[0].values['result'])}"
-            reason = f"{call}, {reason}, in which no clustering was found."
+            result = reprlib.repr(outcomes[0].values["result"])
+            reason = (
+                f"{call}, it returns {' '.join(result.split())}, and no clustering was found. The "
+                f"input has {len(TRIVIAL[0][0].points)} points: two tight clumps, and two far off."
+            )
             # Such a call got further than one that stops, and so it tells the author more.
             first = believed and not self._returned
             self._reasons.insert(0 if first else len(self._reasons), reason)
@@ -152,17 +160,20 @@ class Program:
         return cause or described(error, self.files)
 
     def _why_not(self) -> str:
-        title = self._offers.title
-        reason = next(iter([*self._reasons, *self._offers.failures.values()]), None)
-        if reason is None:
+        offers, title = self._offers, self._offers.title
+        remedy = "check --call" if self._code else REMEDY
+        if (reason := next(iter([*self._reasons, *offers.failures.values()]), None)) is None:
+            seen = ", ".join(offers.defined[:8]) if isinstance(offers, FileOffers) else ""
             return (
-                f"Found nothing in {title} that takes the points, eps and min_samples. "
-                f"Give it those three arguments, or {REMEDY}."
+                f"Found nothing in {title} that takes the points, eps and min_samples"
+                f"{f' (it defines {seen})' * bool(seen)}. Write a function that does, or {remedy}."
             )
         missing = re.search(r"No module named '([\w.]+)'", reason)
         first = f"Install {missing[1]}" if missing else "Mend that"
+        if isinstance(offers, ObjectOffers):
+            first += ", give the path of its file if it draws or keeps global variables"
         cause = f"{title} could not be run on a trivial input. {reason.rstrip('.')}."
-        return f"{cause} {first}, or {REMEDY}."
+        return f"{cause} {first}, or {remedy}."
 
     def reply(
         self,

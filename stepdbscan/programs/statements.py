@@ -9,6 +9,7 @@ import __future__
 
 import ast
 import dis
+import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator
 from types import CodeType
@@ -89,6 +90,9 @@ class Statements:
         """Each function and class, by its last definition."""
         self.classes = [name for name, s in self.defined.items() if s.is_a(ast.ClassDef)]
         self.imported = {name for s in self.all if s.is_a(*IMPORTS) for name in s.binds}
+        self.borrowed = {name for s in self.all if _imports_dbscan(s) for name in s.binds}
+        """The names under which it imports scikit-learn's DBSCAN."""
+        self.borrowed -= self.defined.keys()
 
     def _sources(self, name: str) -> list[Statement]:
         """A later assignment is taken to be the demonstration's, as in `dbscan = DBSCAN()`."""
@@ -124,6 +128,7 @@ class Statements:
         """
         body = [s for s in self.all if s.is_a(*LOOPS, *ASSIGNMENTS, ast.Expr)]
         body = [s for s in body if s.is_a(*LOOPS) or not s.binds & {*given}]
+        body = list(self._without_borrowed(body))
         affected, filled, chosen = set(settings), set[str](), []
         for statement in body:
             if not statement.is_a(*LOOPS) and statement.binds & filled:
@@ -140,6 +145,16 @@ class Statements:
         definitions = self.needed_for(wanted & {*self.imported, *self.defined}, given)
         return [s for s in self.all if s in chosen or s in definitions]
 
+    def _without_borrowed(self, body: list[Statement]) -> Iterator[Statement]:
+        """A script often compares itself with scikit-learn, whose labels are not its own."""
+        borrowed = set(self.borrowed)
+        for statement in body:
+            if self._reach(statement) & borrowed:
+                borrowed |= statement.binds
+            else:
+                borrowed -= statement.binds
+                yield statement
+
     def _reach(self, statement: Statement) -> set[str]:
         return statement.reads | self.variables_of(statement.reads & self.defined.keys())
 
@@ -152,6 +167,11 @@ class Statements:
         libraries = statement.reads & self.imported
         scores = any(name.endswith(("score", "metrics")) for name in libraries)
         return bare or (scores and not statement.is_a(*LOOPS))
+
+
+def _imports_dbscan(statement: Statement) -> bool:
+    pattern = r"from sklearn[\w.]* import (cluster|dbscan)\b|import sklearn"
+    return statement.is_a(*IMPORTS) and bool(re.match(pattern, ast.unparse(statement.node), re.I))
 
 
 def _prepares_imports(statement: Statement) -> bool:

@@ -59,6 +59,12 @@ min_samples = 99
 labels = []
 for c in _labels(data, eps, min_samples): labels.append(c)
 score = adjusted_rand_score(truth, labels)""",
+    "a decorator": """
+def timed(function):
+    def wrapper(*given): return function(*given)
+    return wrapper
+@timed
+def dbscan(min_pts, eps, data): return _labels(data, eps, min_pts)""",
     "a demonstration": """
 import not_installed, matplotlib.pyplot as plt
 def dbscan(X, eps, m):
@@ -90,11 +96,37 @@ def dbscan(X, eps, m):
 
 def test_a_notebook_imports_the_file_beside_it_and_leaves_no_module_behind():
     Path("beside.py").write_text(CORE + "print(1 / 0)")
-    cells = ["%matplotlib inline\n!ls", "scrap (", "from beside import _labels", STYLES["columns"]]
+    cells = ["%matplotlib inline\n!ls", "scrap (", "from beside import _labels"]
+    cells += ["def dbscan(X, eps, m): pass", "%%bash\nls -", "%%time\n" + STYLES["columns"]]
     text = json.dumps({"cells": [{"cell_type": "code", "source": [each]} for each in cells]})
     program = program_of(text, name="hw.ipynb")
     assert is_right(program.reply(CASE).labels, WANTED) and "beside" not in sys.modules
     assert "a point in each column" in program.calling
+
+
+def test_a_draft_is_not_marked_in_place_of_a_broken_cell():
+    cells = [CORE + STYLES["columns"], "def dbscan(X, eps, m)\n    pass"]
+    text = json.dumps({"cells": [{"cell_type": "code", "source": each} for each in cells]})
+    with pytest.raises(NotRun, match="code cell 2, line 1: SyntaxError"):
+        program_of(text, name="hw.ipynb")
+
+
+@pytest.mark.parametrize("name", ["hw.py", "hw.py:mine"])
+def test_a_script_is_not_credited_with_the_labels_that_it_checks_itself_against(name):
+    text = (
+        STYLES["a script"].replace("labels.append", "mine.append").replace("labels = ", "mine = ")
+    )
+    check = """
+from sklearn.cluster import DBSCAN
+labels = DBSCAN(eps=eps * 2, min_samples=min_samples).fit_predict(data)"""
+    program = program_of(CORE + text + check, name=name)
+    assert is_right(program.reply(CASE).labels, WANTED) and "scikit" not in program.calling
+
+
+def test_a_wrapper_of_scikit_learn_is_called_one():
+    text = """from sklearn import cluster
+def dbscan(X, eps, m): return cluster.DBSCAN(eps, min_samples=m).fit_predict(X)"""
+    assert "uses scikit-learn's own" in program_of(text).calling
 
 
 def test_call_settles_what_cannot_be_told():
@@ -102,6 +134,8 @@ def test_call_settles_what_cannot_be_told():
     with pytest.raises(NotRun, match="how to call it"):
         program_of(text, name="hw.py:go")
     program = program_of(text, "go({'r': eps, 'k': min_samples}, X)")
+    assert is_right(program.reply(CASE).labels, WANTED)
+    program = program_of(text, "[go({'r': eps, 'k': k}, X) for k in [min_samples]][0]")
     assert is_right(program.reply(CASE).labels, WANTED)
 
 
