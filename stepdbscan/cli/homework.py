@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -53,7 +54,9 @@ def grade(arguments: Namespace) -> int:
         say(json.dumps(found, ensure_ascii=False))
     elif not tables:
         say(_marks(files, grades), end="")
-    verdicts = {each.verdict for each in grades}
+    verdicts = Counter(each.verdict for each in grades)
+    if len(files) > 1:
+        notice(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()) + ".")
     return 1 if "wrong" in verdicts else 2 if "not-run" in verdicts else 0
 
 

@@ -7,16 +7,19 @@ from contextlib import suppress
 
 from stepdbscan.homework.trial import Trial
 from stepdbscan.programs.code_file import CodeFile
+from stepdbscan.programs.program import Program
 
 SECOND_NAMES = (1, "y", "Y")
 """How a program names the second coordinate: `p[1]`, `p.y` or `p["y"]`."""
 
 
-def is_for_two_columns(trial: Trial, files: Mapping[str, CodeFile | None]) -> bool:
-    """Whether it stops on a third column, or fails on it and spells out x and y in its distance."""
+def is_for_two_columns(trial: Trial, program: Program) -> bool:
+    """Whether it stops on a third column, or fails on it and spells out x and y."""
     if trial.failure in ("exception", "wrong-shape"):
         return True
-    return trial.failure == "labels" and any(map(_spells_out_a_distance, _functions(files)))
+    needs_names = "with columns" in program.call.form.name
+    spelled = any(map(_spells_out_a_distance, _functions(program.files)))
+    return trial.failure == "labels" and (needs_names or spelled)
 
 
 def _functions(files: Mapping[str, CodeFile | None]) -> Iterator[ast.AST]:
@@ -30,9 +33,9 @@ def _functions(files: Mapping[str, CodeFile | None]) -> Iterator[ast.AST]:
 
 def _spells_out_a_distance(function: ast.AST) -> bool:
     nodes = list(ast.walk(function))
-    measures = (ast.unparse(n.func) for n in nodes if isinstance(n, ast.Call))
+    called = (ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call))
     subtracts = any(isinstance(node, ast.Sub) for node in nodes)
-    return any(map(_is_y, nodes)) and (subtracts or any("dist" in name for name in measures))
+    return any(map(_is_y, nodes)) and (subtracts or any("dist" in name for name in called))
 
 
 def _is_y(node: ast.AST) -> bool:

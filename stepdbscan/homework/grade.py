@@ -12,7 +12,7 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.homework.cases import PLAIN
 from stepdbscan.homework.child import findings_of, references_of
 from stepdbscan.homework.diagnosis import explanation
-from stepdbscan.homework.marking import Request, findings_of_program
+from stepdbscan.homework.marking import Findings, Request, findings_of_program
 from stepdbscan.homework.trial import labelling_of, setup_of
 from stepdbscan.programs.calling import compiled
 from stepdbscan.programs.recording import LabelChange, Recording
@@ -64,12 +64,19 @@ def grade(
     """
     request = request_of(seed, time_limit, call, record=True)
     if callable(function):
-        return GradeReport(findings_of_program(function, request))
+        return _for_python(findings_of_program(function, request))
     if not isinstance(function, str | os.PathLike):
         raise InputError("grade takes the function itself, as in sd.grade(my_dbscan).")
     if len(references := references_of([os.fspath(function)])) > 1:
         raise InputError(f"{function} matches {len(references)} files. Grade them in a loop.")
     [findings] = findings_of(references, request)
+    return _for_python(findings)
+
+
+def _for_python(findings: Findings) -> "GradeReport":
+    """A reason is worded with flags. As an error's text, it has the keywords in their place."""
+    if reason := findings.get("reason"):
+        findings = findings | {"reason": str(InputError(reason))}
     return GradeReport(findings)
 
 
@@ -154,8 +161,8 @@ class GradeReport(Report, Drawable):
 
         if self.reason:
             raise InputError(f"There is nothing to draw. {self.reason}")
-        if self._recording and self._recording.changes:
-            return failure_film(setup, self._recording, self._files, str(self.witness), moving)
+        if self._recording and (self._recording.changes or self.cause == "exception"):
+            return failure_film(setup, self._recording, self._files, str(self.witness))
         if self._check:
             return self._check._film(setup, moving)
         return result_film(setup, self.witness or str(self), None, ())

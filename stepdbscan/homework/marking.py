@@ -40,7 +40,7 @@ def findings_of_program(
         try:
             program = Program(source, request.call, request.seconds)
         except NotRun as error:
-            return {"reason": str(error)}
+            return {"reason": error.advice.with_flags}
         return Marking(program, request, log).findings()
 
 
@@ -57,7 +57,7 @@ class Marking:
         trials = []
         for case in self._cases:
             trial = self._trial(case, self._request.seconds)
-            if case is THREE_COLUMNS[0] and is_for_two_columns(trial, self._program.files):
+            if case is THREE_COLUMNS[0] and is_for_two_columns(trial, self._program):
                 self._two_columns = True
                 break
             trials.append(trial)

@@ -36,7 +36,8 @@ def labelling_of(labels: Sequence[str], noise: str | None) -> Labelling:
     noises = USUAL_NOISE | {canonical(noise or "").casefold()}
     names = [key for key in dict.fromkeys(keys) if key not in noises]
     numbers = [names.index(key) if key in names else -1 for key in keys]
-    return Labelling(np.array(numbers), names, "position")
+    spelled = dict(zip(keys, map(canonical, labels), strict=True))
+    return Labelling(np.array(numbers), [spelled[key] for key in names], "position")
 
 
 @dataclass

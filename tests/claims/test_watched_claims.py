@@ -38,7 +38,7 @@ def audit_replay(run, recording, labels=False):
     run = run.rerun(title="A failure")
 
     def film(_):
-        return failure_film(run._setup, recording, [__file__], "", True)
+        return failure_film(run._setup, recording, [__file__], "")
 
     drawable = SimpleNamespace(_with=lambda _: SimpleNamespace(_made=film))
     replay = run.rerun(algorithm=type(film(True).chapters[0].story.narrator.algorithm))

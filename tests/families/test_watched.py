@@ -167,6 +167,14 @@ def test_with_no_history_it_says_so_and_shows_the_result():
     audit(lambda: run, [run], labels=True)
 
 
+def test_a_program_may_call_this_package():
+    def wrapper(X, eps, min_samples):
+        return sd.trace(X, eps, min_samples).labels
+
+    run = sd.load("first-steps")
+    assert run.rerun(algorithm=wrapper).labels.tolist() == run.labels.tolist()
+
+
 def test_a_class_and_a_call_in_the_stepper(caplog):
     shutil.copy(ROOT / "tests/programs/styles/class_with_data.py", "scanner.py")
     call = "model = Scanner(X, min_samples, eps); model.run()"
@@ -248,7 +256,7 @@ def test_no_scene_or_lesson_names_code(start, keys):
 def test_the_replay_of_a_failure_ends_on_its_line_and_its_proof(change, line, last_step, proof):
     run, program = sd.load("first-steps"), Program(written(HOMEWORK.replace(*change)), None, 3)
     recording = watch(program, Case.of(run.points, run.eps, run.min_samples))
-    film = failure_film(run._setup, recording, list(program.files), "!", True)
+    film = failure_film(run._setup, recording, list(program.files), "!")
     *_, step, end = film.steps
     assert last_step in step.caption and end.caption.startswith(proof) and end == film.still()
     assert end.moments[0].lines == {f"{Path('hw3.py').resolve()}:{line}"}
@@ -258,7 +266,7 @@ def test_the_replay_of_a_failure_ends_on_its_line_and_its_proof(change, line, la
 def test_a_replay_lights_the_line_that_raised_before_any_label():
     said = "The program stops: hw3.py, line 5: TypeError: no."
     recording = Recording([], [], None, None, "exception", said)
-    film = failure_film(sd.load("first-steps")._setup, recording, [written()], said, True)
+    film = failure_film(sd.load("first-steps")._setup, recording, [written()], said)
     last, _ = list(film.schedule(10, 50))[-1]
     assert (last.caption, last.moments[0].lines) == (said, {"hw3.py:5"})
     assert "def near(X, p, eps):" in texts(film.figure())

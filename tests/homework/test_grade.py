@@ -122,7 +122,7 @@ def test_a_fault_is_a_finding(program, cause, words, capsys):
     [
         (lambda *case: exit(), "SystemExit"),
         (lambda *case: None, "returns None"),
-        (lambda *case: [[0]] * 2 * len(case[0]), "a list of"),
+        (lambda *case: [[0]] * 2 * len(case[0]), "[[0], [0]"),
         (lambda points: [], "takes the points, eps and min_samples"),
     ],
 )
@@ -166,6 +166,11 @@ def test_a_program_for_the_plane_is_told_so_and_not_failed(distance, verdict, tw
     assert (found.verdict, found.two_columns) == (verdict, two_columns)
     assert ("two columns, so" in str(found)) == two_columns
     assert found.cause == (None if verdict == "right" else "third-column-ignored")
+
+
+def test_a_program_that_asks_for_the_columns_x_and_y_is_for_the_plane():
+    found = sd.grade(lambda df, eps, m: labels_of(df[["x", "y"]].values, eps, m))
+    assert (found.verdict, found.two_columns) == ("right", True)
 
 
 def test_the_cause_on_show_is_named_although_another_bug_spoils_other_inputs():
@@ -221,6 +226,8 @@ def test_many_files_give_one_table_whose_names_stay_text(cli):
     assert "line 1: SyntaxError" in rows[2]["note"] and "Called as" in rows[0]["calling"]
     assert {path.name: path.read_text("utf-8") for path in Path().glob("*.py")} == files
     assert cli("grade", "json.py", status=2).out.startswith("not-run")
+    Path("none.py").write_text("def far(a, b): pass")
+    assert "(it defines far)" in (out := cli("grade", "none.py", status=2).out) and "--call" in out
     assert "no Python file gone.py" in cli("grade", "gone.py:f", status=2).err
 
 

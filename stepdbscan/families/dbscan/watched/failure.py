@@ -140,9 +140,7 @@ class _DrawnReplay(DrawnRun):
     story_class = ReplayStory
 
 
-def failure_film(
-    setup: Setup, recording: Recording, files: list[str], witness: str, moving: bool
-) -> Film:
+def failure_film(setup: Setup, recording: Recording, files: list[str], witness: str) -> Film:
     """The replay of a program on the points of `setup`. Its still is its last picture.
 
     `files` are the program's, the main one first. `witness` is the closing caption if the labels
