@@ -28,6 +28,8 @@ def _frame(points: Floats, names: str) -> Any:
     return pandas.DataFrame(points.copy(), columns=columns)
 
 
+DISTANCES = Form("a matrix of distances", lambda points, _: cdist(points, points))
+"""Its rows pass for points, so it is used only for a program that no form of points suits."""
 PLAIN_FORMS = (
     Form("an array", lambda points, _: points.copy()),
     Form("a list of lists", lambda points, _: points.tolist()),
@@ -37,7 +39,7 @@ PLAIN_FORMS = (
     Form("a data frame with columns X and Y", lambda points, _: _frame(points, "XYZ")),
     Form("an array with a point in each column", lambda points, _: points.T.copy()),
     Form("a dict of tuples", lambda points, _: dict(enumerate(map(tuple, points.tolist())))),
-    Form("a matrix of distances", lambda points, _: cdist(points, points)),
+    DISTANCES,
 )
 _SPELLINGS = ("*row", "row", "*row, i", "i, *row", "row, i", "i, row")
 

@@ -12,9 +12,11 @@ from itertools import islice, permutations
 from typing import Any
 
 ROLES = {
-    "min_samples": r".*min.*(pt|point|sample|neigh|size|num|count).*|min_?[nkp]|m_?pts|density",
+    "min_samples": r".*min.*(pt|point|sample|neigh|size|num|count).*|min_?([nkp]|nr)|m_?pts|density"
+    r"|(n|nr|num|k|pts?|points?)_?min",
     "eps": r"(.*_)?(eps|epsilon|episilon|radius|radio)(_.*)?|max_?dist.*|ε",
-    "X": r"x|x_train|df|db|(input|my|all)?_?(data.*|points|samples|coord\w*|features|vectors)",
+    "X": r"x|x_train|df|db|arr|pts|(input|my|all|list)?_?"
+    r"(data.*|points?_?(list|set|array)|points|samples|coord\w*|features|vectors)",
 }
 """The names that leave no doubt about an argument or a global variable."""
 EXTRAS = {

@@ -150,8 +150,13 @@ class FileOffers:
         return any(other != name and other in s.binds for s in needed for other in others)
 
     def _variables(self, names: list[str]) -> dict[str, str]:
-        found = ((name, guessing.role_of(name)) for name in self._statements.variables_of(names))
-        return {name: role for name, role in found if role}
+        """The globals that stand for an input. The data may also be used to size other globals."""
+        statements = self._statements
+        found = ((name, guessing.role_of(name)) for name in statements.variables_of(names))
+        direct = {name: role for name, role in found if role}
+        others = set().union(*(s.reads for s in statements.needed_for(names, direct)))
+        others -= {*statements.imported, *statements.defined}
+        return direct | {name: "X" for name in others if guessing.role_of(name) == "X"}
 
     def _calls(self, name: str) -> Iterator[Call]:
         if callable(thing := self.load(name)):

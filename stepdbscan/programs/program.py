@@ -11,7 +11,7 @@ import numpy as np
 
 from stepdbscan.programs.calling import Call, Outcome
 from stepdbscan.programs.code_file import NotRun, described
-from stepdbscan.programs.forms import Rows
+from stepdbscan.programs.forms import DISTANCES, Rows
 from stepdbscan.programs.offers import SCRIPT, FileOffers, ObjectOffers
 from stepdbscan.programs.reading import Labels, Reading, readings_of
 from stepdbscan.programs.timing import Hang, limited
@@ -113,7 +113,9 @@ class Program:
             # Other forms of the points may do better. Other calls are no likelier.
             if self._hangs >= MOST_HANGS or (best and best.right and call.code != best.call.code):
                 break
-            believed = call.code.startswith(likeliest)
+            if call.form is DISTANCES and best and best.right:
+                continue
+            believed = call.code.startswith(likeliest) and call.form is not DISTANCES
             if (fit := self._fit(call, believed)) and (fit.right or believed):
                 best = fit if best is None or fit > best else best
                 if fit.right and fit.finishes:

@@ -12,6 +12,7 @@ import dis
 import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator
+from itertools import takewhile
 from types import CodeType
 
 from stepdbscan.programs.code_file import CodeFile
@@ -102,7 +103,14 @@ class Statements:
         if name in self.imported:
             return [s for s in binders if s.is_a(*IMPORTS)]
         filling = [s for s in self.all if s.is_a(*ASSIGNMENTS) and name in s.changes - s.binds]
-        return [*binders[:1], *(s for s in filling if not s.binds)]
+        # Until a definition is first called, a statement such as `labels.fill(-1)` prepares for it.
+        early = takewhile(lambda s: s.is_a(*DEFINITIONS) or not s.reads & {*self.defined}, self.all)
+        preparing = [
+            s
+            for s in early
+            if (s.is_a(ast.Expr) and name in s.changes) or (s in binders and name in s.reads)
+        ]
+        return [*binders[:1], *(s for s in filling if not s.binds), *preparing]
 
     def needed_for(self, names: Iterable[str], given: Collection[str] = ()) -> list[Statement]:
         """In the file's order. The names `given` are set by the caller, and so need nothing."""

@@ -12,7 +12,8 @@ from stepdbscan.programs.code_file import NotRun
 from stepdbscan.programs.program import Program
 from stepdbscan.programs.trivial import Case, is_right
 
-CORE = """
+CORE = "from core import _labels, _groups\n"
+CORE_FILE = """
 def _labels(rows, eps, least):
     from sklearn.cluster import DBSCAN
     return DBSCAN(eps=eps, min_samples=int(least)).fit_predict([list(p) for p in rows]).tolist()
@@ -59,6 +60,20 @@ min_samples = 99
 labels = []
 for c in _labels(data, eps, min_samples): labels.append(c)
 score = adjusted_rand_score(truth, labels)""",
+    "state that is sized from the data": """
+import numpy as np
+arr = np.zeros((5, 2))
+found = np.empty(len(arr))
+found.fill(1)
+found = found.tolist()
+def dbscan(arr, e, minPoint):
+    for c in _labels(arr, e, minPoint): found.append(c + found.pop(0))
+dbscan(arr, 1, 2)
+found.clear()""",
+    "a matrix": """
+def dbscan(distances, eps, m):
+    from sklearn.cluster import DBSCAN
+    return DBSCAN(eps, min_samples=m, metric='precomputed').fit_predict(distances)""",
     "a decorator": """
 def timed(function):
     def wrapper(*given): return function(*given)
@@ -77,6 +92,7 @@ CASE, WANTED = Case.of(POINTS, 1.5, 2), oracle(POINTS, 1.5, 2).labels_
 
 
 def program_of(text, code=None, name="hw.py"):
+    Path("core.py").write_text(CORE_FILE)
     Path(name.partition(":")[0]).write_text(text)
     return Program(name, code, 3)
 
@@ -84,7 +100,8 @@ def program_of(text, code=None, name="hw.py"):
 @pytest.mark.parametrize("style", STYLES)
 def test_a_program_is_called_and_read_as_it_was_written(style):
     assert len(np.unique(POINTS, axis=0)) < len(POINTS)
-    assert is_right(program_of(CORE + STYLES[style]).reply(CASE).labels, WANTED)
+    program = program_of(CORE + STYLES[style])
+    assert is_right(program.reply(CASE).labels, WANTED)
 
 
 def test_equal_points_share_the_group_that_lists_one_of_them():
@@ -95,13 +112,21 @@ def dbscan(X, eps, m):
 
 
 def test_a_notebook_imports_the_file_beside_it_and_leaves_no_module_behind():
-    Path("beside.py").write_text(CORE + "print(1 / 0)")
+    Path("beside.py").write_text(CORE_FILE + "print(1 / 0)")
     cells = ["%matplotlib inline\n!ls", "scrap (", "from beside import _labels"]
     cells += ["def dbscan(X, eps, m): pass", "%%bash\nls -", "%%time\n" + STYLES["columns"]]
     text = json.dumps({"cells": [{"cell_type": "code", "source": [each]} for each in cells]})
     program = program_of(text, name="hw.ipynb")
     assert is_right(program.reply(CASE).labels, WANTED) and "beside" not in sys.modules
     assert "a point in each column" in program.calling
+
+
+def test_a_program_for_points_is_not_given_distances_because_it_stops_less_on_them():
+    text = """
+def dbscan(X, eps, m):
+    assert len(X) > 10 or len(X[0]) > 2
+    return _labels(X, eps, m)"""
+    assert "as an array." in program_of(CORE + text).calling
 
 
 def test_a_draft_is_not_marked_in_place_of_a_broken_cell():
