@@ -12,6 +12,7 @@ from stepdbscan.cli import commands, homework
 from stepdbscan.cli.parser import parse
 from stepdbscan.settings.advice import with_flags
 from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.notices import filtered
 
 USER_ERROR, INTERRUPTED = 2, 130
 STOPS = ("SIGTERM", "SIGHUP", "SIGQUIT")
@@ -29,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        with _stopping_like_ctrl_c(), _notices_with_flags():
+        with _stopping_like_ctrl_c(), filtered(_reworded_with_flags):
             arguments = parse(argv)
             module = homework if arguments.command in ("grade", "exercise") else commands
             status: int = getattr(module, arguments.command)(arguments) or 0
@@ -59,18 +60,9 @@ def _stopping_like_ctrl_c() -> Iterator[None]:
             signal.signal(stop, signal.SIG_DFL)
 
 
-@contextmanager
-def _notices_with_flags() -> Iterator[None]:
-    def reword(record: logging.LogRecord) -> bool:
-        record.msg = with_flags(record.msg)
-        return True
-
-    logger = logging.getLogger("stepdbscan")
-    logger.addFilter(reword)
-    try:
-        yield
-    finally:
-        logger.removeFilter(reword)
+def _reworded_with_flags(record: logging.LogRecord) -> bool:
+    record.msg = with_flags(record.msg)
+    return True
 
 
 def _fail(message: str) -> int:

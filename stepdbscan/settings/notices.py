@@ -1,8 +1,8 @@
-"""Keeping a notice from being given twice."""
+"""Filtering notices, chiefly so that none is given twice."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from stepdbscan.settings.advice import Advice
 
@@ -32,11 +32,16 @@ class GivenNotices(logging.Filter):
         finally:
             self._subject = None
 
-    @contextmanager
-    def only_new(self) -> Iterator[None]:
-        logger = logging.getLogger("stepdbscan")
-        logger.addFilter(self)
-        try:
-            yield
-        finally:
-            logger.removeFilter(self)
+    def only_new(self) -> AbstractContextManager[None]:
+        return filtered(self.filter)
+
+
+@contextmanager
+def filtered(passes: Callable[[logging.LogRecord], bool]) -> Iterator[None]:
+    """Each notice within goes through `passes`, which may reword it or hold it back."""
+    logger = logging.getLogger("stepdbscan")
+    logger.addFilter(passes)
+    try:
+        yield
+    finally:
+        logger.removeFilter(passes)
