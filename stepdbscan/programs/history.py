@@ -19,9 +19,14 @@ class Answer:
         self.noise = {row for row, label in enumerate(self.labels) if label == NO_LABEL}
 
     def fits(self, labels: Labels) -> bool:
-        """The clusters may have other names, and noise may have several."""
+        """The clusters may have other names, and noise may have several.
+
+        If all is noise it must have one name, or else any list of numbers would fit.
+        """
         pairs = set(zip(labels, self.labels, strict=True))
         clusters = [theirs for _, theirs in pairs if theirs != NO_LABEL]
+        if not clusters:
+            return len(pairs) == 1
         return len(pairs) == len(set(labels)) and len(clusters) == len(set(clusters))
 
     def is_cluster(self, rows: set[int]) -> bool:

@@ -17,6 +17,8 @@ WRITING_CALLS = re.compile(
 )
 WRITING_KEYWORDS = ("out", "inplace")
 VARIABLE_OPERATION = re.compile(r"(LOAD|STORE)_(FAST|NAME|GLOBAL|DEREF)\w*")
+SETTER_LINES = 3
+"""The longest body that a setter has."""
 
 
 @dataclass
@@ -38,6 +40,14 @@ def lines_of(code: CodeType) -> dict[int, Line]:
         if step.positions and step.positions.lineno:
             _note(step, code, lines[step.positions.lineno])
     return dict(lines)
+
+
+def is_setter(code: CodeType) -> bool:
+    """Whether it is a short function with no branch or loop, so that its caller decides for it."""
+    steps = list(dis.get_instructions(code))
+    numbers = {step.positions.lineno for step in steps if step.positions}
+    body = numbers - {None, code.co_firstlineno}
+    return len(body) <= SETTER_LINES and not any(step.is_jump_target for step in steps)
 
 
 def _note(step: dis.Instruction, code: CodeType, line: Line) -> None:

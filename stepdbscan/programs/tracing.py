@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple, Protocol
 
 from stepdbscan.programs.forms import Rows, is_plain
-from stepdbscan.programs.lines import Line, lines_of
+from stepdbscan.programs.lines import Line, is_setter, lines_of
 from stepdbscan.programs.program import Program, Reply
 from stepdbscan.programs.trivial import Case
 
@@ -62,6 +62,7 @@ class _Plan(NamedTuple):
     """Those to look after."""
     on_entry: bool
     """Whether one of its arguments, or a global that it uses, is followed."""
+    is_setter: bool
 
 
 class Tracer:
@@ -111,7 +112,7 @@ class Tracer:
         chosen = {n: it for n, it in lines if it.writes or it.in_place or followed(it.binds)}
         arguments = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         shared = any(self._observer.follows(globals_of(code), name) for name in code.co_names)
-        return _Plan(chosen, shared or followed(arguments))
+        return _Plan(chosen, shared or followed(arguments), is_setter(code))
 
     def _tracer_of(self, lines: Mapping[int, Line]) -> Callable[..., Any]:
         running = self._running
@@ -134,7 +135,19 @@ class Tracer:
         line = self._plans[code].lines[number]
         if not line.writes and line.binds and _are_plain(line.binds, frame):
             return
-        self._observer.look(frame, Moment(self.lines_run, code.co_filename, number, line.names))
+        file, number = self._credited(frame, number)
+        self._observer.look(frame, Moment(self.lines_run, file, number, line.names))
+
+    def _credited(self, frame: FrameType, number: int) -> tuple[str, int]:
+        """The file and line that a change is put down to.
+
+        Every label may pass through one line of a setter, so the line that called it says more.
+        """
+        plans = self._plans
+        while plans[frame.f_code].is_setter and frame.f_back and frame.f_back.f_code in plans:
+            frame = frame.f_back
+            number = frame.f_lineno
+        return frame.f_code.co_filename, number
 
 
 def _are_plain(names: Collection[str], frame: FrameType) -> bool:

@@ -4,6 +4,7 @@ In tests/programs/styles, each line that labels a point ends with the comment `#
 """
 
 import json
+import re
 import sys
 import threading
 from functools import cache
@@ -149,6 +150,30 @@ def test_every_way_to_write_to_an_array_is_seen_at_its_line(write):
     recording = watch(program, CASE)
     assert replayed(recording, 10) == CLUSTERS
     assert set(lines(program, recording)) == {f"{write}  # labels"}
+
+
+@pytest.mark.parametrize("setter", ["put", "relay"])
+def test_a_change_in_a_setter_is_put_down_to_the_line_that_calls_it(setter):
+    text = (STYLES / "plain_function.py").read_text()
+    text = re.sub(r"(\w+)\[(\w+)\] = (.+)  #", rf"{setter}(\1, \2, \3)  #", text)
+    text += "def put(held, row, label):\n    held[row] = label\n"
+    text += "def relay(held, row, label):\n    put(held, row, label)\n"
+    Path("mine.py").write_text(text)
+    program = Program("mine.py", None, 5)
+    recording = watch(program, CASE)
+    assert story(recording) == story(watch(styled("plain_function"), CASE))
+    assert all(line.startswith(f"{setter}(") for line in lines(program, recording))
+
+
+def test_a_list_of_rows_is_not_taken_for_the_labels_when_all_is_noise():
+    def dbscan(X, eps, min_samples):
+        labels, seen = [None] * len(X), []
+        for p in range(len(X)):
+            labels[p] = -1
+            seen.append(p)
+        return labels
+
+    assert watch(Program(dbscan, None, 5), CASE).variable == "labels"
 
 
 def test_a_wrapper_of_a_library_has_a_result_and_no_history():
