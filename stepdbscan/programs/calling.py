@@ -9,6 +9,8 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
+from scipy.spatial.distance import cdist
+
 from stepdbscan.programs.code_file import NotRun
 from stepdbscan.programs.forms import Form, Rows
 from stepdbscan.programs.loading import Loader
@@ -46,7 +48,7 @@ class Call:
         start = f"Called as `{self.code}`" if "(" in self.code else "Run as a script"
         return (
             f"{start}, with X as {self.form.name}"
-            + f", and its globals set: {variables}" * bool(variables)
+            + f", and its variables set: {variables}" * bool(variables)
         )
 
     def make(self, case: Case, on_start: Callable[[Rows], None] = lambda _: None) -> Outcome:
@@ -58,7 +60,7 @@ class Call:
         on_start(rows := Rows(case.points, roles["X"]))
         namespace = namespace or self._namespace(roles)
         returned: list[Any] = []
-        scope = {"math": math, **namespace, **roles, "_keep": _keeper(returned)}
+        scope = {"math": math, "cdist": cdist, **namespace, **roles, "_keep": _keeper(returned)}
         exec(compiled(self.code), scope)
         result = returned[-1] if returned else None
         result = list(result) if isinstance(result, Iterator) else result

@@ -20,6 +20,7 @@ ROLES = {
 }
 """The names that leave no doubt about an argument or a global variable."""
 EXTRAS = {
+    r".*dist.*mat.*|distances": ("cdist(X, X)",),
     r"dist.*|.*dist(ance)?_?f.*|.*metric.*": ("math.dist", "'euclidean'"),
     r".*dim.*|n_features": ("len(X[0])",),
     r"n|size|length|n(um)?_?(points|samples)": ("len(X)",),
@@ -30,6 +31,8 @@ WORKERS = r"fit_predict|fit|.*dbscan.*|run|train|scan|perform|.*cluster.*|start|
 GETTERS = r".*(label|result|predict|get_cluster).*"
 SHOWERS = r".*(plot|show|draw|print|visual|load|save|read|write|main|anim|test).*"
 MOST_CALLS = 12
+LOCAL = " (a constant in its code)"
+"""It ends the name of a setting that `constants.py` lets us set like a global variable."""
 
 
 def _matches(pattern: str, name: str) -> bool:
@@ -37,6 +40,7 @@ def _matches(pattern: str, name: str) -> bool:
 
 
 def role_of(name: str) -> str | None:
+    name = name.removesuffix(LOCAL)
     return next((role for role, pattern in ROLES.items() if _matches(pattern, name)), None)
 
 
@@ -132,6 +136,10 @@ def _spelled(steps: Sequence[tuple[str, list[Parameter]]], values: dict[str, str
             yield from _spelled(steps, values | {each.name: offer})
         return
     yield "".join(f"{head}({', '.join(_arguments(found, values))})" for head, found in steps)
+    # A default of None often stands for a choice that the caller must make, such as the metric.
+    for each in (p for _, found in steps for p in found if p.default is None):
+        if each.name not in values and _matches(".*metric.*", each.name):
+            yield from _spelled(steps, values | {each.name: "'euclidean'"})
 
 
 def _arguments(found: Sequence[Parameter], values: dict[str, str]) -> Iterator[str]:

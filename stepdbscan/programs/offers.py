@@ -199,7 +199,7 @@ class FileOffers:
         statements = self._statements
         names = {name for s in statements.all for name in s.reads} - statements.imported
         found = ((name, guessing.role_of(name)) for name in names - statements.defined.keys())
-        variables = {name: role for name, role in found if role}
+        variables = {name: role for name, role in found if role and name.isidentifier()}
         if {*variables.values()} == guessing.ROLES.keys():
             settings = [name for name, role in variables.items() if role != "X"]
             for given in _data_choices(variables, statements.all):

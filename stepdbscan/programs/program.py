@@ -32,6 +32,9 @@ class Reply(NamedTuple):
     detail: str = ""
 
 
+HANG = Reply(None, "hang", "The program does not finish. Look for a queue that never empties.")
+
+
 @dataclass(order=True)
 class Fit:
     """A call and a reading, ordered by how well they did on the trivial inputs."""
@@ -55,6 +58,11 @@ class Program:
         self._code, self._returned = code, False
         self.name, fit = self._best()
         self.call, self._reading, self.noise = fit.call, fit.reading, fit.noise
+
+    @property
+    def never_returns(self) -> bool:
+        """Whether it hung even on the trivial inputs."""
+        return self._reading is None
 
     @property
     def calling(self) -> str:
@@ -187,8 +195,7 @@ class Program:
         try:
             outcome = limited(partial(self.call.make, case, on_start), seconds or self._seconds)
         except Hang:
-            detail = "The program does not finish. Look for a queue that never empties."
-            return Reply(None, "hang", detail)
+            return HANG
         except (Exception, SystemExit) as error:
             return Reply(None, "exception", f"The program stops: {self._described(error)}.")
         reading = self._reading or next(readings_of(outcome.values, ["result"]))

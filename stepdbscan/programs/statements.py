@@ -16,6 +16,7 @@ from itertools import takewhile
 from types import CodeType
 
 from stepdbscan.programs.code_file import CodeFile
+from stepdbscan.programs.constants import make_settable
 
 DEFINITIONS = ast.FunctionDef, ast.ClassDef
 IMPORTS = ast.Import, ast.ImportFrom
@@ -41,11 +42,12 @@ class Statement:
 
     def __init__(self, node: ast.stmt, file: str) -> None:
         self.node = node
+        settable = make_settable(node) if isinstance(node, DEFINITIONS) else set()
         # Annotations stay unevaluated, so that they need no imports.
         flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         with warnings.catch_warnings(action="ignore"):
             self.code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
-        self.reads = _names(nested(self.code), "LOAD_NAME", "LOAD_GLOBAL")
+        self.reads = _names(nested(self.code), "LOAD_NAME", "LOAD_GLOBAL") | settable
         self.binds = _names([self.code], "STORE_NAME", "STORE_GLOBAL")
         self.changes = set() if isinstance(node, DEFINITIONS) else set(_changed(node))
 

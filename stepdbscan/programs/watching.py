@@ -10,7 +10,7 @@ and tells us where the labels are even if the program raises an error or never e
 from typing import NamedTuple
 
 from stepdbscan.programs.history import Answer, History, Meanings
-from stepdbscan.programs.program import Program, Reply
+from stepdbscan.programs.program import HANG, Program, Reply
 from stepdbscan.programs.recording import Recording
 from stepdbscan.programs.scouting import Scout
 from stepdbscan.programs.tracing import Observer, Tracer
@@ -49,7 +49,7 @@ def watch(program: Program, case: Case) -> Recording:
     """Run the program on the case, and note each change of a label with the line that made it."""
     count = len(case.points)
     limits.require(count, limits.WATCHED_POINTS, "points to watch a program on", "Use fewer.")
-    plain = program.reply(case) if count <= SMALL_INPUT else None
+    plain = program.reply(case) if count <= SMALL_INPUT else HANG if program.never_returns else None
     findings = _findings(program)
     tracks = Tracks([*findings.labels, *findings.others])
     if plain and plain.fault == "hang":

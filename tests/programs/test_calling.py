@@ -70,6 +70,19 @@ def dbscan(arr, e, minPoint):
     for c in _labels(arr, e, minPoint): found.append(c + found.pop(0))
 dbscan(arr, 1, 2)
 found.clear()""",
+    "settings written into it": """
+def dbscan(points):
+    minPts = 99
+    eps = 60
+    return _labels(points, eps, minPts)""",
+    "a tolerance that is called epsilon": """
+def dbscan(X, radius, m):
+    epsilon = 1e-12
+    return _labels(X, radius + epsilon, m)""",
+    "a metric to choose": """
+def dbscan(X, eps, m, metric=None): return {'euclidean': _labels}[metric](X, eps, m)""",
+    "points and their distances": """
+def dbscan(X, eps, m, dist_matrix): return _labels(X, eps + dist_matrix[0, 0], m)""",
     "a matrix": """
 def dbscan(distances, eps, m):
     from sklearn.cluster import DBSCAN
