@@ -29,3 +29,5 @@ class Recording(NamedTuple):
     fault: str | None = None
     """As in a `Reply`. After an exception or a hang, `changes` holds what was seen until then."""
     detail: str = ""
+    loop: tuple[str, int] | None = None
+    """After a hang, the file and first line of the loop that it was stopped in, if known."""

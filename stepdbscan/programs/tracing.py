@@ -6,6 +6,7 @@ thread. So a debugger or a coverage tool on the caller's thread is never touched
 
 import sys
 from collections.abc import Callable, Collection, Mapping
+from traceback import walk_stack
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, Protocol
 
@@ -16,6 +17,8 @@ from stepdbscan.programs.trivial import Case
 
 Scope = tuple[str, str, int]
 """A function's file, name and first line. It is the same in each run, unlike the code object."""
+LAST_LINES = 20_000
+"""How many lines before the limit are noted, to find the loop that a program is stuck in."""
 
 
 def globals_of(code: CodeType) -> Scope:
@@ -73,7 +76,11 @@ class Tracer:
         self._plans: dict[CodeType, _Plan] = {}
         self._running: dict[FrameType, int] = {}
         """The frames that are in the middle of a line to look after, with its number."""
+        self._first_lines: dict[FrameType, int] = {}
+        """For each frame that ran near the limit, the topmost line that it ran then."""
         self.lines_run = 0
+        self.loop: tuple[str, int] | None = None
+        """The file and first line of the loop that was running at the limit on lines."""
 
     def run(self, case: Case, seconds: float) -> Reply | None:
         """None if the program was stopped at a limit."""
@@ -115,20 +122,29 @@ class Tracer:
         return _Plan(chosen, shared or followed(arguments), is_setter(code))
 
     def _tracer_of(self, lines: Mapping[int, Line]) -> Callable[..., Any]:
-        running = self._running
+        running, nearly = self._running, self._most_lines - LAST_LINES
 
         def on_event(frame: FrameType, event: str, _: Any) -> Any:
             if frame in running:
                 self._look(frame, running.pop(frame))
             if event == "line":
                 self.lines_run += 1
-                if self.lines_run > self._most_lines:
-                    raise Overrun
+                if self.lines_run > nearly:
+                    self._near_limit(frame)
                 if frame.f_lineno in lines:
                     running[frame] = frame.f_lineno
             return on_event
 
         return on_event
+
+    def _near_limit(self, frame: FrameType) -> None:
+        """The loop is in the outermost frame that still runs lines. Its callers only wait."""
+        firsts = self._first_lines
+        firsts[frame] = min(firsts.get(frame, frame.f_lineno), frame.f_lineno)
+        if self.lines_run > self._most_lines:
+            outermost = [each for each, _ in walk_stack(frame) if each in firsts][-1]
+            self.loop = outermost.f_code.co_filename, firsts[outermost]
+            raise Overrun
 
     def _look(self, frame: FrameType, number: int) -> None:
         code = frame.f_code

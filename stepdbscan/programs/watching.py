@@ -53,10 +53,11 @@ def watch(program: Program, case: Case) -> Recording:
     findings = _findings(program)
     tracks = Tracks([*findings.labels, *findings.others])
     if plain and plain.fault == "hang":
-        _briefly(program, tracks, case)
-        reply = plain
+        tracer = Tracer(program, tracks, BRIEF_LINES)
+        tracer.run(case, BRIEF_SECONDS)
+        reply, loop = plain, tracer.loop
     else:
-        reply = _finished(program, tracks, case)
+        reply, loop = _finished(program, tracks, case), None
     answer = _answer(program, reply)
     for track in () if answer else tracks.labels:
         track.add_unfinished(tracks.forming)
@@ -67,7 +68,7 @@ def watch(program: Program, case: Case) -> Recording:
         recording = answer.alone() if answer else Recording([], [], None, None)
     if reply.fault == "hang":
         del recording.changes[ENDLESS_CHANGES * count :]
-    return recording._replace(fault=reply.fault, detail=reply.detail)
+    return recording._replace(fault=reply.fault, detail=reply.detail, loop=loop)
 
 
 def _finished(program: Program, tracks: Tracks, case: Case) -> Reply:

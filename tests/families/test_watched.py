@@ -201,6 +201,21 @@ def test_generators_are_told_apart_by_what_they_yield():
         assert sd.load("first-steps", algorithm=each).events[0] == sd.NoiseAssigned(0)
 
 
+def test_a_bug_that_leaves_no_cluster_is_not_blamed_on_eps():
+    program = written(HOMEWORK.replace("< min_pts", "< 2 * min_pts"))
+    said = str(sd.load("first-steps", algorithm=program))
+    assert "look for a bug" in said and "raise eps" not in said
+    assert "raise eps" in str(sd.load("first-steps", algorithm=program, eps=0.01))
+
+
+def test_the_replay_of_a_hang_ends_on_the_loop_and_not_on_a_function_that_it_calls():
+    text = HOMEWORK.replace("        if labels[q] == 0:", "        if True:")
+    run, program = sd.load("first-steps"), Program(written(text), None, 0.2)
+    recording = watch(program, Case.of(run.points, run.eps, run.min_samples))
+    end = failure_film(run._setup, recording, list(program.files), "!").still()
+    assert end.moments[0].lines == {f"{Path('hw3.py').resolve()}:9"}
+
+
 ONLY_HERE = "min_pts == 7"
 
 
@@ -214,7 +229,7 @@ ONLY_HERE = "min_pts == 7"
         (("import math", "return"), [], "line 1: SyntaxError"),
         (("    return labels", "    return ("), [], "line 26: SyntaxError"),
         (("return labels", f"return labels[99] if {ONLY_HERE} else labels"), [], "line 26: Index"),
-        (("    return labels", f"    while {ONLY_HERE}: pass\n    return labels"), [], "line 22"),
+        (("    return labels", f"    while {ONLY_HERE}: pass\n    return labels"), [], "line 26."),
     ],
 )
 def test_what_cannot_be_watched_is_a_short_error(cli, monkeypatch, change, options, message):

@@ -41,6 +41,13 @@ class UsersDbscan(Dbscan, ABC):
     def summary(self, result: Result) -> str:
         return super().summary(result).replace("DBSCAN", self.title, 1)
 
+    def _hint(self, result: Result) -> str | None:
+        """Another eps is no remedy for a result that DBSCAN itself does not give."""
+        hint = super()._hint(result)
+        if not hint or hint == super()._hint(Result(self.solution.codes, self.solution.labels)):
+            return hint
+        return "DBSCAN gives another result with these settings, so look for a bug in the program."
+
 
 class Own(UsersDbscan, ABC):
     """A user's generator of events."""

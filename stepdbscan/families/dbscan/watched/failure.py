@@ -57,7 +57,9 @@ class Replay(Recorded, ABC):
 
     @cached_property
     def blamed_lines(self) -> frozenset[str]:
-        """The line at fault, the last to label a point that is left undone, or one that raised."""
+        """The line at fault, the last to label a point left undone, or one that raised or loops."""
+        if loop := self.given.recording.loop:
+            return frozenset([ev.line_key(*loop)])
         if not self.fault:
             return frozenset(_lines_named(self.given.recording.detail, self.given))
         events = list(self.events())
