@@ -30,6 +30,8 @@ def _frame(points: Floats, names: str) -> Any:
 
 DISTANCES = Form("a matrix of distances", lambda points, _: cdist(points, points))
 """Its rows pass for points, so it is used only for a program that no form of points suits."""
+COLUMNS = Form("an array with a point in each column", lambda points, _: points.T.copy())
+"""Most programs take it for two far points, and return without reaching their bug."""
 PLAIN_FORMS = (
     Form("an array", lambda points, _: points.copy()),
     Form("a list of lists", lambda points, _: points.tolist()),
@@ -37,7 +39,7 @@ PLAIN_FORMS = (
     Form("a data frame", lambda points, _: _frame(points, "")),
     Form("a data frame with columns x and y", lambda points, _: _frame(points, "xyz")),
     Form("a data frame with columns X and Y", lambda points, _: _frame(points, "XYZ")),
-    Form("an array with a point in each column", lambda points, _: points.T.copy()),
+    COLUMNS,
     Form("a dict of tuples", lambda points, _: dict(enumerate(map(tuple, points.tolist())))),
     DISTANCES,
 )

@@ -11,7 +11,7 @@ import numpy as np
 
 from stepdbscan.programs.calling import Call, Outcome
 from stepdbscan.programs.code_file import NotRun, described
-from stepdbscan.programs.forms import DISTANCES, Rows
+from stepdbscan.programs.forms import COLUMNS, DISTANCES, Rows
 from stepdbscan.programs.offers import SCRIPT, FileOffers, ObjectOffers
 from stepdbscan.programs.reading import Labels, Reading, readings_of
 from stepdbscan.programs.timing import Hang, limited
@@ -146,6 +146,7 @@ class Program:
                 f"input has {len(TRIVIAL[0][0].points)} points: two tight clumps, and two far off."
             )
             # Such a call got further than one that stops, and so it tells the author more.
+            believed = believed and call.form is not COLUMNS
             first = believed and not self._returned
             self._reasons.insert(0 if first else len(self._reasons), reason)
             self._returned |= believed

@@ -194,6 +194,7 @@ class DBSCAN:
 @pytest.mark.parametrize(
     ("text", "name", "words"),
     [
+        ("def dbscan(X, e, m): return typo if len(X) > 2 else [-1, -1]", "hw.py", "NameError"),
         ("def dbscan(:", "hw.py", "hw.py, line 1: SyntaxError"),
         ("import gone\ndef dbscan(X, e, m): return gone.f(X)", "hw.py", "Install gone"),
         ("def dbscan(X, e, m): pass", "hw.py:dbscam", "dbscan"),
