@@ -11,6 +11,8 @@ NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 CRASHES = "SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT"
 STOPPED = 255
 """ffmpeg catches the signals that ask it to stop, and leaves with this status."""
+INTERRUPTED = "exit requested", "could not find codec parameters"
+"""What it says if one comes while it opens our inputs, which are always valid."""
 
 
 def failure(name: str, status: int, log: str) -> InputError:
@@ -35,7 +37,8 @@ def _cause(status: int, sent: str | None, log: str) -> str:
         return "was killed (SIGKILL). If nobody did that, memory ran out: lower --size."
     if sent in CRASHES:
         return f"crashed ({sent}). Try again, or write another format."
-    if status < 0 or "exit requested" in log or (status == STOPPED and "permitted" not in log):
+    interrupted = any(sign in log for sign in INTERRUPTED)
+    if status < 0 or interrupted or (status == STOPPED and "permitted" not in log):
         return f"was killed from outside{f' ({sent})' if sent else ''}. Run it again."
     # ffmpeg gives the cause first, and Python gives it last.
     said = (

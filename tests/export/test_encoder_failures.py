@@ -71,3 +71,8 @@ def test_an_encoder_that_fails_by_itself(monkeypatch, script, cause):
 )
 def test_the_status_and_the_log_give_the_cause(status, log, cause):
     assert cause in str(failure("a.mp4", status, log))
+
+
+def test_an_encoder_that_is_stopped_as_it_opens_its_inputs_was_killed():
+    log = "[in#1/ffmetadata @ 0x1] could not find codec parameters"
+    assert "was killed" in str(failure("a.mp4", 1, log))
