@@ -15,11 +15,10 @@ SECOND_NAMES = (1, "y", "Y")
 
 def is_for_two_columns(trial: Trial, program: Program) -> bool:
     """Whether it stops on a third column, or fails on it and spells out x and y."""
-    if trial.failure in ("exception", "wrong-shape"):
-        return True
+    if trial.failure != "labels":
+        return trial.failure in ("exception", "wrong-shape")
     needs_names = "with columns" in program.call.form.name
-    spelled = any(map(_spells_out_a_distance, _functions(program.files)))
-    return trial.failure == "labels" and (needs_names or spelled)
+    return needs_names or any(map(_spells_out_a_distance, _functions(program.files)))
 
 
 def _functions(files: Mapping[str, CodeFile | None]) -> Iterator[ast.AST]:

@@ -4,7 +4,7 @@ import re
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,7 +64,7 @@ class Program:
         """Whether it hung even on the trivial inputs."""
         return self._reading is None
 
-    @property
+    @cached_property
     def calling(self) -> str:
         """How it is called and how its result is read, in two sentences."""
         if not self._reading:
