@@ -30,6 +30,7 @@ from stepdbscan.families.dbscan.events import (
 from stepdbscan.settings.errors import InputError
 
 if TYPE_CHECKING:
+    from stepdbscan.api.check_report import CheckReport
     from stepdbscan.api.comparison import Comparison
     from stepdbscan.api.explanation import Explanation
     from stepdbscan.api.functions import dbscan, load, sketch, trace
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
     from stepdbscan.api.lesson import Lesson
     from stepdbscan.api.reports import (
         BordersReport,
-        CheckReport,
         RelationReport,
         ShufflesReport,
         TuningReport,
@@ -122,9 +122,9 @@ _LOADED_ON_USE = {
     "api.functions": ("dbscan", "load", "sketch", "trace"),
     "api.keywords": ("PictureOptions", "RunOptions"),
     "api.lesson": ("Lesson",),
+    "api.check_report": ("CheckReport",),
     "api.reports": (
         "BordersReport",
-        "CheckReport",
         "RelationReport",
         "ShufflesReport",
         "TuningReport",

@@ -4,17 +4,13 @@ Each class inherits its fields and its text from the class that works the findin
 `save`, `figure`, `frames` and `player` from `Drawable`. All that it adds is which film to draw.
 """
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from stepdbscan.analysis.shuffles import Shuffles
-from stepdbscan.api.dbscan import NO_ALGORITHM, dbscan_to_check, dbscan_to_explain
+from stepdbscan.api.dbscan import NO_ALGORITHM, dbscan_to_explain
 from stepdbscan.api.saveable import Drawable
-from stepdbscan.data.labels import Labelling
 from stepdbscan.families.dbscan.facts.tune import Tuning
-from stepdbscan.families.dbscan.films.verdict import check_film, english_witness
 from stepdbscan.families.dbscan.reports.borders import Borders
-from stepdbscan.families.dbscan.reports.check import Check
 from stepdbscan.families.dbscan.reports.why import Relation, Why
 from stepdbscan.film.setup import Setup
 from stepdbscan.film.shuffles import shuffled_labels, shuffles_film
@@ -88,26 +84,6 @@ class RelationReport(Relation, Drawable):
         from stepdbscan.families.dbscan.films.reports import relation_film
 
         return relation_film(setup, self)
-
-
-class CheckReport(Check, Drawable):
-    """Whether another program's labels are right. It comes from `run.check(labels)`.
-
-    `verdict` is "same", "legal" or "wrong", `points` lists the rows that differ or offend, and
-    `cause` names the likely bug. If the labels are wrong, the picture is a close-up of the proof.
-    """
-
-    def __init__(self, setup: Setup, readings: Sequence[Labelling]) -> None:
-        self._setup = setup
-        super().__init__(dbscan_to_check(setup).solution, readings)
-
-    @property
-    def witness(self) -> str | None:
-        """One sentence that proves the labels wrong, or None if they are not."""
-        return self._witness and english_witness(self._witness, self._solution, self._labelling)
-
-    def _film(self, setup: Setup, moving: bool) -> "Film":
-        return check_film(setup, self, self._witness, self._solution, self._labelling)
 
 
 class TuningReport(Tuning, Drawable):

@@ -22,9 +22,9 @@ from stepdbscan.settings import limits
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from stepdbscan.api.check_report import CheckReport
     from stepdbscan.api.reports import (
         BordersReport,
-        CheckReport,
         RelationReport,
         ShufflesReport,
         TuningReport,
@@ -185,7 +185,7 @@ class Run(Drawable):
         label_column : str | int | None, default None
             The column of a table that holds the labels, by name or by position from 1.
         """
-        from stepdbscan.api.reports import CheckReport
+        from stepdbscan.api.check_report import CheckReport
         from stepdbscan.api.their_labels import readings_of
 
         given = self if labels is None else labels

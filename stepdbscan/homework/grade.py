@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from stepdbscan.analysis.report import Grid, Report
-from stepdbscan.api.reports import CheckReport
+from stepdbscan.api.check_report import CheckReport
 from stepdbscan.api.saveable import Drawable
 from stepdbscan.film.setup import Setup
 from stepdbscan.homework.cases import PLAIN
