@@ -22,6 +22,7 @@ COLUMNS = ("file", "verdict", "mark", "passed", "cases", "cause", "witness", "no
 
 def grade(arguments: Namespace) -> int:
     from stepdbscan.export.progress import counting
+    from stepdbscan.families import default_options
     from stepdbscan.homework.child import findings_of, references_of
     from stepdbscan.homework.grade import SECONDS, GradeReport, request_of
     from stepdbscan.programs.code_file import split_reference
@@ -34,6 +35,9 @@ def grade(arguments: Namespace) -> int:
         raise InputError("A picture is of one program. For many, give -o marks.csv.")
     for table in tables:
         check_target(table, [])
+    style = {name: value for name, value in arguments.options.items() if name != "call"}
+    # A bad value is refused now, and not after the grading.
+    default_options().update(style)
     seconds, grades = arguments.time_limit or SECONDS, []
     request = request_of(arguments.seed, seconds, arguments.call, record=bool(pictures))
     with counting("grade", " programs", len(files)) as count:
@@ -46,7 +50,7 @@ def grade(arguments: Namespace) -> int:
             # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
             draft.write_text(marks, "utf-8" if marks.isascii() else "utf-8-sig")
         notice(f"Wrote {table}")
-    save(grades[0], [] if grades[0].reason else pictures)
+    save(grades[0], [] if grades[0].reason else pictures, **style)
     if len(files) == 1:
         print_report(grades[0], arguments.json)
     elif arguments.json:

@@ -36,9 +36,9 @@ def say(text: object, end: str = "\n") -> None:
         print(text, end=end, file=file)
 
 
-def save(drawable: "Saveable", outputs: list[Any]) -> None:
+def save(drawable: "Saveable", outputs: list[Any], **options: Any) -> None:
     if outputs:
-        drawable.save(*outputs)
+        drawable.save(*outputs, **options)
         notice(f"Wrote {', '.join(map(str, outputs))}")
 
 

@@ -181,6 +181,7 @@ COMMANDS = {
             flag("--time-limit", "SECONDS", "of CPU time for each call (default: 3)"),
             flag("--call", "CODE", "how to call it, as in 'Mine(eps, min_samples).fit(X)'"),
         ),
+        ("size", "theme", "lang"),
     ),
     "exercise": Command(
         "set a problem for pencil and paper, with its key",

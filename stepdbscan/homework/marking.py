@@ -13,7 +13,7 @@ from stepdbscan.homework.trial import Trial
 from stepdbscan.programs.code_file import NotRun
 from stepdbscan.programs.program import Program
 from stepdbscan.programs.trivial import Case
-from stepdbscan.programs.watching import watch
+from stepdbscan.programs.watching import watch, where_it_hangs
 from stepdbscan.settings.errors import InputError
 
 Findings = dict[str, Any]
@@ -54,9 +54,12 @@ class Marking:
 
     def findings(self) -> Findings:
         """After a hang, the cases that are left count as failed."""
-        trials = []
+        trials: list[Trial] = []
         for case in self._cases:
-            trial = self._trial(case, self._request.seconds)
+            # A hang on the trivial inputs was waited for in full, and the first case is like them.
+            again = self._program.never_returns and not trials
+            seconds = self._program.brief_seconds if again else self._request.seconds
+            trial = self._trial(case, seconds)
             if case is THREE_COLUMNS[0] and is_for_two_columns(trial, self._program):
                 self._two_columns = True
                 break
@@ -68,9 +71,12 @@ class Marking:
             return self._marks()
         shown = smallest(failed, self._retry)
         found = self._marks() | self._failure(shown, trials)
+        if shown.failure == "hang":
+            self._log(found)
+            found["detail"] = where_it_hangs(self._program, shown.case, self._hang_seconds)
         if self._request.record:
             self._log(found)
-            found |= self._recording(shown.case)
+            found |= self._recording(shown)
         return found
 
     def _trial(self, case: Case, seconds: float) -> Trial:
@@ -81,11 +87,14 @@ class Marking:
         return Trial(case, reply, self._program.noise)
 
     def _retry(self, case: Case, failed: Trial) -> Trial:
+        hung = failed.failure == "hang"
+        return self._trial(case, self._hang_seconds if hung else self._request.seconds)
+
+    @property
+    def _hang_seconds(self) -> float:
+        """A slow program must not seem to hang on a case that it would have finished."""
         seconds = self._request.seconds
-        if failed.failure == "hang":
-            # A slow program must not seem to hang on a case that it would have finished.
-            seconds = min(seconds, max(seconds * HANG_SHARE, 3 * self._slowest))
-        return self._trial(case, seconds)
+        return min(seconds, max(seconds * HANG_SHARE, 3 * self._slowest))
 
     def _marks(self) -> Findings:
         return {
@@ -104,10 +113,11 @@ class Marking:
             "noise": self._program.noise,
         }
 
-    def _recording(self, case: Case) -> Findings:
+    def _recording(self, shown: Trial) -> Findings:
         """A program that is past the limits of watching still has its mark and its picture."""
+        hangs_within = self._hang_seconds if shown.failure == "hang" else None
         try:
-            recording = watch(self._program, case)
+            recording = watch(self._program, shown.case, hangs_within)
         except InputError:
             return {}
         return {"recording": recording._asdict(), "files": list(self._program.files)}

@@ -98,5 +98,9 @@ def described(error: BaseException, files: dict[str, CodeFile | None]) -> str:
     if not steps:
         return text
     name, line = steps[-1].filename, steps[-1].lineno or 0
-    file = files[name]
-    return f"{file.place(line) if file else f'{Path(name).name}, line {line}'}: {text}"
+    return f"{place_in(files[name], name, line)}: {text}"
+
+
+def place_in(file: CodeFile | None, name: str, line: int) -> str:
+    """A line as its author would look for it. Code that has no file goes by `name`."""
+    return file.place(line) if file else f"{Path(name).name}, line {line}"

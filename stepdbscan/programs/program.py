@@ -18,6 +18,8 @@ from stepdbscan.programs.timing import Hang, limited
 from stepdbscan.programs.trivial import CHAIN, TRIVIAL, Case, is_right, noise_label
 
 MOST_HANGS = 2
+BRIEF_SHARE = 1 / 10
+"""A hang is waited for in full once. A call that only follows it up gets this share of the time."""
 REMEDY = "say how to call it with --call, as in 'Mine(eps, min_samples).fit(X)'"
 PLAIN_PLACE = re.compile(r"result(\[0\])?|(result|model)\.\w*(label|assign)\w*")
 """Where labels are believed to be the program's answer, even if they are wrong."""
@@ -54,6 +56,7 @@ class Program:
         """`source` is FILE[:NAME], a function or a class. `code` is the user's --call, if any."""
         offers = (FileOffers if isinstance(source, str) else ObjectOffers)(source, code)
         self._offers, self._seconds, self._hangs = offers, seconds, 0
+        self.brief_seconds = seconds * BRIEF_SHARE
         self.files, self._reasons = offers.files, list[str]()
         self._code, self._returned = code, False
         self.name, fit = self._best()
@@ -124,15 +127,16 @@ class Program:
             if call.form is DISTANCES and best and best.right:
                 continue
             believed = call.code.startswith(likeliest) and call.form is not DISTANCES
-            if (fit := self._fit(call, believed)) and (fit.right or believed):
+            seconds = self.brief_seconds if best and not best.reading else self._seconds
+            if (fit := self._fit(call, believed, seconds)) and (fit.right or believed):
                 best = fit if best is None or fit > best else best
                 if fit.right and fit.finishes:
                     break
         return best
 
-    def _fit(self, call: Call, believed: bool) -> Fit | None:
+    def _fit(self, call: Call, believed: bool, seconds: float) -> Fit | None:
         try:
-            outcomes = [limited(partial(call.make, case), self._seconds) for case, _ in TRIVIAL]
+            outcomes = [limited(partial(call.make, case), seconds) for case, _ in TRIVIAL]
         except Hang:
             self._hangs += 1
             return Fit(False, False, call, None)
@@ -156,7 +160,7 @@ class Program:
 
     def _finishes(self, call: Call) -> bool:
         try:
-            limited(partial(call.make, CHAIN), self._seconds)
+            limited(partial(call.make, CHAIN), self.brief_seconds)
         except Hang:
             return True  # That is the program's own fault, and no other form would mend it.
         except (Exception, SystemExit):

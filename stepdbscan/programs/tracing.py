@@ -4,7 +4,9 @@ The trace function is set in the thread that `Program.reply` starts for the call
 thread. So a debugger or a coverage tool on the caller's thread is never touched.
 """
 
+import math
 import sys
+import time
 from collections.abc import Callable, Collection, Mapping
 from traceback import walk_stack
 from types import CodeType, FrameType
@@ -19,6 +21,8 @@ Scope = tuple[str, str, int]
 """A function's file, name and first line. It is the same in each run, unlike the code object."""
 LAST_LINES = 20_000
 """How many lines before the limit are noted, to find the loop that a program is stuck in."""
+CLOCK_LINES = 200
+"""The clock is read once in so many lines."""
 
 
 def globals_of(code: CodeType) -> Scope:
@@ -78,6 +82,7 @@ class Tracer:
         """The frames that are in the middle of a line to look after, with its number."""
         self._first_lines: dict[FrameType, int] = {}
         """For each frame that ran near the limit, the topmost line that it ran then."""
+        self._nearly, self._next_check, self._deadline = most_lines - LAST_LINES, 0, math.inf
         self.lines_run = 0
         self.loop: tuple[str, int] | None = None
         """The file and first line of the loop that was running at the limit on lines."""
@@ -91,8 +96,14 @@ class Tracer:
         # A bare `except:` lets a program go on, but Python has ended the tracing by then.
         return None if self.lines_run > self._most_lines else reply
 
+    def interrupt(self, case: Case, seconds: float) -> None:
+        """Follow a call that will not end, for about so much CPU time at most, and note `loop`."""
+        self._deadline = seconds
+        self.run(case, 4 * seconds)
+
     def _start(self, rows: Rows) -> None:
         self._observer.start(rows)
+        self._deadline += time.thread_time()
         files, enter = self._program.files, self._enter
 
         def on_call(frame: FrameType, _: str, __: Any) -> Any:
@@ -122,20 +133,30 @@ class Tracer:
         return _Plan(chosen, shared or followed(arguments), is_setter(code))
 
     def _tracer_of(self, lines: Mapping[int, Line]) -> Callable[..., Any]:
-        running, nearly = self._running, self._most_lines - LAST_LINES
+        running = self._running
 
         def on_event(frame: FrameType, event: str, _: Any) -> Any:
             if frame in running:
                 self._look(frame, running.pop(frame))
             if event == "line":
                 self.lines_run += 1
-                if self.lines_run > nearly:
-                    self._near_limit(frame)
+                if self.lines_run > self._next_check:
+                    self._check(frame)
                 if frame.f_lineno in lines:
                     running[frame] = frame.f_lineno
             return on_event
 
         return on_event
+
+    def _check(self, frame: FrameType) -> None:
+        """Slow lines bring the limit on lines forward, so that the loop is still seen in time."""
+        if self.lines_run > self._nearly:
+            self._near_limit(frame)
+        elif time.thread_time() > self._deadline:
+            self._nearly = self.lines_run
+            self._most_lines = self.lines_run + min(self.lines_run // 2, LAST_LINES)
+        else:
+            self._next_check = min(self.lines_run + CLOCK_LINES, self._nearly)
 
     def _near_limit(self, frame: FrameType) -> None:
         """The loop is in the outermost frame that still runs lines. Its callers only wait."""

@@ -9,6 +9,7 @@ and tells us where the labels are even if the program raises an error or never e
 
 from typing import NamedTuple
 
+from stepdbscan.programs.code_file import place_in
 from stepdbscan.programs.history import Answer, History, Meanings
 from stepdbscan.programs.program import HANG, Program, Reply
 from stepdbscan.programs.recording import Recording
@@ -30,6 +31,8 @@ SMALL_INPUT = 50
 """On so few points, a program that runs out of its usual time is in an endless loop."""
 BRIEF_LINES, BRIEF_SECONDS = 100_000, 5
 """How far a rehearsal, or a program that is known not to end, is followed."""
+HANG_SECONDS, SLOWDOWN = 1, 3
+"""The time in which a program reaches its endless loop, and how much slower it is when traced."""
 ENDLESS_CHANGES = 10
 """For each point, how many changes are kept of a program that would go on changing for ever."""
 MOST_PLACES = 3
@@ -45,17 +48,20 @@ class Findings(NamedTuple):
     """Where it lists its noise, and where it gathers a cluster."""
 
 
-def watch(program: Program, case: Case) -> Recording:
-    """Run the program on the case, and note each change of a label with the line that made it."""
+def watch(program: Program, case: Case, hangs_within: float | None = None) -> Recording:
+    """Run the program on the case, and note each change of a label with the line that made it.
+
+    A caller that has seen it hang there gives the CPU seconds that were enough to show that.
+    """
     count = len(case.points)
     limits.require(count, limits.WATCHED_POINTS, "points to watch a program on", "Use fewer.")
-    plain = program.reply(case) if count <= SMALL_INPUT else HANG if program.never_returns else None
+    hangs = hangs_within or (
+        program.reply(case).fault == "hang" if count <= SMALL_INPUT else program.never_returns
+    )
     findings = _findings(program)
     tracks = Tracks([*findings.labels, *findings.others])
-    if plain and plain.fault == "hang":
-        tracer = Tracer(program, tracks, BRIEF_LINES)
-        tracer.run(case, BRIEF_SECONDS)
-        reply, loop = plain, tracer.loop
+    if hangs:
+        reply, loop = _interrupted(program, tracks, case, hangs_within or HANG_SECONDS)
     else:
         reply, loop = _finished(program, tracks, case), None
     answer = _answer(program, reply)
@@ -69,6 +75,24 @@ def watch(program: Program, case: Case) -> Recording:
     if reply.fault == "hang":
         del recording.changes[ENDLESS_CHANGES * count :]
     return recording._replace(fault=reply.fault, detail=reply.detail, loop=loop)
+
+
+def where_it_hangs(program: Program, case: Case, seconds: float) -> str:
+    """The detail of a hang that showed within these CPU seconds, with its loop if one is seen."""
+    return _interrupted(program, Tracks([]), case, seconds)[0].detail
+
+
+def _interrupted(
+    program: Program, tracks: Tracks, case: Case, seconds: float
+) -> tuple[Reply, tuple[str, int] | None]:
+    tracer = Tracer(program, tracks, BRIEF_LINES)
+    tracer.interrupt(case, SLOWDOWN * seconds)
+    if not tracer.loop:
+        return HANG, None
+    place = place_in(program.files[tracer.loop[0]], *tracer.loop)
+    return HANG._replace(
+        detail=f"{HANG.detail} It was stopped in the loop at {place}."
+    ), tracer.loop
 
 
 def _finished(program: Program, tracks: Tracks, case: Case) -> Reply:
@@ -102,7 +126,7 @@ def _findings(program: Program) -> Findings:
         scout = Scout()
         answer = _briefly(program, scout, case)
         findings = _rehearsed(program, case, scout.places(answer))
-        if answer and findings.labels:
+        if findings.labels and (answer or program.never_returns):
             return findings
         unfinished = unfinished or (None if answer else findings)
     return unfinished or Findings({}, [])

@@ -15,6 +15,7 @@ from support import ROOT, oracle
 import stepdbscan as sd
 from stepdbscan.homework.grade import GradeReport
 from stepdbscan.homework.marking import Request, findings_of_program
+from stepdbscan.programs.timing import limited
 
 RIGHT = (
     f"import runpy\ndbscan = runpy.run_path({str(ROOT / 'tests/students/queued.py')!r})['right']\n"
@@ -101,7 +102,7 @@ def forgets_one(points, eps, min_samples):
 @pytest.mark.parametrize(
     ("program", "cause", "words"),
     [
-        (spins, "hang", "does not finish"),
+        (spins, "hang", f"loop at test_grade.py, line {spins.__code__.co_firstlineno + 1}."),
         (centres, "changed-input", "changes X"),
         (divides, "exception", "test_grade.py, line"),
         (leaves, "exception", "SystemExit"),
@@ -181,6 +182,20 @@ def test_the_cause_on_show_is_named_although_another_bug_spoils_other_inputs():
     assert sd.grade(two_bugs).cause == "self-not-counted"
 
 
+@pytest.mark.parametrize("body", ["pass", "sum(range(5000))"])
+def test_a_hang_is_waited_for_in_full_only_once_and_its_loop_is_named(monkeypatch, body):
+    def noted(work, seconds):
+        allowed.append(seconds)
+        return limited(work, min(seconds, 0.1) if seconds == 2 else seconds)
+
+    allowed = []
+    monkeypatch.setattr("stepdbscan.programs.program.limited", noted)
+    Path("a.py").write_text(starting_with(f"while True:\n        {body}"))
+    found = GradeReport(findings_of_program("a.py", Request(0, 2, None, False)))
+    assert (found.passed, allowed.count(2), max(allowed)) == (0, 1, 2)
+    assert found.witness.endswith("It was stopped in the loop at a.py, line 3.")
+
+
 def test_a_call_that_waits_is_not_a_hang():
     def dozes(X, eps, min_samples):
         time.sleep(0.5 * (len(X) == 1))
@@ -191,10 +206,13 @@ def test_a_call_that_waits_is_not_a_hang():
 
 def test_one_program_gets_a_report_and_a_picture(cli):
     reference = f"{ROOT}/tests/students/recursive.py:flood_fill"
-    found = json.loads(cli("grade", reference, "--json", "-o", "a.png", status=1).out)
+    found = json.loads(
+        cli("grade", reference, "--json", "-o", "a.png", "--size", "640x360", status=1).out
+    )
     assert (found["verdict"], found["cause"]) == ("wrong", "grew-through-border")
     assert found["witness"] and found["eps"] and found["min_samples"] and found["points"]
-    assert Image.open("a.png").size == (1920, 1080)
+    assert Image.open("a.png").size == (640, 360)
+    assert "size must be" in cli("grade", reference, "--size", "big", status=2).err
 
 
 def test_the_film_of_a_failure_plays_the_program_up_to_its_fault(cli):

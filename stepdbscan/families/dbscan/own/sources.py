@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from stepdbscan.programs.code_file import SUFFIXES, CodeFile, NotRun
+from stepdbscan.programs.code_file import SUFFIXES, CodeFile, NotRun, place_in
 
 
 class Source:
@@ -34,4 +34,4 @@ class Source:
 
     def place(self, line: int) -> str:
         """The line as an error names it."""
-        return self._file.place(line) if self._file else f"{Path(self.name).name}, line {line}"
+        return place_in(self._file, self.name, line)

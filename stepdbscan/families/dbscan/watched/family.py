@@ -56,11 +56,7 @@ class Watched(Recorded, ABC):
 def _failure(evidence: Evidence) -> str:
     """Why there is no result. A hang raises nothing, so its loop or last change is the clue."""
     recording = evidence.recording
-    if recording.loop:
-        file, line = recording.loop
-        place = evidence.sources[file].place(line)
-        return f"{recording.detail} It was stopped in the loop at {place}."
-    if recording.fault != "hang" or not recording.changes:
+    if recording.fault != "hang" or recording.loop or not recording.changes:
         return recording.detail
     last = recording.changes[-1]
     place = evidence.sources[last.file].place(last.line)
