@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from scipy.spatial.distance import cdist
 
 from stepdbscan.programs.code_file import NotRun
-from stepdbscan.programs.forms import Form, Rows
+from stepdbscan.programs.forms import NUMBERED, Form, Rows
+from stepdbscan.programs.guessing import variable_roles
 from stepdbscan.programs.loading import Loader
 from stepdbscan.programs.statements import Statement, nested
 from stepdbscan.programs.trivial import Case
@@ -28,6 +29,24 @@ class Outcome(NamedTuple):
     rows: Rows
 
 
+class Settings:
+    """It stands for a program's `args` or `config`, whatever it calls eps and MinPts."""
+
+    def __init__(self, roles: Mapping[str, Any]) -> None:
+        self._roles = roles
+
+    def get(self, name: str, default: Any = None) -> Any:
+        role = variable_roles([name], [name]).get(name)
+        return self._roles[role] if role in ("eps", "min_samples") else default
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self.get(name)
+
+    __getitem__ = get
+
+
 @dataclass(frozen=True)
 class Call:
     """A line of Python, the form in which it gets `X`, and what must be run before it."""
@@ -36,16 +55,26 @@ class Call:
     """Empty for a script, which is all in its statements."""
     form: Form
     variables: Mapping[str, str] = field(default_factory=dict)
-    """The program's global variables that are set for it, each with its role."""
+    """The program's global variables that are set for it, each with its value, such as `eps`."""
     statements: Sequence[Statement] = ()
     loader: Loader | None = None
     objects: Mapping[str, Any] = field(default_factory=dict)
     """In place of a loader: a function or a class that the caller gave, by name."""
 
+    @property
+    def is_script(self) -> bool:
+        return "(" not in self.code
+
+    @property
+    def settings_by_guess(self) -> set[str]:
+        """The settings that reach it through a variable or an object, and perhaps not at all."""
+        roles = {*self.variables.values(), *{"settings"} & {*names_in(self.code)}}
+        return {"eps", "min_samples"} & roles if "settings" not in roles else {"eps", "min_samples"}
+
     def __str__(self) -> str:
         pairs = sorted(self.variables.items())
         variables = ", ".join(name + f" = {role}" * (name != role) for name, role in pairs)
-        start = f"Called as `{self.code}`" if "(" in self.code else "Run as a script"
+        start = f"Called as `{self.code}`" if not self.is_script else "Run as a script"
         return (
             f"{start}, with X as {self.form.name}"
             + f", and its variables set: {variables}" * bool(variables)
@@ -54,10 +83,11 @@ class Call:
     def make(self, case: Case, on_start: Callable[[Rows], None] = lambda _: None) -> Outcome:
         """`on_start` is told when the points are made, and the program itself is about to run."""
         roles: dict[str, Any] = {"eps": case.eps, "min_samples": case.min_samples}
-        classes_only = self.code and "X" not in self.variables.values()
+        roles["settings"] = Settings(roles)
+        classes_only = not self.is_script and not any("X" in r for r in self.variables.values())
         namespace = self._namespace(roles) if classes_only else {}
         roles["X"] = self.form.make(case.points, namespace)
-        on_start(rows := Rows(case.points, roles["X"]))
+        on_start(rows := Rows(case.points, roles["X"], self.form in NUMBERED))
         namespace = namespace or self._namespace(roles)
         returned: list[Any] = []
         scope = {"math": math, "cdist": cdist, **namespace, **roles, "_keep": _keeper(returned)}
@@ -71,8 +101,8 @@ class Call:
     def _namespace(self, roles: Mapping[str, Any]) -> dict[str, Any]:
         if not self.loader:
             return dict(self.objects)
-        given = {name: roles[role] for name, role in self.variables.items()}
-        return self.loader.run(self.statements, given, strict=not self.code)
+        given = {name: eval(role, dict(roles)) for name, role in self.variables.items()}
+        return self.loader.run(self.statements, given, strict=self.is_script)
 
     def _globals(self) -> dict[str, Any]:
         """Those that a caller's function names. It may leave its result in one of them."""

@@ -4,6 +4,8 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
 from numbers import Integral, Real
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,8 +30,47 @@ def _frame(points: Floats, names: str) -> Any:
     return pandas.DataFrame(points.copy(), columns=columns)
 
 
+def _numbered(points: Floats) -> list[list[float]]:
+    return [[number, *row] for number, row in enumerate(points.tolist())]
+
+
+def _padded(points: Floats) -> Floats:
+    return np.column_stack([points, np.zeros(len(points))])
+
+
+class TableFile(str):
+    """The path of a file of points, which lasts as long as this object does."""
+
+    folder: TemporaryDirectory[str]
+
+    @classmethod
+    def of(cls, points: Floats, delimiter: str, names: str = "") -> "TableFile":
+        folder = TemporaryDirectory()
+        path = cls(Path(folder.name, "points.csv"))
+        path.folder, header = folder, delimiter.join(names[: points.shape[1]])
+        np.savetxt(path, points, "%s", delimiter, header=header, comments="")
+        return path
+
+
 DISTANCES = Form("a matrix of distances", lambda points, _: cdist(points, points))
-"""Its rows pass for points, so it is used only for a program that no form of points suits."""
+NUMBERED = (
+    Form("a list of lists that start with their numbers", lambda points, _: _numbered(points)),
+    Form("an array whose rows start with their numbers", lambda p, _: np.array(_numbered(p))),
+)
+PADDED = (
+    Form("a list of lists that end with a 0", lambda points, _: _padded(points).tolist()),
+    Form("an array with a last column of zeros", lambda points, _: _padded(points)),
+)
+FILES = (
+    Form("the path of a CSV file", lambda points, _: TableFile.of(points, ",")),
+    Form(
+        "the path of a CSV file with a header", lambda points, _: TableFile.of(points, ",", "xyz")
+    ),
+    Form("the path of a file with spaces between columns", lambda p, _: TableFile.of(p, " ")),
+    Form("the path of a file with tabs between columns", lambda p, _: TableFile.of(p, "\t")),
+)
+UNUSUAL = *NUMBERED, *PADDED, *FILES, DISTANCES
+"""Most of these pass for plain points, so they serve only a program that no other form suits."""
 COLUMNS = Form("an array with a point in each column", lambda points, _: points.T.copy())
 """Most programs take it for two far points, and return without reaching their bug."""
 PLAIN_FORMS = (
@@ -41,7 +82,7 @@ PLAIN_FORMS = (
     Form("a data frame with columns X and Y", lambda points, _: _frame(points, "XYZ")),
     COLUMNS,
     Form("a dict of tuples", lambda points, _: dict(enumerate(map(tuple, points.tolist())))),
-    DISTANCES,
+    *UNUSUAL,
 )
 _SPELLINGS = ("*row", "row", "*row, i", "i, *row", "row, i", "i, row")
 
@@ -64,8 +105,8 @@ def object_forms(name: str, kind: type) -> Iterator[Form]:
 class Rows:
     """Tells which rows of the input a value stands for: as a number, a place or an object."""
 
-    def __init__(self, points: Floats, given: Any) -> None:
-        self.count, self._width = points.shape
+    def __init__(self, points: Floats, given: Any, numbered: bool = False) -> None:
+        (self.count, self._width), self._numbered = points.shape, numbered
         self._by_place: dict[tuple[float, ...], list[int]] = {}
         # Some programs keep their points in single precision.
         for row, (place, single) in enumerate(
@@ -92,12 +133,12 @@ class Rows:
     def _at(self, place: Any) -> list[int] | None:
         """The coordinates may be followed by other values, such as a label."""
         if isinstance(place, np.ndarray):
-            place = np.asarray(place).ravel()[: self._width].tolist()
+            place = np.asarray(place).ravel()[: self._width + 1].tolist()
         elif hasattr(place, "iloc"):
             place = place.to_numpy().ravel().tolist()
         if not isinstance(place, list | tuple):
             return None
-        start = place[: self._width]
+        start = place[self._numbered and len(place) > self._width :][: self._width]
         return self._by_place.get(tuple(start)) if all(map(is_plain, start)) else None
 
 
@@ -107,9 +148,17 @@ def is_plain(value: Any) -> bool:
 
 
 def fields_of(thing: Any) -> dict[str, Any]:
-    """The attributes of an instance. Reading them runs none of the program's code."""
+    """The attributes of an instance. Reading them runs none of the program's code.
+
+    Those of its class count too, since students often declare `labels = []` there.
+    """
     if isinstance(thing, type) or inspect.isroutine(thing) or inspect.ismodule(thing):
         return {}
     slots = getattr(type(thing), "__slots__", ())
     own = getattr(thing, "__dict__", None)
-    return own if type(own) is dict else {n: getattr(thing, n) for n in slots if hasattr(thing, n)}
+    if type(own) is not dict:
+        return {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
+    shared = vars(type(thing)).items()
+    return own | {
+        n: v for n, v in shared if n not in own and n[0] != "_" and not hasattr(v, "__get__")
+    }

@@ -12,19 +12,35 @@ from itertools import islice, permutations
 from typing import Any
 
 ROLES = {
-    "min_samples": r".*min.*(pt|point|sample|neigh|size|num|count).*|min_?([nkp]|nr)|m_?pts|density"
-    r"|(n|nr|num|k|pts?|points?)_?min",
+    "min_samples": r".*min.*(pt|point|sample|neigh|size|num|count|pop|dens).*"
+    r"|min_?([nkp]|nr)|m_?pts|density|(n|nr|num|k|pts?|points?)_?min",
     "eps": r"(.*_)?(eps|epsilon|episilon|radius|radio)(_.*)?|max_?dist.*|ε",
     "X": r"x|x_train|df|db|arr|pts|(input|my|all|list)?_?"
     r"(data.*|points?_?(list|set|array)|points|samples|coord\w*|features|vectors)",
 }
 """The names that leave no doubt about an argument or a global variable."""
+LIKELY = {
+    "eps": r"[re]|rad|.*threshold|.*distance.*|(max|min)_?d",
+    "min_samples": r"[mk]|min.*|.*neigh.*",
+}
+"""Names that are tried for a variable that holds a number, if no other has that role."""
+SETTINGS = r"args|opts?|options|config|cfg|conf|params|parameters|settings"
+COUNT = r"n|size|length|n(um|o|umber)?_?(of)?_?(points|samples|pts)"
+OUTSIDE = {
+    "X": r"\b(read_\w+|load\w*|genfromtxt|make_\w+|gen\w*_\w+|(read|get|import)_?[dD]ata\w*)\(",
+    "eps": r"\binput\(|\bargv\[",
+    "min_samples": r"\binput\(|\bargv\[",
+}
+"""How a program fetches each input for itself."""
 EXTRAS = {
     r".*dist.*mat.*|distances": ("cdist(X, X)",),
     r"dist.*|.*dist(ance)?_?f.*|.*metric.*": ("math.dist", "'euclidean'"),
     r".*dim.*|n_features": ("len(X[0])",),
-    r"n|size|length|n(um)?_?(points|samples)": ("len(X)",),
+    COUNT: ("len(X)",),
+    SETTINGS: ("settings",),
+    r"y|y_train|.*(title|name|colou?rs?|ax|screen)": ("None",),
     r"verbose|debug|.*(plot|show|draw|visual|anim).*": ("False",),
+    r"euclid.*": ("True",),
 }
 """What is passed for other arguments that have no default."""
 WORKERS = r"fit_predict|fit|.*dbscan.*|run|train|scan|perform|.*cluster.*|start|execute|__call__"
@@ -42,6 +58,56 @@ def _matches(pattern: str, name: str) -> bool:
 def role_of(name: str) -> str | None:
     name = name.removesuffix(LOCAL)
     return next((role for role, pattern in ROLES.items() if _matches(pattern, name)), None)
+
+
+def variable_roles(names: Collection[str], numbers: Collection[str]) -> dict[str, str]:
+    """What to set each variable to. `settings` is an object that holds both eps and min_samples."""
+    roles = {name: role for name in sorted(names) if (role := role_of(name))}
+    for role, pattern in LIKELY.items():
+        if role not in roles.values():
+            free = [n for n in sorted(numbers) if n not in roles and _matches(pattern, n)]
+            roles |= dict.fromkeys(free[:1], role)
+    if not covers_settings(roles.values()):
+        roles |= {name: "settings" for name in names if _matches(SETTINGS, name)}
+    return roles
+
+
+def covers_settings(roles: Collection[str]) -> bool:
+    return "settings" in roles or {"eps", "min_samples"} <= {*roles}
+
+
+def brings_in(role: str, code: str) -> bool:
+    """Whether the code fetches that input from a file, the keyboard or a generator of data."""
+    return bool(re.search(OUTSIDE[role], code))
+
+
+def is_a_setting(code: str) -> bool:
+    """Whether the code is one or more positive numbers, or asks the user for a value."""
+    return bool(re.fullmatch(r"[\d., ()]*[1-9][\d., ()]*", code)) or brings_in("eps", code)
+
+
+def coordinates(names: Iterable[str]) -> dict[str, str]:
+    """Two of the names that hold the points' columns, as `xs` and `ys` do, each with its column."""
+    names = list(names)
+    for x in (name for name in names if _matches(r"x(s|_?\w*)?", name)):
+        if (y := x.replace("x", "y", 1).replace("X", "Y", 1)) in names:
+            return {x: "X[:, 0]", y: "X[:, 1]"}
+    return {}
+
+
+def is_count(name: str) -> bool:
+    return _matches(COUNT, name)
+
+
+def is_result(name: str) -> bool:
+    return _matches(".*(label|cl[ua]st|assign|class|group).*", name) and not _matches(
+        ".*(id|idx|index|num|number|count|core.*)", name
+    )
+
+
+def shows(name: str) -> bool:
+    """Whether a definition is named for drawing, printing or files, and not for clustering."""
+    return _matches(SHOWERS, name) and not _matches(".*dbscan|main", name)
 
 
 def entries(names: Iterable[str]) -> list[list[str]]:
@@ -112,14 +178,26 @@ def _filled(
             role = role_of(each.name)
             if role and role not in (named.get(other.name) for other in found):
                 named[each.name] = role
-    left = [role for role in ("X", "eps", "min_samples") if role not in named.values()]
+    yield from _with_the_rest(steps, named, in_globals)
+    if columns := coordinates(each.name for each in every):
+        yield from _with_the_rest(steps, named | columns, in_globals)
+
+
+def _with_the_rest(
+    steps: Sequence[tuple[str, list[Parameter]]], named: dict[str, str], in_globals: Collection[str]
+) -> Iterator[tuple[str, set[str]]]:
+    every = [each for _, found in steps for each in found]
+    passed = {role.partition("[")[0] for role in named.values()}
+    left = [role for role in ("X", "eps", "min_samples") if role not in passed]
+    if "settings" in in_globals or any(_matches(SETTINGS, each.name) for each in every):
+        in_globals = [*in_globals, "eps", "min_samples"]
     free = list(dict.fromkeys(p.name for p in _required(every) + every if p.name not in named))
     if any(role in in_globals for role in left):
         choices = [[role for role in left if role not in in_globals], left]
     else:
         choices = [left]
     found_calls = (
-        (call, {*named.values(), *roles})
+        (call, {*passed, *roles})
         for roles in choices
         for chosen in permutations(free[:5], len(roles))
         for call in _spelled(steps, named | dict(zip(chosen, roles, strict=True)))

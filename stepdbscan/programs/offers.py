@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,14 @@ from stepdbscan.programs.calling import Call, names_in
 from stepdbscan.programs.code_file import CodeFile, NotRun, split_reference
 from stepdbscan.programs.forms import PLAIN_FORMS, Form, object_forms
 from stepdbscan.programs.loading import Loader
-from stepdbscan.programs.statements import Statement
+from stepdbscan.programs.scripts import Script
+from stepdbscan.programs.statements import IMPORTS, Statement
 from stepdbscan.programs.timing import Hang, limited
 from stepdbscan.settings.errors import InputError, unknown
 
 LOADING_SECONDS = 30
+MOST_OPENED = 4
+"""How many functions have their bodies tried as scripts."""
 SCRIPT = "the script"
 Rank = dict[str, Iterator[Call]]
 """Some entry points that are equally likely, each with its calls, the likeliest first."""
@@ -102,10 +106,10 @@ class FileOffers:
     def ranks(self) -> Iterator[Rank]:
         bound = {name for statement in self._statements.all for name in statement.binds}
         if (result := self._code or self._name or "") in bound and self._is_a_result(result):
-            yield {result: self._script(result)}
+            yield {result: self._scripts(result)}
         elif self._code:
             names = [name for name in names_in(self._code) if name in bound]
-            names = [name for name in names if name not in ("X", "eps", "min_samples")]
+            names = [name for name in names if name not in ("X", "eps", "min_samples", "settings")]
             yield {self._code: self._in_each_form(self._code, names, self._variables(names))}
         elif self._name and self._name not in bound:
             error = unknown("function or class", self._name, defined := self._statements.defined)
@@ -115,7 +119,7 @@ class FileOffers:
             yield {self._name: self._calls(self._name)}
         else:
             yield from ({name: self._calls(name) for name in rank} for rank in self._entries(bound))
-            yield {SCRIPT: self._script()}
+            yield {SCRIPT: self._scripts()}
             if self._loader.file.broken:
                 raise self._loader.file.broken
 
@@ -152,8 +156,7 @@ class FileOffers:
     def _variables(self, names: list[str]) -> dict[str, str]:
         """The globals that stand for an input. The data may also be used to size other globals."""
         statements = self._statements
-        found = ((name, guessing.role_of(name)) for name in statements.variables_of(names))
-        direct = {name: role for name, role in found if role}
+        direct = statements.roles(statements.variables_of(names))
         others = set().union(*(s.reads for s in statements.needed_for(names, direct)))
         others -= {*statements.imported, *statements.defined}
         return direct | {name: "X" for name in others if guessing.role_of(name) == "X"}
@@ -164,7 +167,9 @@ class FileOffers:
             for code, passed in guessing.calls(name, thing, variables.values()):
                 # Beside an argument, a global called EPSILON is more likely a tolerance.
                 used = {
-                    n: role for n, role in variables.items() if role == "X" or role not in passed
+                    n: role
+                    for n, role in variables.items()
+                    if role not in passed or (role == "X" and n.isidentifier())
                 }
                 yield from self._in_each_form(code, [name], used)
 
@@ -177,11 +182,12 @@ class FileOffers:
         }:
             raise self._loader.file.unfinished[name]
         yield from (Call(code, form, variables, statements, self._loader) for form in PLAIN_FORMS)
-        classes = self._classes()
+        classes = self._classes
         statements = self._statements.needed_for([*names, *classes], variables)
         for form in _point_forms(classes, names[0] if names else ""):
             yield Call(code, form, variables, statements, self._loader)
 
+    @cached_property
     def _classes(self) -> dict[str, Any]:
         """Those of the file, and of the files beside it that it imports."""
         statements = self._statements
@@ -194,27 +200,21 @@ class FileOffers:
     def _is_beside(self, name: str) -> bool:
         return self._loader.file.path.with_name(f"{name}.py").is_file()
 
-    def _script(self, result: str = "") -> Iterator[Call]:
+    def _scripts(self, result: str = "") -> Iterator[Call]:
         """`result` is the variable that holds the clustering, if the user has named it."""
         statements = self._statements
-        names = {name for s in statements.all for name in s.reads} - statements.imported
-        found = ((name, guessing.role_of(name)) for name in names - statements.defined.keys())
-        variables = {name: role for name, role in found if role and name.isidentifier()}
-        if {*variables.values()} == guessing.ROLES.keys():
-            settings = [name for name, role in variables.items() if role != "X"]
-            for given in _data_choices(variables, statements.all):
-                chosen = statements.script(settings, given)
-                self._run([s for s in chosen if s.binds & statements.imported])
+        yield from self._runs_of(Script(statements), result)
+        likely = [name for rank in guessing.entries(statements.defined)[:3] for name in rank]
+        for name in [*statements.defined.keys() & {"main"}, *likely][:MOST_OPENED]:
+            if script := Script.inside(statements, name):
+                yield from self._runs_of(script, result)
+
+    def _runs_of(self, script: Script, result: str) -> Iterator[Call]:
+        """The whole script first. If that stops in its report, the part before may still run."""
+        for given in script.inputs():
+            for wanted in [result] if result else ["", *script.results(given)]:
+                chosen = script.cut(given, wanted)
+                self._run([s for s in chosen if s.is_a(*IMPORTS)])
                 used = {n: given[n] for n in given if any(n in s.reads for s in chosen)}
-                yield from (Call(result, form, used, chosen, self._loader) for form in PLAIN_FORMS)
-
-
-def _data_choices(
-    variables: dict[str, str], statements: list[Statement]
-) -> Iterator[dict[str, str]]:
-    """Of several variables that may hold the data, the later ones may be made from the first."""
-    bound = dict.fromkeys(name for s in statements for name in sorted(s.binds))
-    data = [name for name in bound if variables.get(name) == "X"]
-    settings = {name: role for name, role in variables.items() if role != "X"}
-    for chosen in [*([name] for name in data[:4]), data][: 1 if len(data) == 1 else None]:
-        yield settings | dict.fromkeys(chosen, "X")
+                for form in [*PLAIN_FORMS, *_point_forms(self._classes, "")]:
+                    yield Call(wanted, form, used, chosen, self._loader)

@@ -11,11 +11,19 @@ import numpy as np
 
 from stepdbscan.programs.calling import Call, Outcome
 from stepdbscan.programs.code_file import NotRun, described
-from stepdbscan.programs.forms import COLUMNS, DISTANCES, Rows
+from stepdbscan.programs.forms import COLUMNS, DISTANCES, NUMBERED, PADDED, UNUSUAL, Rows
 from stepdbscan.programs.offers import SCRIPT, FileOffers, ObjectOffers
 from stepdbscan.programs.reading import Labels, Reading, readings_of
 from stepdbscan.programs.timing import Hang, limited
-from stepdbscan.programs.trivial import CHAIN, TRIVIAL, Case, is_right, noise_label
+from stepdbscan.programs.trivial import (
+    CHAIN,
+    NO_CORES,
+    SPREAD,
+    TRIVIAL,
+    Case,
+    is_right,
+    noise_label,
+)
 
 MOST_HANGS = 2
 BRIEF_SHARE = 1 / 10
@@ -58,7 +66,7 @@ class Program:
         self._offers, self._seconds, self._hangs = offers, seconds, 0
         self.brief_seconds = seconds * BRIEF_SHARE
         self.files, self._reasons = offers.files, list[str]()
-        self._code, self._returned = code, False
+        self._code, self._returned, self._ended = code, False, set[str]()
         self.name, fit = self._best()
         self.call, self._reading, self.noise = fit.call, fit.reading, fit.noise
 
@@ -124,9 +132,9 @@ class Program:
             # Other forms of the points may do better. Other calls are no likelier.
             if self._hangs >= MOST_HANGS or (best and best.right and call.code != best.call.code):
                 break
-            if call.form is DISTANCES and best and best.right:
+            if call.form in UNUSUAL and best and best.right:
                 continue
-            believed = call.code.startswith(likeliest) and call.form is not DISTANCES
+            believed = call.code.startswith(likeliest) and call.form not in UNUSUAL
             seconds = self.brief_seconds if best and not best.reading else self._seconds
             if (fit := self._fit(call, believed, seconds)) and (fit.right or believed):
                 best = fit if best is None or fit > best else best
@@ -139,24 +147,50 @@ class Program:
             outcomes = [limited(partial(call.make, case), seconds) for case, _ in TRIVIAL]
         except Hang:
             self._hangs += 1
-            return Fit(False, False, call, None)
+            # It ends on the points in another form, so this form is what misleads it.
+            return None if call.code in self._ended else Fit(False, False, call, None)
         except (Exception, SystemExit) as error:
             self._reasons.append(f"{call}, it stops: {self._described(error)}.")
             return None
+        if believed and call.form is not COLUMNS:
+            self._ended.add(call.code)
         if not (found := next(_confirmed(outcomes), None)):
-            result = reprlib.repr(outcomes[0].values["result"])
+            result = " ".join(reprlib.repr(outcomes[0].values["result"]).split())
+            end = "ends" if call.is_script else f"returns {result}"
             reason = (
-                f"{call}, it returns {' '.join(result.split())}, and no clustering was found. The "
+                f"{call}, it {end}, and no clustering was found. The "
                 f"input has {len(TRIVIAL[0][0].points)} points: two tight clumps, and two far off."
             )
             # Such a call got further than one that stops, and so it tells the author more.
             believed = believed and call.form is not COLUMNS
-            first = believed and not self._returned
+            first = believed and not self._returned and not call.is_script
             self._reasons.insert(0 if first else len(self._reasons), reason)
             self._returned |= believed
             return None
         reading, right, noise = found
+        if not self._heeds_inputs(call, reading, outcomes[0]):
+            return None
         return Fit(right, not right or self._finishes(call), call, reading, noise)
+
+    def _heeds_inputs(self, call: Call, reading: Reading, usual: Outcome) -> bool:
+        """Whether what we set by guess really reaches the algorithm.
+
+        A program with an eps of its own gets the trivial inputs right, whatever we set.
+        """
+        labels = reading.labels(*usual)
+        if call.form in (DISTANCES, *NUMBERED) and self._labels_on(SPREAD, call, reading) != labels:
+            return False
+        for setting in call.settings_by_guess:
+            if self._labels_on(NO_CORES[setting], call, reading) == labels:
+                self._reasons.append(f"{call}, its result does not depend on {setting}.")
+                return False
+        return True
+
+    def _labels_on(self, case: Case, call: Call, reading: Reading) -> Labels | None:
+        try:
+            return reading.labels(*limited(partial(call.make, case), self._seconds))
+        except (Exception, SystemExit):
+            return None
 
     def _finishes(self, call: Call) -> bool:
         try:
@@ -257,8 +291,10 @@ def _misshapen(reading: Reading, outcome: Outcome) -> str:
 
 def _is_intact(given: Any, call: Call, case: Case) -> bool:
     """A program may add a column for its labels. Objects of its own are its own to change."""
-    if not call.code or "(" in call.form.name or isinstance(given, dict):
+    if call.is_script or "(" in call.form.name or isinstance(given, dict | str):
         return True
     fresh = np.asarray(call.form.make(case.points, {}))
+    if call.form in PADDED:
+        fresh = case.points
     rows = given.to_numpy() if hasattr(given, "iloc") else given
     return bool([list(row[: fresh.shape[1]]) for row in rows] == fresh.tolist())

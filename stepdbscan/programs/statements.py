@@ -8,15 +8,24 @@ which names it reads and binds, and only those that the wanted names depend on a
 import __future__
 
 import ast
+import builtins
 import dis
 import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import takewhile
 from types import CodeType
+from typing import Self
 
 from stepdbscan.programs.code_file import CodeFile
-from stepdbscan.programs.constants import make_settable
+from stepdbscan.programs.constants import (
+    Signatures,
+    settable_arguments,
+    settable_assignments,
+    signatures_in,
+)
+from stepdbscan.programs.guessing import is_a_setting, shows, variable_roles
 
 DEFINITIONS = ast.FunctionDef, ast.ClassDef
 IMPORTS = ast.Import, ast.ImportFrom
@@ -40,24 +49,35 @@ def _names(codes: Iterable[CodeType], *operations: str) -> set[str]:
 class Statement:
     """One top-level statement, with the global names that it reads, binds and changes in place."""
 
-    def __init__(self, node: ast.stmt, file: str) -> None:
-        self.node = node
-        settable = make_settable(node) if isinstance(node, DEFINITIONS) else set()
+    def __init__(self, node: ast.stmt, file: str, signatures: Signatures) -> None:
+        self.node, defines = node, isinstance(node, DEFINITIONS)
+        settable = settable_assignments(node) if defines else settable_arguments(node, signatures)
         # Annotations stay unevaluated, so that they need no imports.
         flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         with warnings.catch_warnings(action="ignore"):
             self.code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
         self.reads = _names(nested(self.code), "LOAD_NAME", "LOAD_GLOBAL") | settable
         self.binds = _names([self.code], "STORE_NAME", "STORE_GLOBAL")
-        self.changes = set() if isinstance(node, DEFINITIONS) else set(_changed(node))
+        self.changes = set() if defines else set(changed_in(node))
+        self.sets = _names(nested(self.code), "STORE_GLOBAL")
+        """The globals that a function binds when it is called."""
+
+    @cached_property
+    def text(self) -> str:
+        return ast.unparse(self.node)
 
     def is_a(self, *kinds: type) -> bool:
         return isinstance(self.node, kinds)
 
 
-def _changed(statement: ast.stmt) -> Iterator[str]:
+def changed_in(statement: ast.stmt) -> Iterator[str]:
     """The names under whose items or attributes it stores, or whose methods it calls."""
     for node in ast.walk(statement):
+        # To change the members of a list, as in `for p in points: p.label = 0`, changes the list.
+        if isinstance(node, ast.For) and _variables(node.target) & {
+            name for inner in node.body for name in changed_in(inner)
+        }:
+            yield from _variables(node.iter) - vars(builtins).keys()
         stores = isinstance(getattr(node, "ctx", None), ast.Store)
         base = node.func if isinstance(node, ast.Call) else node if stores else None
         if isinstance(base, ast.Attribute | ast.Subscript):
@@ -65,6 +85,10 @@ def _changed(statement: ast.stmt) -> Iterator[str]:
                 base = base.value
             if isinstance(base, ast.Name):
                 yield base.id
+
+
+def _variables(node: ast.expr) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
 def _top_level(nodes: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
@@ -84,11 +108,19 @@ class Statements:
     """A file's statements, from which the loader takes those that some names need."""
 
     def __init__(self, file: CodeFile) -> None:
+        self._file, self._signatures = file.name, signatures_in(file.tree)
         try:
-            self.all = [Statement(node, file.name) for node in _top_level(file.tree.body)]
+            self.all = [self.compiled(node) for node in _top_level(file.tree.body)]
         except SyntaxError as error:
             # The parser lets some mistakes pass, such as a `return` outside a function.
             raise file.not_python(error) from None
+        self.indexed()
+
+    def compiled(self, node: ast.stmt) -> Statement:
+        return Statement(node, self._file, self._signatures)
+
+    def indexed(self) -> Self:
+        """Note what the statements in `all` define and import."""
         self.defined = {name: s for s in self.all if s.is_a(*DEFINITIONS) for name in s.binds}
         """Each function and class, by its last definition."""
         self.classes = [name for name, s in self.defined.items() if s.is_a(ast.ClassDef)]
@@ -96,6 +128,7 @@ class Statements:
         self.borrowed = {name for s in self.all if _imports_dbscan(s) for name in s.binds}
         """The names under which it imports scikit-learn's DBSCAN."""
         self.borrowed -= self.defined.keys()
+        return self
 
     def _sources(self, name: str) -> list[Statement]:
         """A later assignment is taken to be the demonstration's, as in `dbscan = DBSCAN()`."""
@@ -131,61 +164,35 @@ class Statements:
         reads = (s.reads for s in self.needed_for(names, given=variables - {*names}))
         return variables & set().union(*reads)
 
-    def script(self, settings: Collection[str], given: Collection[str]) -> list[Statement]:
-        """The loops and assignments that depend on the `settings`, with all that they need.
+    def roles(self, names: Collection[str]) -> dict[str, str]:
+        """Those of the variables that are the program's inputs, each with what to set it to."""
+        assignments = [s for s in self.all if s.is_a(ast.Assign) and s.binds & {*names}]
+        numbers = (s.binds for s in assignments if is_a_setting(s.text.partition("=")[2]))
+        return variable_roles(names, {*names} & set().union(*numbers))
 
-        It ends before a statement that starts its results afresh, as a second trial does.
-        """
-        body = [s for s in self.all if s.is_a(*LOOPS, *ASSIGNMENTS, ast.Expr)]
-        body = [s for s in body if s.is_a(*LOOPS) or not s.binds & {*given}]
-        body = list(self._without_borrowed(body))
-        affected, filled, chosen = set(settings), set[str](), []
-        for statement in body:
-            if not statement.is_a(*LOOPS) and statement.binds & filled:
-                break
-            if self._reach(statement) & affected and not self._only_shows(statement):
-                chosen.append(statement)
-                affected |= statement.binds | self._changes(statement)
-                filled |= self._changes(statement) - statement.binds
-        wanted = set().union(*map(self._reach, chosen))
-        for statement in reversed(body[: body.index(chosen[-1])] if chosen else []):
-            if (statement.binds | self._changes(statement)) & wanted - {*given}:
-                chosen.append(statement)
-                wanted |= self._reach(statement)
-        definitions = self.needed_for(wanted & {*self.imported, *self.defined}, given)
-        return [s for s in self.all if s in chosen or s in definitions]
+    def definitions_for(self, names: Iterable[str]) -> list[Statement]:
+        """Those among the names, and all the others that they use."""
+        found = {*names} & self.defined.keys()
+        while more := self.defined.keys() - found & {
+            r for n in found for r in self.defined[n].reads
+        }:
+            found |= more
+        return [self.defined[name] for name in sorted(found)]
 
-    def _without_borrowed(self, body: list[Statement]) -> Iterator[Statement]:
-        """A script often compares itself with scikit-learn, whose labels are not its own."""
-        borrowed = set(self.borrowed)
-        for statement in body:
-            if self._reach(statement) & borrowed:
-                borrowed |= statement.binds
-            else:
-                borrowed -= statement.binds
-                yield statement
-
-    def _reach(self, statement: Statement) -> set[str]:
-        return statement.reads | self.variables_of(statement.reads & self.defined.keys())
-
-    def _changes(self, statement: Statement) -> set[str]:
-        return statement.changes - self.imported
-
-    def _only_shows(self, statement: Statement) -> bool:
-        """Neither a score nor a bare call of a library, such as a plot, changes a result."""
-        bare = statement.is_a(ast.Expr) and not statement.reads & self.defined.keys()
-        libraries = statement.reads & self.imported
-        scores = any(name.endswith(("score", "metrics")) for name in libraries)
-        return bare or (scores and not statement.is_a(*LOOPS))
+    def calls_a_method(self, statement: Statement) -> bool:
+        """Whether it calls, for its effect, something that may be one of the file's own methods."""
+        called = (n.func for n in ast.walk(statement.node) if isinstance(n, ast.Call))
+        names = {each.attr for each in called if isinstance(each, ast.Attribute)}
+        return not all(map(shows, names & self._signatures.keys()))
 
 
 def _imports_dbscan(statement: Statement) -> bool:
     pattern = r"from sklearn[\w.]* import (cluster|dbscan)\b|import sklearn"
-    return statement.is_a(*IMPORTS) and bool(re.match(pattern, ast.unparse(statement.node), re.I))
+    return statement.is_a(*IMPORTS) and bool(re.match(pattern, statement.text, re.I))
 
 
 def _prepares_imports(statement: Statement) -> bool:
     """What `import *` binds cannot be known, and `sys.path` decides what any import finds."""
     if isinstance(statement.node, ast.ImportFrom):
         return statement.node.names[0].name == "*"
-    return statement.is_a(ast.Expr) and ast.unparse(statement.node).startswith("sys.path.")
+    return statement.is_a(ast.Expr) and statement.text.startswith("sys.path.")

@@ -40,6 +40,13 @@ def _clumps(count: int) -> tuple[Case, list[int]]:
 
 TRIVIAL = _clumps(2), _clumps(3)
 """With their clusters. There are two, since noise must have one label whatever their number."""
+NO_CORES = {
+    "eps": TRIVIAL[0][0]._replace(eps=0.01),
+    "min_samples": TRIVIAL[0][0]._replace(min_samples=99),
+}
+"""The first input, with one setting changed. All that is asked is that the result changes."""
+SPREAD = TRIVIAL[0][0]._replace(eps=0.57)
+"""Each clump just fits in a ball, unless distances or row numbers are taken for coordinates."""
 CHAIN = Case.of([(0, 0), (2, 0), (3, 0), (1, 0), (4, 0), (5, 0), (2, 1), (3, 1), (9, 9)], 1.5, 3)
 """It makes a program grow a cluster step by step. All that is asked is that the call returns."""
 

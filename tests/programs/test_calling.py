@@ -93,6 +93,61 @@ def timed(function):
     return wrapper
 @timed
 def dbscan(min_pts, eps, data): return _labels(data, eps, min_pts)""",
+    "all in main": """
+import sys
+def main():
+    points = []
+    for line in open(sys.argv[1]): points.append(tuple(map(float, line.split())))
+    if not points: return
+    e, m = float(sys.argv[2]), int(input())
+    found = _labels(points, e, m)
+    print(found)
+main()""",
+    "a function that only prints": """
+def dbscan(X, eps, min_pts=4):
+    found = _labels(X, eps, min_pts)
+    print(found)""",
+    "arguments from the command line": """
+import argparse
+args = argparse.ArgumentParser().parse_args()
+def dbscan(data): return _labels(data, args.epsilon, args.min_pts)""",
+    "a dict of settings": "def dbscan(X, config): return _labels(X, config['r'], config['k'])",
+    "a file to read": """
+import csv
+def dbscan(path, eps, m):
+    return _labels([map(float, row) for row in list(csv.reader(open(path)))[1:]], eps, m)""",
+    "a class that reads its own file": """
+import numpy as np
+class DBSCAN:
+    def __init__(self): self.data, self.eps, self.min_pts = np.loadtxt('gone.txt'), 3, 99
+    def fit(self): return _labels(self.data, self.eps, self.min_pts)""",
+    "numbered rows": "def dbscan(X, eps, m): return _labels(X[:, 1:], eps, m)",
+    "a last column of classes": "def dbscan(X, eps, m): return _labels(X[:, :-1], eps, m)",
+    "x and y apart": "def dbscan(xs, ys, eps, m): return _labels(zip(xs, ys), eps, m)",
+    "stages with their numbers written in": """
+import numpy as np
+def prepare(rows, eps): return rows, eps
+def finish(ready, min_pts): return _labels(*ready, min_pts)
+moons = np.loadtxt('gone.txt')
+ready = prepare(moons, 0.001)
+found = finish(ready, min_pts=99)""",
+    "a script whose report stops": """
+n, eps, min_pts = 200, 0.001, 99
+x, y, names = [1] * n, [2] * n, ['a']
+labels = _labels([(x[i], y[i]) for i in range(n)], eps, min_pts)
+table = dict(zip(names, labels, strict=True))""",
+    "globals that one function fills for another": """
+import numpy as np
+data, eps, min_pts = np.loadtxt('gone.txt'), 0.001, 99
+rows, found = [], []
+def prepare(given): rows.extend(given)
+def dbscan(): found.extend(_labels(rows, eps, min_pts))
+prepare(data)
+dbscan()""",
+    "labels on the class": """
+class DBSCAN:
+    labels = []
+    def fit(self, X, eps, m): self.labels.extend(_labels(X, eps, m))""",
     "a demonstration": """
 import not_installed, matplotlib.pyplot as plt
 def dbscan(X, eps, m):
@@ -142,6 +197,20 @@ def dbscan(X, eps, m):
     assert "as an array." in program_of(CORE + text).calling
 
 
+@pytest.mark.parametrize("call", ["_labels(X, 15, min_pts)", "_labels(X, radius, 4)"])
+def test_a_setting_that_is_only_drawn_is_not_taken_for_the_real_one(call):
+    text = f"radius, min_pts = 5, 3\ndef dbscan(X):\n    print(radius, min_pts)\n    return {call}"
+    with pytest.raises(NotRun, match="does not depend on"):
+        program_of(CORE + text)
+
+
+def test_a_form_that_makes_a_program_hang_is_not_believed_if_another_lets_it_end():
+    text = "def dbscan(X, eps, m):\n    while isinstance(X, list): pass"
+    with pytest.raises(NotRun, match="no clustering was found"):
+        Path("hw.py").write_text(text)
+        Program("hw.py", None, 0.1)
+
+
 def test_a_draft_is_not_marked_in_place_of_a_broken_cell():
     cells = [CORE + STYLES["columns"], "def dbscan(X, eps, m)\n    pass"]
     text = json.dumps({"cells": [{"cell_type": "code", "source": each} for each in cells]})
@@ -168,7 +237,7 @@ def dbscan(X, eps, m): return cluster.DBSCAN(eps, min_samples=m).fit_predict(X)"
 
 
 def test_call_settles_what_cannot_be_told():
-    text = CORE + "def go(settings, rows): return _labels(rows, settings['r'], settings['k'])"
+    text = CORE + "def go(how, rows): return _labels(rows, how['r'], how['k'])"
     with pytest.raises(NotRun, match="how to call it"):
         program_of(text, name="hw.py:go")
     program = program_of(text, "go({'r': eps, 'k': min_samples}, X)")
