@@ -53,7 +53,9 @@ class Names:
         pairs = [(a, b) for a in rows if balls for b in balls.neighbours(a).tolist() if a < b]
         lines = viewport.lines(np.array(pairs[:200], dtype=np.intp).reshape(-1, 2))
         dots = _squares(np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2), 4 * kit.unit)
-        boxes = _arrange(viewport.places[rows], halves, radius, dots, np.array([viewport.rect]))
+        boxes = _arrange(
+            viewport.places[rows], halves, radius, dots, np.array([viewport.rect]), kit.unit
+        )
         offsets = (boxes[:, :2] + boxes[:, 2:]) / 2 - viewport.places[rows]
         self._offsets = {
             row: at for row, at, box in zip(rows, offsets, boxes, strict=True) if box.any()
@@ -84,11 +86,15 @@ def _squares(middles: Floats, half: float) -> Floats:
     return np.hstack([middles - half, middles + half])
 
 
-def _arrange(places: Floats, halves: Floats, radius: float, links: Floats, plot: Floats) -> Floats:
+def _arrange(
+    places: Floats, halves: Floats, radius: float, links: Floats, plot: Floats, unit: float
+) -> Floats:
     """A box for each name, or zeros. Later rounds let early names make way for later ones."""
     marks, chosen = _squares(places, 1.25 * radius), np.zeros((len(places), 4))
+    # A point that is pointed out wears a ring, which its name must not touch.
+    clearance = 1.6 * radius + 4 * unit
     for i in list(range(len(places))) * 3:
-        boxes, chosen[i] = _candidates(places[i], halves[i], 1.6 * radius), 0
+        boxes, chosen[i] = _candidates(places[i], halves[i], clearance), 0
         covered = _overlap(boxes, np.vstack([marks, chosen])) - _overlap(boxes, plot)
         clash = 1 + covered / (4 * halves[i].prod())
         blemishes = 0.02 * (_overlap(boxes, links) > 0) + _ambiguity(boxes, places, i)
