@@ -107,6 +107,7 @@ class Rows:
 
     def __init__(self, points: Floats, given: Any, numbered: bool = False) -> None:
         (self.count, self._width), self._numbered = points.shape, numbered
+        self.points = points
         self._by_place: dict[tuple[float, ...], list[int]] = {}
         # Some programs keep their points in single precision.
         for row, (place, single) in enumerate(

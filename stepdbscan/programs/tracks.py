@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from stepdbscan.programs.aliases import Aliases
 from stepdbscan.programs.forms import Rows
 from stepdbscan.programs.reading import (
     NO_LABEL,
@@ -28,6 +29,8 @@ FORMING, NOISE_LIST = "a cluster that is not yet among the groups", "the noise"
 """The styles of a place that holds only some of the points."""
 LISTED = "<listed as noise>"
 """The label of a write that only adds a point to a separate list of noise."""
+ACROSS = re.compile(r"\[(.+) for (?:key, )?p in (.+?)(?:\.values\(\)|\.items\(\) if p)?\]")
+"""The code of a place that takes something from each member of a collection."""
 MOST_REPEATS = 4
 """A collection that is this many times as long as the data is a queue, and is no longer read."""
 
@@ -40,14 +43,30 @@ class Place(NamedTuple):
     code: str
     """An expression in that one variable, such as `self.labels`."""
     style: str
+    first: int = 0
+    """Its number for the first point."""
+
+    def labels(self, value: Any, rows: Rows, finished: bool = True) -> Labels | None:
+        """What its value says. A list of labels may have room to spare at either end."""
+        if self.style == GROUPS:
+            return as_groups(value, rows, finished=finished)
+        if self.style == PAIRS:
+            return as_pairs(value, rows)
+        if isinstance(value, list | np.ndarray):
+            value = value[self.first : self.first + rows.count]
+        if isinstance(value, list) and not finished:
+            # A list may grow by one label at a time.
+            value = value + [None] * (rows.count - len(value))
+        return as_labels(value, rows)
 
     def __str__(self) -> str:
         """A part of each member is written `points[i].label`."""
-        across = re.fullmatch(r"\[(?:\(p, p(.+)\)|p(.+)) for p in (.+)\]", self.code)
-        if not across:
+        if not (across := ACROSS.fullmatch(self.code)):
             return self.code
-        whole = re.sub(r"\.values\(\)$", "", across[3])
-        return f"{whole}[i]{across[1] or across[2]}"
+        part = re.fullmatch(r"\((?:p|key), p(.+)\)|p(.+?)(?: if p else None)?", across[1])
+        if not part or "nonzero" in part[0]:
+            return across[2]
+        return f"{across[2]}[i]" + re.sub(r"^\.get\((.+)\)$", r"[\1]", part[1] or part[2])
 
 
 class Write(NamedTuple):
@@ -62,7 +81,7 @@ class Track:
     """One place during one run. It tells cheaply whether the contents are as they were."""
 
     def __init__(self, place: Place, rows: Rows) -> None:
-        self.place, self.rows = place, rows
+        self.place, self.rows = place, Aliases(rows, place.first)
         self.writes: list[Write] = []
         self.value: Any = None
         self._copy: Any = None
@@ -133,6 +152,7 @@ class LabelTrack(Track):
     def __init__(self, place: Place, rows: Rows) -> None:
         super().__init__(place, rows)
         self.labels: Labels = [NO_LABEL] * rows.count
+        self._arrivals: dict[Any, int] = {}
 
     def read(self, moment: Moment, forming: Iterable[MemberTrack]) -> None:
         if (labels := self._labels()) is None:
@@ -155,15 +175,11 @@ class LabelTrack(Track):
                     self.writes.append(Write(moment, row, name))
 
     def _labels(self) -> Labels | None:
-        value, rows = self.value, self.rows
-        if self.place.style == GROUPS:
-            return as_groups(value, rows, finished=False)
-        if self.place.style == PAIRS:
-            labels = as_pairs(value, rows)
-        else:
-            # A list may grow by one label at a time.
-            missing = [None] * (rows.count - len(value)) if isinstance(value, list) else []
-            labels = as_labels(value + missing if missing else value, rows)
+        value, arrivals = self.value, self._arrivals
+        if self.place.style == GROUPS and isinstance(value, set):
+            # The order of a set changes as it grows, which would seem to move points about.
+            value = sorted(value, key=lambda group: arrivals.setdefault(group, len(arrivals)))
+        labels = self.place.labels(value, self.rows, finished=False)
         # The copies are compared as Python compares them, and to Python False is 0.
         return labels and [{"False": "0", "True": "1"}.get(label, label) for label in labels]
 

@@ -246,6 +246,57 @@ def test_labels_are_found_inside_a_table_that_is_not_returned(table, cell, colum
     assert story(watch(program, CASE)) == story(watch(styled("label_column"), CASE))
 
 
+KEEPER = """import math
+import numpy as np
+class Shared:
+    held = None
+def dbscan(X, eps, min_samples):
+    n, done, c = len(X), set(), 0
+    near = [[j for j in range(n) if math.dist(p, X[j]) <= eps] for p in X]
+    {start}
+    for seed in (s for s in range(n) if s not in done and len(near[s]) >= min_samples):
+        todo, group, c = [seed], set(), c + 1
+        for i in todo:
+            {write}  # labels
+            done.add(i)
+            todo += [j for j in near[i] if len(near[i]) >= min_samples and j not in todo]
+        {close}
+    return [{read} for i in range(n)]
+"""
+KEYS = [
+    *("str(i)", "i + 1", "f'P{i + 1}'", "str(X[i])", "str(list(X[i]))", "X[i].tobytes()"),
+    *("tuple(X[i].round(3))", "(i, tuple(X[i]))", "complex(*X[i])"),
+]
+IN_GROUPS = "next((k for k, group in enumerate(L) if {}), -1)"
+
+
+@pytest.mark.parametrize(
+    ("variable", "start", "write", "read"),
+    [
+        *(("L", "L = {}", f"L[{key}] = c", f"L.get({key}, -1)") for key in KEYS),
+        ("L", "L = [-1] * 99", "L[i + 1] = c", "L[i + 1]"),
+        ("Shared.held", "Shared.held = [-1] * n", "Shared.held[i] = c", "Shared.held[i]"),
+        ("L[i][-1]", "L = [None] * n", "L[i] = 'in', c", "L[i][1] if L[i] else -1"),
+        ("L[i]['c']", "L = {}", "L[i] = {'c': c}", "L[i]['c'] if i in L else -1"),
+        ("L", "L = []", "L.append((c, i))", "{j: c for c, j in L}.get(i, -1)"),
+        ("L['c']", "L = np.zeros(n, [('c', int)])", "L['c'][i] = c", "L['c'][i]"),
+        ("L", "L = [np.zeros(n, bool) for _ in X]", "L[c][i] = True", IN_GROUPS.format("group[i]")),
+        ("L", "L = set()", "group.add(i)", IN_GROUPS.format("i in group")),
+    ],
+)
+def test_labels_are_found_under_made_up_keys_and_inside_records(variable, start, write, read):
+    close = "L.add(frozenset(group))" if "set()" in start else "pass"
+    Path("mine.py").write_text(KEEPER.format(start=start, write=write, close=close, read=read))
+    places = np.random.default_rng(3).uniform(0, 0.1, (17, 2))
+    places[:15, 0] += 10 * (np.arange(15) // 3)
+    places[15:, 1] += 20, 40
+    program = Program("mine.py", None, 5)
+    recording = watch(program, Case.of(places, 1, 3))
+    assert recording.variable == variable
+    assert story(recording) == [(row, row // 3) for row in range(15)]
+    assert all(line.endswith("# labels") for line in lines(program, recording))
+
+
 def test_too_many_points_are_refused():
     with pytest.raises(InputError, match="501, and the limit is 500"):
         watch(styled("plain_function"), Case.of(np.zeros((501, 2)), 1, 3))
