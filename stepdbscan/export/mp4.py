@@ -20,6 +20,7 @@ from stepdbscan.export.yuv import YuvFrame
 from stepdbscan.film.film import FULL_HD, Film, planned_fps
 from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Size
+from stepdbscan.settings.cores import usable_cores
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.story.shots import Schedule
@@ -158,7 +159,7 @@ def _command(film: Film, schedule: Schedule, path: Path, folder: Path) -> list[s
     """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
     source = "-v error -probesize 32 -fpsprobesize 0 -threads 1 -filter_threads 1 -f ivf -i -"
     # One core is busy drawing.
-    threads = min(max((os.cpu_count() or 1) - 1, 1), 8)
+    threads = min(max(usable_cores() - 1, 1), 8)
     encoding = (
         f"-vf fps={_rate(schedule)},trim=end_frame={schedule.ticks},{ENCODING} -threads {threads}"
     )

@@ -26,6 +26,7 @@ from stepdbscan.homework.marking import Findings, Request, findings_of_program
 from stepdbscan.programs.code_file import SUFFIXES, split_reference
 from stepdbscan.programs.timing import PATIENCE
 from stepdbscan.settings import limits
+from stepdbscan.settings.cores import usable_cores
 from stepdbscan.settings.errors import InputError
 
 STARTING, SPARE = 60, 5
@@ -58,7 +59,7 @@ def references_of(given: Sequence[str]) -> list[str]:
 
 def findings_of(references: Sequence[str], request: Request) -> Iterator[Findings]:
     """In order, with one process at work on each core."""
-    stop, pool = threading.Event(), ThreadPoolExecutor(processes.usable_cores())
+    stop, pool = threading.Event(), ThreadPoolExecutor(usable_cores())
     try:
         yield from pool.map(lambda each: _from_a_child(each, request, stop), references)
     finally:

@@ -46,8 +46,3 @@ def leaving_no_process() -> Iterator[None]:
     finally:
         os.environ.pop(mark, None)
         end(mark, set(me.children(recursive=True)) - before)
-
-
-def usable_cores() -> int:
-    """Those that this process may use, which on a shared server are fewer than it has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
