@@ -5,7 +5,6 @@ import linecache
 import operator
 import runpy
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from numbers import Integral
@@ -15,7 +14,7 @@ from typing import Any
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.own.grammar import GRAMMAR, Grammar
 from stepdbscan.families.dbscan.state import DbscanState
-from stepdbscan.programs.code_file import split_reference
+from stepdbscan.programs.code_file import described, split_reference
 from stepdbscan.programs.offers import FileOffers
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError, unknown
@@ -63,13 +62,9 @@ def _from_notebook(reference: str, name: str) -> Callable[..., Any]:
 
 def blamed(error: BaseException, file: str) -> InputError:
     """The error at the last line that it passed in the user's file."""
-    lines = [
-        step.lineno for step in traceback.extract_tb(error.__traceback__) if step.filename == file
-    ]
-    line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
-    text = error.msg if isinstance(error, SyntaxError) else " ".join(str(error).split())[:200]
-    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return _fault((file, line or 0), f"{kind}{text}".rstrip(".: "))
+    if isinstance(error, SyntaxError):
+        return _fault((error.filename or file, error.lineno or 0), f"SyntaxError: {error.msg}")
+    return InputError(f"{described(error, {file: None})}.")
 
 
 def _fault(place: Place, cause: str) -> InputError:
