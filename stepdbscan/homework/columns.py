@@ -1,12 +1,10 @@
 """Telling a program that was written for the plane from one that drops a column by mistake."""
 
 import ast
-import linecache
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
 from stepdbscan.homework.trial import Trial
-from stepdbscan.programs.code_file import CodeFile
+from stepdbscan.programs.code_file import CodeFile, trees_of
 from stepdbscan.programs.program import Program
 
 SECOND_NAMES = (1, "y", "Y")
@@ -17,17 +15,15 @@ def is_for_two_columns(trial: Trial, program: Program) -> bool:
     """Whether it stops on a third column, or fails on it and spells out x and y."""
     if trial.failure != "labels":
         return trial.failure in ("exception", "wrong-shape")
-    needs_names = "with columns" in program.call.form.name
+    needs_names = program.call.form.names_columns
     return needs_names or any(map(_spells_out_a_distance, _functions(program.files)))
 
 
 def _functions(files: Mapping[str, CodeFile | None]) -> Iterator[ast.AST]:
     """With each file's own statements too, since a script may have no functions."""
-    for name, file in files.items():
-        with suppress(SyntaxError):
-            tree = file.tree if file else ast.parse("".join(linecache.getlines(name)))
-            yield from (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef))
-            yield from (n for n in tree.body if not isinstance(n, ast.FunctionDef | ast.ClassDef))
+    for _, tree in trees_of(files):
+        yield from (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef))
+        yield from (n for n in tree.body if not isinstance(n, ast.FunctionDef | ast.ClassDef))
 
 
 def _spells_out_a_distance(function: ast.AST) -> bool:

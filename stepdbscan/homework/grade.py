@@ -112,6 +112,8 @@ class GradeReport(Report, Drawable):
         self.expected: list[int] | None = setup.history.result.labels.tolist() if case else None
         self._setup = setup.varied({"title": self.cause or self.verdict})
         self._files: list[str] = findings.get("files", [])
+        self._strict_test: tuple[str, int] | None = findings.get("strict_test")
+        self._place: str | None = findings.get("place")
         self._recording = None
         if recorded := findings.get("recording"):
             changes = [LabelChange(*each) for each in recorded["changes"]]
@@ -154,6 +156,8 @@ class GradeReport(Report, Drawable):
             )
         yield str(self.witness)
         yield f"Cause: {cause}{f' ({explanation(cause)})' if self._check else ''}."
+        if self._place:
+            yield f"That test is at {self._place}."
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.families.dbscan.watched.failure import failure_film
@@ -161,8 +165,11 @@ class GradeReport(Report, Drawable):
 
         if self.reason:
             raise InputError(f"There is nothing to draw. {self.reason}")
-        if self._recording and (self._recording.changes or self.cause == "exception"):
-            return failure_film(setup, self._recording, self._files, str(self.witness))
+        has_a_line = self.cause == "exception" or self._strict_test
+        if self._recording and (self._recording.changes or has_a_line):
+            return failure_film(
+                setup, self._recording, self._files, str(self.witness), self._strict_test
+            )
         if self._check:
             return self._check._film(setup, moving)
         return result_film(setup, self.witness or str(self), None, ())

@@ -9,8 +9,9 @@ from stepdbscan.homework.columns import is_for_two_columns
 from stepdbscan.homework.diagnosis import cause_of
 from stepdbscan.homework.processes import leaving_no_process
 from stepdbscan.homework.shrinking import smallest
+from stepdbscan.homework.strict_eps import strict_test_of
 from stepdbscan.homework.trial import Trial
-from stepdbscan.programs.code_file import NotRun
+from stepdbscan.programs.code_file import NotRun, place_in
 from stepdbscan.programs.program import Program
 from stepdbscan.programs.trivial import Case
 from stepdbscan.programs.watching import watch, where_it_hangs
@@ -74,6 +75,9 @@ class Marking:
         if shown.failure == "hang":
             self._log(found)
             found["detail"] = where_it_hangs(self._program, shown.case, self._hang_seconds)
+        elif found["cause"] == "strict-eps":
+            self._log(found)
+            found |= self._strict_test(shown.case)
         if self._request.record:
             self._log(found)
             found |= self._recording(shown)
@@ -112,6 +116,11 @@ class Marking:
             "given": shown.reply.labels,
             "noise": self._program.noise,
         }
+
+    def _strict_test(self, case: Case) -> Findings:
+        if not (line := strict_test_of(self._program, case)):
+            return {}
+        return {"strict_test": line, "place": place_in(self._program.files[line[0]], *line)}
 
     def _recording(self, shown: Trial) -> Findings:
         """A program that is past the limits of watching still has its mark and its picture."""

@@ -2,11 +2,13 @@
 
 import ast
 import json
+import linecache
 import re
 import traceback
 import warnings
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from stepdbscan.data.files import decode, read_bytes
@@ -88,6 +90,13 @@ class CodeFile:
         """As its author would look for it."""
         cell, line = self.position(line)
         return f"{self.path.name}{f', code cell {cell}' if cell else ''}, line {line}"
+
+
+def trees_of(files: Mapping[str, CodeFile | None]) -> Iterator[tuple[str, ast.Module]]:
+    """Each with its name. A live notebook's cell is left out if it is not plain Python."""
+    for name, file in files.items():
+        with suppress(SyntaxError):
+            yield name, file.tree if file else ast.parse("".join(linecache.getlines(name)))
 
 
 def described(error: BaseException, files: dict[str, CodeFile | None]) -> str:

@@ -21,6 +21,8 @@ class Form(NamedTuple):
 
     name: str
     make: Callable[[Floats, Namespace], Any]
+    names_columns: bool = False
+    """Whether a program that needs this form must spell out x and y."""
 
 
 def _frame(points: Floats, names: str) -> Any:
@@ -78,8 +80,8 @@ PLAIN_FORMS = (
     Form("a list of lists", lambda points, _: points.tolist()),
     Form("a list of tuples", lambda points, _: list(map(tuple, points.tolist()))),
     Form("a data frame", lambda points, _: _frame(points, "")),
-    Form("a data frame with columns x and y", lambda points, _: _frame(points, "xyz")),
-    Form("a data frame with columns X and Y", lambda points, _: _frame(points, "XYZ")),
+    Form("a data frame with columns x and y", lambda points, _: _frame(points, "xyz"), True),
+    Form("a data frame with columns X and Y", lambda points, _: _frame(points, "XYZ"), True),
     COLUMNS,
     Form("a dict of tuples", lambda points, _: dict(enumerate(map(tuple, points.tolist())))),
     *UNUSUAL,

@@ -1,5 +1,6 @@
 """What is said of a recording is true, whatever a program may have done."""
 
+from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
@@ -33,12 +34,12 @@ def made_up(run, seed):
     return Recording(changes, list(map(str, range(top))), result.tolist(), "labels")
 
 
-def audit_replay(run, recording, labels=False):
+def audit_replay(run, recording, labels=False, strict_test=None):
     """Returns the film, and the run that it draws."""
     run = run.rerun(title="A failure")
 
     def film(_):
-        return failure_film(run._setup, recording, [__file__], "")
+        return failure_film(run._setup, recording, [__file__], "", strict_test)
 
     drawable = SimpleNamespace(_with=lambda _: SimpleNamespace(_made=film))
     replay = run.rerun(algorithm=type(film(True).chapters[0].story.narrator.algorithm))
@@ -56,6 +57,14 @@ def test_a_replay_stops_at_the_first_fault_and_proves_it(case, seed):
     assert bool(film.still().moments[0].marked) != is_legal
     if not any("no right answer" in frame.caption for frame in film.steps):
         assert replay.labels.tolist() == recording.result
+
+
+def test_a_strict_test_is_lit_when_it_is_named():
+    Path("near.py").write_text("is_near = gap < eps\n")
+    run = sd.load("first-steps")
+    recording = Recording([LabelChange(0, NOISE, "near.py", 1)], [], [NOISE] * 14, "labels")
+    film, _ = audit_replay(run, recording, strict_test=("near.py", 1))
+    assert film.still().caption.endswith("leaves out a distance of exactly eps.")
 
 
 def test_the_long_stretches_and_the_panels():

@@ -165,3 +165,11 @@ def _(claim):
     said = [claim.cluster("label"), claim.cluster("other_label")]
     joined = truth.core[points].all() and len(set(truth.groups[points])) == 1
     return joined and truth.given[points].tolist() == said and said[0] != said[1]
+
+
+@checks("watched_strict")
+def _(claim):
+    """The lit line compares with eps. tests/homework holds that it is the one with the bug."""
+    [line] = claim.frames[-1].moments[claim.run].lines
+    file, number = line.rsplit(":", 1)
+    return "< eps" in evidence(claim).sources[file].lines[int(number) - 1]

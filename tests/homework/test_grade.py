@@ -222,6 +222,25 @@ def test_the_film_of_a_failure_plays_the_program_up_to_its_fault(cli):
     assert captions.count("Line 9 ") > 2 and "no right answer allows it" in captions
 
 
+@pytest.mark.parametrize(
+    ("test", "more", "is_named"),
+    [
+        ("math.dist(p, q) < eps", "", True),
+        ("0 < eps and not eps <= math.dist(p, q)", "def draft(gap, eps): return gap <= eps", True),
+        ("math.dist(p, q) < eps and abs(p[0] - q[0]) < eps", "", False),
+        ("below(math.dist(p, q), eps)", "def below(a, b): return a < b", False),
+    ],
+)
+def test_the_line_of_a_strict_test_is_named_only_if_it_is_certain(test, more, is_named):
+    Path("a.py").write_text(PLAIN.replace("math.dist(p, q) <= eps", test) + more)
+    found = GradeReport(findings_of_program("a.py", Request(0, 3, None, True)))
+    end = found._made(False).still()
+    assert found.cause == "strict-eps"
+    assert ("That test is at a.py, line 3." in str(found)) == is_named
+    assert ("Line 3 leaves out a distance of exactly eps." in end.caption) == is_named
+    assert (end.moments[0].lines == {f"{Path('a.py').resolve()}:3"}) == is_named
+
+
 def test_many_files_give_one_table_whose_names_stay_text(cli):
     files = {
         "=1+1.py": RIGHT,

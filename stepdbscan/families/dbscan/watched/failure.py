@@ -36,6 +36,8 @@ class Replay(Recorded, ABC):
     given: ClassVar[Evidence]
     finding: ClassVar[str]
     """The report's sentence, for a failure that the labels do not prove, such as an exception."""
+    strict_line: ClassVar[str | None]
+    """The line that leaves out a distance of exactly eps, if that is known to be the bug."""
     narrator = f"{__name__}:ReplayNarrator"
 
     def observe(self) -> Evidence:
@@ -57,7 +59,13 @@ class Replay(Recorded, ABC):
 
     @cached_property
     def blamed_lines(self) -> frozenset[str]:
-        """The line at fault, the last to label a point left undone, or one that raised or loops."""
+        """The lines that the last picture lights.
+
+        That is the test with the bug if it is known, or else the line at fault, the last to label a
+        point left undone, or one that raised or loops.
+        """
+        if self.strict_line and self.fault:
+            return frozenset([self.strict_line])
         if loop := self.given.recording.loop:
             return frozenset([ev.line_key(*loop)])
         if not self.fault:
@@ -97,6 +105,10 @@ class ReplayNarrator(WatchedNarrator):
         names = list(map(replay.cluster_name, range(labels.max() + 1)))
         theirs = Labelling(labels, names, "position")
         proof = witness_sentence(fault.witness, replay.solution, theirs, self.words)
+        if replay.strict_line:
+            return (
+                f"{proof} {self.words('watched_strict', line=self.line_name(replay.strict_line))}"
+            )
         return f"{self.words('watched_ended')} {proof}" if fault.event is None else proof
 
 
@@ -142,13 +154,26 @@ class _DrawnReplay(DrawnRun):
     story_class = ReplayStory
 
 
-def failure_film(setup: Setup, recording: Recording, files: list[str], witness: str) -> Film:
+def failure_film(
+    setup: Setup,
+    recording: Recording,
+    files: list[str],
+    witness: str,
+    strict_test: tuple[str, int] | None = None,
+) -> Film:
     """The replay of a program on the points of `setup`. Its still is its last picture.
 
     `files` are the program's, the main one first. `witness` is the closing caption if the labels
     themselves prove nothing. If they do, the proof is about the labels given up to the fault.
+    `strict_test` is the file and line of a `<` that is known to be the bug.
     """
     evidence = Evidence.of(recording, list(map(Source, files)))
     name = next((source.title for source in evidence.sources.values()), "your program")
-    members = {"given": evidence, "finding": witness, "name": name, "title": name}
+    members: dict[str, object] = {
+        "given": evidence,
+        "finding": witness,
+        "name": name,
+        "title": name,
+    }
+    members["strict_line"] = strict_test and ev.line_key(*strict_test)
     return _DrawnReplay(setup.varied({"algorithm": type("Replay", (Replay,), members)})).film()
