@@ -4,6 +4,7 @@ The trace function is set in the thread that `Program.reply` starts for the call
 thread. So a debugger or a coverage tool on the caller's thread is never touched.
 """
 
+import inspect
 import math
 import sys
 import time
@@ -21,6 +22,8 @@ Scope = tuple[str, str, int]
 """A function's file, name and first line. It is the same in each run, unlike the code object."""
 LAST_LINES = 20_000
 """How many lines before the limit are noted, to find the loop that a program is stuck in."""
+YIELDED = "yielded"
+"""A generator may keep no list of the clusters that it yields, so it is given one by this name."""
 CLOCK_LINES = 200
 """The clock is read once in so many lines."""
 
@@ -70,6 +73,8 @@ class _Plan(NamedTuple):
     on_entry: bool
     """Whether one of its arguments, or a global that it uses, is followed."""
     is_setter: bool
+    yields: Mapping[int, Line]
+    """All its lines, if it is a generator and what it yields is followed."""
 
 
 class Tracer:
@@ -119,7 +124,7 @@ class Tracer:
             self._look(caller, self._running[caller])
         if plan.on_entry:
             self._observer.look(frame, Moment(self.lines_run, code.co_filename, 0))
-        return self._tracer_of(plan.lines)
+        return self._tracer_of(plan)
 
     def _plan(self, code: CodeType) -> _Plan:
         def followed(names: Collection[str]) -> bool:
@@ -130,12 +135,15 @@ class Tracer:
         chosen = {n: it for n, it in lines if it.writes or it.in_place or followed(it.binds)}
         arguments = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         shared = any(self._observer.follows(globals_of(code), name) for name in code.co_names)
-        return _Plan(chosen, shared or followed(arguments), is_setter(code))
+        is_free = YIELDED not in (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
+        is_generator = bool(code.co_flags & inspect.CO_GENERATOR) and code.co_name != "<genexpr>"
+        yields = dict(lines) if is_generator and is_free and followed([YIELDED]) else {}
+        return _Plan(chosen, shared or followed(arguments), is_setter(code), yields)
 
-    def _tracer_of(self, lines: Mapping[int, Line]) -> Callable[..., Any]:
-        running = self._running
+    def _tracer_of(self, plan: _Plan) -> Callable[..., Any]:
+        running, lines = self._running, plan.lines
 
-        def on_event(frame: FrameType, event: str, _: Any) -> Any:
+        def on_event(frame: FrameType, event: str, value: Any) -> Any:
             if frame in running:
                 self._look(frame, running.pop(frame))
             if event == "line":
@@ -144,6 +152,8 @@ class Tracer:
                     self._check(frame)
                 if frame.f_lineno in lines:
                     running[frame] = frame.f_lineno
+            elif event == "return" and value is not None and frame.f_lineno in plan.yields:
+                self._look_at_yield(frame, value)
             return on_event
 
         return on_event
@@ -174,6 +184,12 @@ class Tracer:
             return
         file, number = self._credited(frame, number)
         self._observer.look(frame, Moment(self.lines_run, file, number, line.names))
+
+    def _look_at_yield(self, frame: FrameType, value: Any) -> None:
+        frame.f_locals.setdefault(YIELDED, []).append(value)
+        code, number = frame.f_code, frame.f_lineno
+        names = self._plans[code].yields[number].names
+        self._observer.look(frame, Moment(self.lines_run, code.co_filename, number, names))
 
     def _credited(self, frame: FrameType, number: int) -> tuple[str, int]:
         """The file and line that a change is put down to.

@@ -297,6 +297,16 @@ def test_labels_are_found_under_made_up_keys_and_inside_records(variable, start,
     assert all(line.endswith("# labels") for line in lines(program, recording))
 
 
+@pytest.mark.parametrize("close", ["yield group", "yield sorted(group)"])
+def test_a_cluster_that_is_yielded_is_seen_to_grow(close):
+    text = KEEPER.format(start="pass", write="group.add(i)", close=close, read="")
+    Path("mine.py").write_text(text[: text.index("    return")])
+    program = Program("mine.py", None, 5)
+    recording = watch(program, CASE)
+    assert replayed(recording, 10) == recording.result == CLUSTERS
+    assert set(lines(program, recording)) == {"group.add(i)  # labels"}
+
+
 def test_too_many_points_are_refused():
     with pytest.raises(InputError, match="501, and the limit is 500"):
         watch(styled("plain_function"), Case.of(np.zeros((501, 2)), 1, 3))
