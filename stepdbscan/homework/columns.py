@@ -15,7 +15,7 @@ def is_for_two_columns(trial: Trial, program: Program) -> bool:
     """Whether it stops on a third column, or fails on it and spells out x and y."""
     if trial.failure != "labels":
         return trial.failure in ("exception", "wrong-shape")
-    needs_names = program.call.form.names_columns
+    needs_names = program.call.is_for_the_plane
     return needs_names or any(map(_spells_out_a_distance, _functions(program.files)))
 
 

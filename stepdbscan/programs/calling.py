@@ -4,7 +4,7 @@ import ast
 import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from stepdbscan.programs.code_file import NotRun
 from stepdbscan.programs.forms import NUMBERED, Form, Rows
 from stepdbscan.programs.guessing import variable_roles
 from stepdbscan.programs.loading import Loader
-from stepdbscan.programs.statements import Statement, nested
+from stepdbscan.programs.statements import DEFINITIONS, IMPORTS, Statement, nested
 from stepdbscan.programs.trivial import Case
 
 CALL_FILE = "<call>"
@@ -60,6 +60,22 @@ class Call:
     loader: Loader | None = None
     objects: Mapping[str, Any] = field(default_factory=dict)
     """In place of a loader: a function or a class that the caller gave, by name."""
+    last_writers: Mapping[str, Statement] = field(default_factory=dict)
+    """For each variable of a script, the last statement that may change it."""
+
+    def until_filled(self, place: str) -> "Call":
+        """A script without what follows its result. That may draw in too few colours, and stop."""
+        names = [name for name in names_in(place) if name in self.last_writers]
+        if not names or "X" in names_in(place):
+            return self
+        end = max(self.statements.index(self.last_writers[name]) for name in names)
+        later = [s for s in self.statements[end + 1 :] if s.is_a(*IMPORTS, *DEFINITIONS)]
+        return replace(self, statements=[*self.statements[: end + 1], *later])
+
+    @property
+    def is_for_the_plane(self) -> bool:
+        """Whether the program is given x and y by name, and so can take no third column."""
+        return self.form.names_columns or "X[:, 1]" in str(self)
 
     @property
     def is_script(self) -> bool:

@@ -40,6 +40,8 @@ EXTRAS = {
     SETTINGS: ("settings",),
     r"y|y_train|.*(title|name|colou?rs?|ax|screen)": ("None",),
     r"verbose|debug|.*(plot|show|draw|visual|anim).*": ("False",),
+    r"labels?|ids": ("[0] * len(X)", "list(range(len(X)))"),
+    r".*col(umn)?s": ("list(range(X.shape[1]))",),
     r"euclid.*": ("True",),
 }
 """What is passed for other arguments that have no default."""

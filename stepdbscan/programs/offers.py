@@ -215,6 +215,7 @@ class FileOffers:
             for wanted in [result] if result else ["", *script.results(given)]:
                 chosen = script.cut(given, wanted)
                 self._run([s for s in chosen if s.is_a(*IMPORTS)])
+                writers = script.last_writers(chosen)
                 used = {n: given[n] for n in given if any(n in s.reads for s in chosen)}
                 for form in [*PLAIN_FORMS, *_point_forms(self._classes, "")]:
-                    yield Call(wanted, form, used, chosen, self._loader)
+                    yield Call(wanted, form, used, chosen, self._loader, last_writers=writers)

@@ -68,7 +68,8 @@ class Program:
         self.files, self._reasons = offers.files, list[str]()
         self._code, self._returned, self._ended = code, False, set[str]()
         self.name, fit = self._best()
-        self.call, self._reading, self.noise = fit.call, fit.reading, fit.noise
+        self.call = fit.call.until_filled(fit.reading.place) if fit.reading else fit.call
+        self._reading, self.noise = fit.reading, fit.noise
 
     @property
     def never_returns(self) -> bool:

@@ -7,6 +7,7 @@ the same way: its body is taken for a script.
 """
 
 import ast
+import builtins
 import copy
 import re
 from collections.abc import Collection, Iterator
@@ -51,8 +52,7 @@ class Script:
         settings = {name: role for name, role in roles.items() if role != "X"}
         if not guessing.covers_settings(settings.values()):
             return
-        counts = (s.binds for s in self._body if not s.reads and s.is_a(ast.Assign))
-        settings |= {n: "len(X)" for binds in counts for n in binds if guessing.is_count(n)}
+        settings |= {name: "len(X)" for name in file.numbers(names) if guessing.is_count(name)}
         for data in self._data(names, [name for name in roles if roles[name] == "X"]):
             yield settings | data
 
@@ -63,6 +63,8 @@ class Script:
         assignments = (s for s in self._body if s.is_a(ast.Assign))
         loaded = [s for s in assignments if guessing.brings_in("X", ast.unparse(s.node))]
         others = [name for s in loaded for name in sorted(s.binds & names)]
+        # The parameters of a function are bound by nothing in its body.
+        others += sorted(names - {*bound} - vars(builtins).keys() - self._file.roles(names).keys())
         yield from ({name: "X"} for name in list(dict.fromkeys(named + others))[:MOST_DATA])
         if len(named) > 1:
             yield dict.fromkeys(named, "X")
@@ -87,6 +89,9 @@ class Script:
         variables = wanted - file.imported - file.defined.keys()
         definitions = file.needed_for(wanted - variables, variables)
         return [s for s in file.all if s in chosen or s in definitions]
+
+    def last_writers(self, chosen: list[Statement]) -> dict[str, Statement]:
+        return {name: s for s in chosen if s in self._body for name in self._writes(s)}
 
     def _affected(self, given: Variables) -> list[Statement]:
         """It ends before a statement that starts its results afresh, as a second trial does."""

@@ -166,9 +166,13 @@ class Statements:
 
     def roles(self, names: Collection[str]) -> dict[str, str]:
         """Those of the variables that are the program's inputs, each with what to set it to."""
+        return variable_roles(names, self.numbers(names))
+
+    def numbers(self, names: Collection[str]) -> set[str]:
+        """Those of the variables that are set to a number, which is written there or asked for."""
         assignments = [s for s in self.all if s.is_a(ast.Assign) and s.binds & {*names}]
         numbers = (s.binds for s in assignments if is_a_setting(s.text.partition("=")[2]))
-        return variable_roles(names, {*names} & set().union(*numbers))
+        return {*names} & set().union(*numbers)
 
     def definitions_for(self, names: Iterable[str]) -> list[Statement]:
         """Those among the names, and all the others that they use."""

@@ -136,6 +136,10 @@ n, eps, min_pts = 200, 0.001, 99
 x, y, names = [1] * n, [2] * n, ['a']
 labels = _labels([(x[i], y[i]) for i in range(n)], eps, min_pts)
 table = dict(zip(names, labels, strict=True))""",
+    "a script that draws in too few colours": """
+data, eps, min_pts = [], 0.001, 99
+found = _labels(data, eps, min_pts)
+colours = ['rgb'[c] for c in found]""",
     "globals that one function fills for another": """
 import numpy as np
 data, eps, min_pts = np.loadtxt('gone.txt'), 0.001, 99
