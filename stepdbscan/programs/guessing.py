@@ -34,7 +34,7 @@ OUTSIDE = {
 """How a program fetches each input for itself."""
 EXTRAS = {
     r".*dist.*mat.*|distances": ("cdist(X, X)",),
-    r"dist.*|.*dist(ance)?_?f.*|.*metric.*": ("math.dist", "'euclidean'"),
+    r"dist.*|.*dist(ance)?_?f.*|.*metric.*|similarity|measure": ("math.dist", "'euclidean'"),
     r".*dim.*|n_features": ("len(X[0])",),
     COUNT: ("len(X)",),
     SETTINGS: ("settings",),

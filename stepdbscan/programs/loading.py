@@ -8,6 +8,7 @@ that does nothing, since a window would wait for ever and a hundred plots would 
 import builtins
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -98,8 +99,7 @@ class Loader:
     def _import(
         self, name: str, _: Any = None, __: Any = None, names: Sequence[str] = (), level: int = 0
     ) -> Any:
-        top, folder = name.partition(".")[0], self.file.path.parent
-        path = folder.joinpath(*name.split("."))
+        top, path = name.partition(".")[0], self._path(name)
         if name and (path.with_suffix(".py").is_file() or (path / "__init__.py").is_file()):
             return self._sibling(name, names) if names else self._with_parents(name)
         if level or (name and path.is_dir() and all(map(self._is_sibling, _within(name, names)))):
@@ -108,8 +108,18 @@ class Loader:
             return ModuleType(name) if names == ("*",) else Inert()
         return builtins.__import__(name, fromlist=names or ())
 
+    def _path(self, name: str) -> Path:
+        """Beside the file or, as in a project that is run from its root, in the folder above."""
+        folder, parts = self.file.path.resolve().parent, name.split(".")
+
+        def holds(place: Path) -> bool:
+            return (place / parts[0]).is_dir() or (place / f"{parts[0]}.py").is_file()
+
+        above = not holds(folder) and holds(folder.parent) and not find_spec(parts[0])
+        return (folder.parent if above else folder).joinpath(*parts)
+
     def _is_sibling(self, name: str) -> bool:
-        return self.file.path.parent.joinpath(*name.split(".")).with_suffix(".py").is_file()
+        return self._path(name).with_suffix(".py").is_file()
 
     def _package(self, name: str, names: Sequence[str]) -> ModuleType:
         package = ModuleType(name)
@@ -127,7 +137,7 @@ class Loader:
 
     def _sibling(self, name: str, names: Sequence[str] = ()) -> ModuleType:
         if name not in self.siblings:
-            path = self.file.path.parent.joinpath(*name.split("."))
+            path = self._path(name)
             file = CodeFile(
                 path.with_suffix(".py") if self._is_sibling(name) else path / "__init__.py"
             )

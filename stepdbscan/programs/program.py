@@ -29,6 +29,7 @@ MOST_HANGS = 2
 BRIEF_SHARE = 1 / 10
 """A hang is waited for in full once. A call that only follows it up gets this share of the time."""
 REMEDY = "say how to call it with --call, as in 'Mine(eps, min_samples).fit(X)'"
+MISSING = re.compile(r"No module named '([\w.]+)'")
 PLAIN_PLACE = re.compile(r"result(\[0\])?|(result|model)\.\w*(label|assign)\w*")
 """Where labels are believed to be the program's answer, even if they are wrong."""
 
@@ -133,7 +134,9 @@ class Program:
             # Other forms of the points may do better. Other calls are no likelier.
             if self._hangs >= MOST_HANGS or (best and best.right and call.code != best.call.code):
                 break
-            if call.form in UNUSUAL and best and best.right:
+            lacks_library = any(map(MISSING.search, self._reasons))
+            # With a library missing, an unusual form might only lead round the code that needs it.
+            if call.form in UNUSUAL and (lacks_library or (best and best.right)):
                 continue
             believed = call.code.startswith(likeliest) and call.form not in UNUSUAL
             seconds = self.brief_seconds if best and not best.reading else self._seconds
@@ -218,7 +221,7 @@ class Program:
                 f"Found nothing in {title} that takes the points, eps and min_samples"
                 f"{f' (it defines {seen})' * bool(seen)}. Write a function that does, or {remedy}."
             )
-        missing = re.search(r"No module named '([\w.]+)'", reason)
+        missing = MISSING.search(reason)
         first = f"Install {missing[1]}" if missing else "Mend that"
         if isinstance(offers, ObjectOffers):
             first += ", give the path of its file if it draws or keeps global variables"

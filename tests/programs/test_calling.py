@@ -215,6 +215,19 @@ def test_a_form_that_makes_a_program_hang_is_not_believed_if_another_lets_it_end
         Program("hw.py", None, 0.1)
 
 
+def test_a_file_in_a_project_imports_from_the_folder_above():
+    Path("src").mkdir()
+    Path("src/near.py").write_text(CORE)
+    text = "from src.near import _labels\n" + STYLES["columns"]
+    assert is_right(program_of(text, name="src/hw.py").reply(CASE).labels, WANTED)
+
+
+def test_a_missing_library_is_not_got_round_by_another_form_of_the_points():
+    text = "import gone\ndef dbscan(X, e, m): return gone if len(X[0]) != 3 else _labels(X, e, m)"
+    with pytest.raises(NotRun, match="Install gone"):
+        program_of(CORE + text)
+
+
 def test_a_draft_is_not_marked_in_place_of_a_broken_cell():
     cells = [CORE + STYLES["columns"], "def dbscan(X, eps, m)\n    pass"]
     text = json.dumps({"cells": [{"cell_type": "code", "source": each} for each in cells]})
