@@ -34,6 +34,7 @@ def data_sets():
         yield rng.permutation(blobs), 0.45, least
 
 
+@pytest.mark.slow
 def test_the_cause_is_named_in_nine_wrong_runs_of_ten():
     named = []
     for case in data_sets():
@@ -61,6 +62,7 @@ def test_grade_names_every_bug_on_a_few_whole_points(program):
         )
 
 
+@pytest.mark.slow
 def test_damage_at_random_gets_no_cause():
     rng, run = np.random.default_rng(0), sd.load("moons")
     for _ in range(3):

@@ -98,5 +98,6 @@ def test_rare_data_gets_its_own_words(topic, data, options, expected):
     assert expected in said(sd.trace(data, **{"eps": 1, "min_samples": 4} | options), topic)
 
 
+@pytest.mark.slow
 def test_a_suggestion_away_from_the_knee_is_closer_to_hdbscan():
     assert "closer to HDBSCAN's" in said(sd.load("gaussians"), "sweep")

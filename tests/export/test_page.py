@@ -11,6 +11,8 @@ from support import ROOT, canvas_pixels, drawn, film_of, position_of, scatter
 import stepdbscan as sd
 from stepdbscan.export.player import page as pages
 
+pytestmark = pytest.mark.slow
+
 HD = (1280, 720)
 
 

@@ -62,6 +62,7 @@ def test_its_labels_come_from_its_events_and_every_step_has_a_caption(case):
     assert len(film_of(run).steps) == len(case[0]) + 2
 
 
+@pytest.mark.slow
 def test_every_format_shows_its_source(cli):
     names = [f"a.{suffix}" for suffix in ("gif", "mp4", "pdf", "html", "svg", "pptx", "vtt")]
     options = "--algorithm", written(), "--size", "640x360", "--duration", 3

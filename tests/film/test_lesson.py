@@ -50,6 +50,7 @@ def test_format_1_opens_whole():
     assert own == pytest.approx(12, abs=0.15)
 
 
+@pytest.mark.slow
 def test_one_file_gives_marks_bookmarks_sections_and_captions(cli):
     outputs = ("-o", "a.mp4", "-o", "a.pdf", "-o", "a.pptx", "-o", "a.vtt")
     cli("render", FIXTURE, "--size", "320x180", "--fps", 2, *outputs)

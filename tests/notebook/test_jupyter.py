@@ -21,6 +21,8 @@ from support import ROOT, canvas_pixels, drawn, film_of, position_of
 
 import stepdbscan as sd
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOKS = sorted((ROOT / "docs/notebooks").glob("*.ipynb"))
 DOZEN = re.compile(r"1\d clusters")
 expect.set_options(timeout=60_000)

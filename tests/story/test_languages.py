@@ -42,6 +42,7 @@ def test_the_textbook_terms_are_used():
     assert all(term in said for term in terms)
 
 
+@pytest.mark.slow
 def test_no_english_is_left_and_nothing_is_cut(kit, caplog):
     films = [sd.load("full-lesson", lang="zh")._made(True)]
     films += [film_of(sd.load(name), lang="zh", quiz=True) for name in SCENES[::3]]
