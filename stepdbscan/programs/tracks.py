@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from traceback import walk_stack
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -225,8 +226,10 @@ class Tracks:
         scopes = self._scopes
         if (scope := scope_of(frame.f_code)) in scopes:
             scopes[scope] = frame.f_locals
-        if (scope := globals_of(frame.f_code)) in scopes:
-            scopes[scope] = frame.f_globals
+        if (scope := globals_of(frame.f_code)) in scopes and not scopes[scope]:
+            # The points' class may come from an earlier loading of the file, with other globals.
+            callers = [each for each, _ in walk_stack(frame) if globals_of(each.f_code) == scope]
+            scopes[scope] = callers[-1].f_globals
         for members in (*self.forming, *self.noise):
             if members.has_changed(scopes[members.place.scope]):
                 members.read(moment)

@@ -307,6 +307,28 @@ def test_a_cluster_that_is_yielded_is_seen_to_grow(close):
     assert set(lines(program, recording)) == {"group.add(i)  # labels"}
 
 
+def test_a_scripts_objects_are_followed_through_their_setter():
+    Path("mine.py").write_text("""import math
+class Point:
+    def __init__(self, x, y): self.x, self.y, self.cluster = x, y, -1
+    def join(self, cluster): self.cluster = cluster
+points = []
+eps = 1
+min_pts = 2
+def near(p): return [q for q in points if math.hypot(p.x - q.x, p.y - q.y) <= eps]
+for number, seed in enumerate(points):
+    todo = [seed] if len(near(seed)) >= min_pts else []
+    while todo:
+        if (p := todo.pop()).cluster < 0:
+            p.join(number)
+            todo += near(p) if len(near(p)) >= min_pts else []
+""")
+    program = Program("mine.py", None, 5)
+    recording = watch(program, CASE)
+    assert replayed(recording, 10) == CLUSTERS
+    assert set(lines(program, recording)) == {"p.join(number)"}
+
+
 def test_too_many_points_are_refused():
     with pytest.raises(InputError, match="501, and the limit is 500"):
         watch(styled("plain_function"), Case.of(np.zeros((501, 2)), 1, 3))
