@@ -40,11 +40,12 @@ class Settings:
         return self._roles[role] if role in ("eps", "min_samples") else default
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        # These would make it pass for an array or a data frame when the result is looked for.
+        if name.startswith("_") or name in ("columns", "iloc", "shape"):
             raise AttributeError(name)
         return self.get(name)
 
-    __getitem__ = get
+    __getitem__, __iter__ = get, None
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ set only for a call that has no other way to pass that input, and the report say
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeGuard
 
 from stepdbscan.programs.guessing import LOCAL, brings_in, role_of
 
+SETTING_ROLES = "eps", "min_samples"
 Signatures = Mapping[str, Sequence[str]]
 """The parameters of each of a file's functions, classes and methods, by its name."""
 
@@ -54,6 +56,23 @@ def _own_calls(node: ast.AST, signatures: Signatures) -> Iterator[tuple[ast.Call
             yield call, signatures[_last_name(call.func)]
 
 
+def as_an_adjustment(statement: ast.stmt) -> None:
+    """Turn `eps = float(input()) ** 2` into `eps = eps ** 2`, to act on the value that we set."""
+    match statement:
+        case ast.Assign([ast.Name(name)], value) if (
+            _is_adjusted(value) and role_of(name) in SETTING_ROLES
+        ):
+            value.left = ast.copy_location(ast.Name(name, ast.Load()), value.left)
+
+
+def _is_adjusted(value: ast.expr) -> TypeGuard[ast.BinOp]:
+    """Whether it works on a setting that it has just fetched, or squares a number."""
+    if not isinstance(value, ast.BinOp):
+        return False
+    squares = isinstance(value.left, ast.Constant) and ast.unparse(value).endswith(" ** 2")
+    return squares or brings_in("eps", ast.unparse(value.left))
+
+
 def _last_name(node: ast.expr) -> str:
     return getattr(node, "id", None) or getattr(node, "attr", "")
 
@@ -61,6 +80,9 @@ def _last_name(node: ast.expr) -> str:
 def _settable(name: str, value: ast.expr, names: set[str]) -> ast.expr:
     """The value as it is or, if it fixes an input, a look-up that is noted in `names`."""
     role, text = role_of(name), ast.unparse(value)
+    if role in SETTING_ROLES and _is_adjusted(value):
+        value.left = _settable(name, value.left, names)
+        return value
     is_number = isinstance(value, ast.Constant) and type(value.value) in (int, float)
     if not role or not (brings_in(role, text) or (is_number and role != "X")):
         return value

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
 from numbers import Integral, Real
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,18 +39,18 @@ def _padded(points: Floats) -> Floats:
     return np.column_stack([points, np.zeros(len(points))])
 
 
-class TableFile(str):
-    """The path of a file of points, which lasts as long as this object does."""
-
-    folder: TemporaryDirectory[str]
-
-    @classmethod
-    def of(cls, points: Floats, delimiter: str, names: str = "") -> "TableFile":
-        folder = TemporaryDirectory()
-        path = cls(Path(folder.name, "points.csv"))
-        path.folder, header = folder, delimiter.join(names[: points.shape[1]])
-        np.savetxt(path, points, "%s", delimiter, header=header, comments="")
-        return path
+def _saved(points: Floats, delimiter: str, names: str = "") -> str:
+    """The path of a file of the points, in the empty folder that each call runs in."""
+    header = delimiter.join(names[: points.shape[1]])
+    np.savetxt(
+        path := Path("given-points.csv").resolve(),
+        points,
+        "%s",
+        delimiter,
+        header=header,
+        comments="",
+    )
+    return str(path)
 
 
 DISTANCES = Form("a matrix of distances", lambda points, _: cdist(points, points))
@@ -64,12 +63,10 @@ PADDED = (
     Form("an array with a last column of zeros", lambda points, _: _padded(points)),
 )
 FILES = (
-    Form("the path of a CSV file", lambda points, _: TableFile.of(points, ",")),
-    Form(
-        "the path of a CSV file with a header", lambda points, _: TableFile.of(points, ",", "xyz")
-    ),
-    Form("the path of a file with spaces between columns", lambda p, _: TableFile.of(p, " ")),
-    Form("the path of a file with tabs between columns", lambda p, _: TableFile.of(p, "\t")),
+    Form("the path of a CSV file", lambda points, _: _saved(points, ",")),
+    Form("the path of a CSV file with a header", lambda points, _: _saved(points, ",", "xyz")),
+    Form("the path of a file with spaces between columns", lambda p, _: _saved(p, " ")),
+    Form("the path of a file with tabs between columns", lambda p, _: _saved(p, "\t")),
 )
 UNUSUAL = *NUMBERED, *PADDED, *FILES, DISTANCES
 """Most of these pass for plain points, so they serve only a program that no other form suits."""

@@ -62,7 +62,9 @@ def role_of(name: str) -> str | None:
     return next((role for role, pattern in ROLES.items() if _matches(pattern, name)), None)
 
 
-def variable_roles(names: Collection[str], numbers: Collection[str]) -> dict[str, str]:
+def variable_roles(
+    names: Collection[str], numbers: Collection[str], parsed: Collection[str] = ()
+) -> dict[str, str]:
     """What to set each variable to. `settings` is an object that holds both eps and min_samples."""
     roles = {name: role for name in sorted(names) if (role := role_of(name))}
     for role, pattern in LIKELY.items():
@@ -70,7 +72,7 @@ def variable_roles(names: Collection[str], numbers: Collection[str]) -> dict[str
             free = [n for n in sorted(numbers) if n not in roles and _matches(pattern, n)]
             roles |= dict.fromkeys(free[:1], role)
     if not covers_settings(roles.values()):
-        roles |= {name: "settings" for name in names if _matches(SETTINGS, name)}
+        roles |= {name: "settings" for name in names if name in parsed or _matches(SETTINGS, name)}
     return roles
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from stepdbscan.programs.code_file import CodeFile, described
@@ -85,7 +85,8 @@ class Loader:
     ) -> dict[str, Any]:
         # A dataclass looks its module up by name, so the name must be that of a real one.
         namespace |= {"__name__": __package__, "__builtins__": self._builtins}
-        namespace |= {"__file__": self.file.name, **given}
+        # What it saves beside its own file goes to the empty folder in which it runs.
+        namespace |= {"__file__": str(Path.cwd() / self.file.path.name), **given}
         for statement in statements:
             try:
                 exec(statement.code, namespace)
@@ -93,7 +94,9 @@ class Loader:
                 if strict and not statement.is_a(*IMPORTS, *DEFINITIONS):
                     raise
                 self.failures |= dict.fromkeys(statement.binds, described(error, self.files))
-            namespace |= {name: given[name] for name in statement.binds & given.keys()}
+            namespace |= {
+                name: given[name] for name in (statement.binds - statement.adjusts) & given.keys()
+            }
         return namespace
 
     def _import(
@@ -106,11 +109,14 @@ class Loader:
             return self._package(name, names)
         if top in DRAWING:
             return ModuleType(name) if names == ("*",) else Inert()
+        # A score is undefined for some of our inputs, such as one cluster, and changes no label.
+        if top == "sklearn" and names and names[0].endswith("_score"):
+            return SimpleNamespace(**dict.fromkeys(names, lambda *_, **__: 0.0))
         return builtins.__import__(name, fromlist=names or ())
 
     def _path(self, name: str) -> Path:
         """Beside the file or, as in a project that is run from its root, in the folder above."""
-        folder, parts = self.file.path.resolve().parent, name.split(".")
+        folder, parts = Path(self.file.name).parent, name.split(".")
 
         def holds(place: Path) -> bool:
             return (place / parts[0]).is_dir() or (place / f"{parts[0]}.py").is_file()

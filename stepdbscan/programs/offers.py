@@ -12,7 +12,7 @@ from stepdbscan.programs.code_file import CodeFile, NotRun, split_reference
 from stepdbscan.programs.forms import PLAIN_FORMS, Form, object_forms
 from stepdbscan.programs.loading import Loader
 from stepdbscan.programs.scripts import Script
-from stepdbscan.programs.statements import IMPORTS, Statement
+from stepdbscan.programs.statements import IMPORTS, Statement, nested
 from stepdbscan.programs.timing import Hang, limited
 from stepdbscan.settings.errors import InputError, unknown
 
@@ -111,6 +111,8 @@ class FileOffers:
             names = [name for name in names_in(self._code) if name in bound]
             names = [name for name in names if name not in ("X", "eps", "min_samples", "settings")]
             yield {self._code: self._in_each_form(self._code, names, self._variables(names))}
+        elif self._name and self._name not in bound and self._is_a_local(self._name):
+            yield {self._name: self._scripts(self._name)}
         elif self._name and self._name not in bound:
             error = unknown("function or class", self._name, defined := self._statements.defined)
             error = error if defined else InputError(f"{self._name} is not defined there.")
@@ -122,6 +124,10 @@ class FileOffers:
             yield {SCRIPT: self._scripts()}
             if self._loader.file.broken:
                 raise self._loader.file.broken
+
+    def _is_a_local(self, name: str) -> bool:
+        codes = (code for s in self._statements.defined.values() for code in nested(s.code))
+        return any(name in (*code.co_varnames, *code.co_cellvars) for code in codes)
 
     def _is_a_result(self, name: str) -> bool:
         """Whether the name is a script's variable, and not something to call."""

@@ -88,7 +88,8 @@ class Script:
         file = self._file
         variables = wanted - file.imported - file.defined.keys()
         definitions = file.needed_for(wanted - variables, variables)
-        return [s for s in file.all if s in chosen or s in definitions]
+        chosen += [*definitions, *file.adjustments(wanted & {*given})]
+        return [s for s in file.all if s in chosen]
 
     def last_writers(self, chosen: list[Statement]) -> dict[str, Statement]:
         return {name: s for s in chosen if s in self._body for name in self._writes(s)}

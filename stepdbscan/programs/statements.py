@@ -20,12 +20,14 @@ from typing import Self
 
 from stepdbscan.programs.code_file import CodeFile
 from stepdbscan.programs.constants import (
+    SETTING_ROLES,
     Signatures,
+    as_an_adjustment,
     settable_arguments,
     settable_assignments,
     signatures_in,
 )
-from stepdbscan.programs.guessing import is_a_setting, shows, variable_roles
+from stepdbscan.programs.guessing import is_a_setting, role_of, shows, variable_roles
 
 DEFINITIONS = ast.FunctionDef, ast.ClassDef
 IMPORTS = ast.Import, ast.ImportFrom
@@ -51,6 +53,7 @@ class Statement:
 
     def __init__(self, node: ast.stmt, file: str, signatures: Signatures) -> None:
         self.node, defines = node, isinstance(node, DEFINITIONS)
+        as_an_adjustment(node)
         settable = settable_assignments(node) if defines else settable_arguments(node, signatures)
         # Annotations stay unevaluated, so that they need no imports.
         flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -59,6 +62,9 @@ class Statement:
         self.reads = _names(nested(self.code), "LOAD_NAME", "LOAD_GLOBAL") | settable
         self.binds = _names([self.code], "STORE_NAME", "STORE_GLOBAL")
         self.changes = set() if defines else set(changed_in(node))
+        only_itself = self.is_a(*ASSIGNMENTS) and self.reads - {"int", "float"} == self.binds
+        self.adjusts = self.binds if only_itself else set()
+        """The variable that it changes by a formula, as `eps = eps * eps` does."""
         self.sets = _names(nested(self.code), "STORE_GLOBAL")
         """The globals that a function binds when it is called."""
 
@@ -156,7 +162,21 @@ class Statements:
                 seen.add(name)
                 chosen.update(sources := self._sources(name))
                 waiting += (read for source in sources for read in source.reads)
+        read = set().union(*(s.reads for s in chosen))
+        chosen.update(self.adjustments(read & {*given}))
         return [s for s in self.all if s in chosen]
+
+    def adjustments(self, names: Collection[str]) -> Iterator[Statement]:
+        """What is done to these settings before their first use. Later ones are new trials."""
+        for name in (name for name in names if role_of(name) in SETTING_ROLES):
+            for statement in (s for s in self.all if not s.is_a(*DEFINITIONS)):
+                used = self.definitions_for(statement.reads)
+                if name in statement.adjusts:
+                    yield statement
+                elif name in statement.reads.union(*(s.reads for s in used)) and (
+                    used or not statement.is_a(ast.Expr)
+                ):
+                    break
 
     def variables_of(self, names: Iterable[str]) -> set[str]:
         """The global variables that these definitions read, themselves or through others."""
@@ -166,7 +186,10 @@ class Statements:
 
     def roles(self, names: Collection[str]) -> dict[str, str]:
         """Those of the variables that are the program's inputs, each with what to set it to."""
-        return variable_roles(names, self.numbers(names))
+        parsed = {
+            n for s in self.all if s.is_a(ast.Assign) and "parse_args(" in s.text for n in s.binds
+        }
+        return variable_roles(names, self.numbers(names), parsed)
 
     def numbers(self, names: Collection[str]) -> set[str]:
         """Those of the variables that are set to a number, which is written there or asked for."""

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from stepdbscan.data.arrays import Floats
+from stepdbscan.programs.workplace import Worker, empty_folder
 
 T = TypeVar("T")
 PATIENCE = 20
@@ -52,8 +53,8 @@ def limited(work: Callable[[], T], seconds: float) -> T:
         except BaseException as error:
             outcome.append((None, error))
 
-    thread = threading.Thread(target=run, daemon=True)
-    with _quiet(), _seeded():
+    with _quiet(), _seeded(), empty_folder() as folder:
+        thread = Worker(run, folder)
         thread.start()
         try:
             _wait(thread, seconds)
@@ -98,8 +99,9 @@ def _stop(thread: threading.Thread) -> None:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """What it prints is dropped, and `input()` finds nothing to wait for."""
+    """What it prints is dropped, `input()` finds nothing to wait for, and it has no arguments."""
     keyboard, sys.stdin = sys.stdin, io.StringIO()
+    arguments, sys.argv = sys.argv, sys.argv[:1]
     try:
         with (
             redirect_stdout(_Sink()),
@@ -108,7 +110,7 @@ def _quiet() -> Iterator[None]:
         ):
             yield
     finally:
-        sys.stdin = keyboard
+        sys.stdin, sys.argv = keyboard, arguments
 
 
 @contextmanager

@@ -140,6 +140,32 @@ table = dict(zip(names, labels, strict=True))""",
 data, eps, min_pts = [], 0.001, 99
 found = _labels(data, eps, min_pts)
 colours = ['rgb'[c] for c in found]""",
+    "a script that adjusts its settings": """
+data, eps = [], 0.5
+min_pts = int(input()) - 1
+eps = 2 * eps
+found = _labels(data, eps / 2, min_pts + 1)""",
+    "globals that are adjusted, and again for a second trial": """
+eps, min_pts = 0.5, 4
+eps *= eps
+def dbscan(X): return _labels(X, eps ** 0.5, min_pts)
+dbscan([])
+eps += 5""",
+    "a setting that is squared as it is fetched": """
+def dbscan(X, m):
+    eps = float(input()) ** 2
+    return _labels(X, eps ** 0.5, m)""",
+    "arguments that are parsed in main": """
+import argparse
+def main():
+    a = argparse.ArgumentParser().parse_args()
+    data = load(a.path)
+    tags = _labels(data, a.eps, a.min_pts)""",
+    "a score that one cluster has not": """
+from sklearn.metrics import silhouette_score
+def dbscan(X, eps, m):
+    print(silhouette_score(X, [0] * len(X)))
+    return _labels(X, eps, m)""",
     "globals that one function fills for another": """
 import numpy as np
 data, eps, min_pts = np.loadtxt('gone.txt'), 0.001, 99
@@ -226,6 +252,20 @@ def test_a_missing_library_is_not_got_round_by_another_form_of_the_points():
     text = "import gone\ndef dbscan(X, e, m): return gone if len(X[0]) != 3 else _labels(X, e, m)"
     with pytest.raises(NotRun, match="Install gone"):
         program_of(CORE + text)
+
+
+def test_a_program_that_saves_its_result_harms_no_file():
+    (mine := Path("points.csv")).write_text("precious")
+    text = """
+import pathlib, numpy as np
+def dbscan(X, eps, m):
+    for path in 'points.csv', 'new.csv', {}: np.savetxt(path, X)
+    return _labels(X, eps, m)"""
+    program = program_of(CORE + text.format("pathlib.Path(__file__).with_name('points.csv')"))
+    assert is_right(program.reply(CASE).labels, WANTED)
+    with pytest.raises(NotRun, match="would write over"):
+        program_of(CORE + text.format(repr(str(mine.resolve()))))
+    assert mine.read_text() == "precious" and not Path("new.csv").exists()
 
 
 def test_a_draft_is_not_marked_in_place_of_a_broken_cell():
