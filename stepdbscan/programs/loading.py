@@ -15,6 +15,7 @@ from typing import Any
 
 from stepdbscan.programs.code_file import CodeFile, described
 from stepdbscan.programs.statements import DEFINITIONS, IMPORTS, Statement, Statements
+from stepdbscan.programs.workplace import open_harmlessly
 
 DRAWING = frozenset(
     [
@@ -65,6 +66,7 @@ class Loader:
         """For each name that could not be bound, the error that prevented it."""
         self.siblings: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, "display": Inert()}
+        self._builtins["open"] = open_harmlessly
 
     def run(
         self, statements: Iterable[Statement], given: Mapping[str, Any], strict: bool = False
@@ -85,8 +87,7 @@ class Loader:
     ) -> dict[str, Any]:
         # A dataclass looks its module up by name, so the name must be that of a real one.
         namespace |= {"__name__": __package__, "__builtins__": self._builtins}
-        # What it saves beside its own file goes to the empty folder in which it runs.
-        namespace |= {"__file__": str(Path.cwd() / self.file.path.name), **given}
+        namespace |= {"__file__": self.file.name, **given}
         for statement in statements:
             try:
                 exec(statement.code, namespace)

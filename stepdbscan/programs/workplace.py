@@ -31,6 +31,13 @@ def empty_folder() -> Iterator[Path]:
         yield Path(folder).resolve()
 
 
+def open_harmlessly(file: Any, mode: str = "r", *rest: Any, **keywords: Any) -> Any:
+    """A program's `open`. What it writes goes to its working folder, wherever it was meant for."""
+    if mode[:1] in ("w", "a", "x") and not isinstance(file, int):
+        file = Path(os.fsdecode(file)).name
+    return open(file, mode, *rest, **keywords)  # noqa: PTH123
+
+
 @cache
 def _guard_files() -> None:
     """Python cannot take an audit hook away again, so one serves every worker."""

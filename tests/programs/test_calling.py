@@ -260,8 +260,10 @@ def test_a_program_that_saves_its_result_harms_no_file():
 import pathlib, numpy as np
 def dbscan(X, eps, m):
     for path in 'points.csv', 'new.csv', {}: np.savetxt(path, X)
+    beside = pathlib.Path(__file__).with_name('points.csv')
+    open(beside, 'w').write(open(beside).read() * 2)
     return _labels(X, eps, m)"""
-    program = program_of(CORE + text.format("pathlib.Path(__file__).with_name('points.csv')"))
+    program = program_of(CORE + text.format("'other.csv'"))
     assert is_right(program.reply(CASE).labels, WANTED)
     with pytest.raises(NotRun, match="would write over"):
         program_of(CORE + text.format(repr(str(mine.resolve()))))
