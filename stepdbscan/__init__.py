@@ -32,6 +32,7 @@ from stepdbscan.settings.errors import InputError
 if TYPE_CHECKING:
     from stepdbscan.api.check_report import CheckReport
     from stepdbscan.api.comparison import Comparison
+    from stepdbscan.api.diff_report import DiffReport
     from stepdbscan.api.explanation import Explanation
     from stepdbscan.api.functions import dbscan, load, sketch, trace
     from stepdbscan.api.keywords import PictureOptions, RunOptions
@@ -78,6 +79,7 @@ __all__ = [
     "CoreMarked",
     "CoreMeasured",
     "CoresLinked",
+    "DiffReport",
     "EdgeAdded",
     "EdgesCut",
     "Event",
@@ -123,6 +125,7 @@ _LOADED_ON_USE = {
     "api.keywords": ("PictureOptions", "RunOptions"),
     "api.lesson": ("Lesson",),
     "api.check_report": ("CheckReport",),
+    "api.diff_report": ("DiffReport",),
     "api.reports": (
         "BordersReport",
         "RelationReport",

@@ -48,6 +48,11 @@ class Change:
         """Whether a piece of a cluster that split also merged with another."""
         return any(piece in self.merged for pieces in self.split.values() for piece in pieces)
 
+    def corresponds(self, old: Ints, new: Ints) -> Bools:
+        """Whether the old cluster `old[i]` corresponds to the new cluster `new[i]`."""
+        width = len(self._new.sizes)
+        return np.isin(old.astype(np.int64) * width + new, self._old_ends * width + self._new_ends)
+
     def old_numbers(self, count: int = 0) -> Ints:
         """For each new label, the old number that it keeps; the last entry takes -1 to -1.
 

@@ -17,12 +17,14 @@ from stepdbscan.engine.state import State
 from stepdbscan.film.family import Family
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import limits
+from stepdbscan.settings.errors import InputError
 
 # Reports, films and widgets are imported on first use, so that labels alone come quickly.
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from stepdbscan.api.check_report import CheckReport
+    from stepdbscan.api.diff_report import DiffReport
     from stepdbscan.api.reports import (
         BordersReport,
         RelationReport,
@@ -193,6 +195,39 @@ class Run(Drawable):
         readings = readings_of(theirs, self._setup, noise_label, label_column)
         self._announce()
         return CheckReport(self._setup, readings)
+
+    @lists_options(RunOptions)
+    def diff(
+        self,
+        other: "Run | None" = None,
+        key: str | int | None = None,
+        label_column: str | int | None = None,
+        **options: Unpack[RunOptions],
+    ) -> "DiffReport":
+        """Report what changed from this run to another, and why.
+
+        Keywords change the later run's options, as in `run.diff(eps=0.6)`.
+
+        Parameters
+        ----------
+        other : Run | None, default None
+            The later run, which may have other rows. None is this run again.
+        key : str | int | None, default None
+            The column that tells the rows apart, by name or by position from 1. By default they
+            are matched by their IDs, names, index or coordinates.
+        label_column : str | int | None, default None
+            The column of this run's table that holds the cluster numbers to keep.
+        """
+        from stepdbscan.api.diff_report import DiffReport, diff_of
+
+        if not isinstance(other, Run | None) or (other is None and not options):
+            raise InputError(
+                "diff takes another run, as in old.diff(sd.trace(X, eps)), or options to change, "
+                "as in run.diff(eps=0.6)."
+            )
+        if other and not options:
+            return DiffReport(self._setup, other._setup, key, label_column)
+        return diff_of(self._setup, (other or self)._setup, options, key, label_column)
 
     def tune(self) -> "TuningReport":
         """Suggest an eps for this data and min_samples."""

@@ -1,6 +1,7 @@
 """Opening what a user names: a built-in scene, a scene file, a data file or a lesson."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,9 +33,9 @@ def _is_lesson(document: Mapping[str, Any]) -> bool:
     return bool(get_close_matches("chapter", [key.casefold() for key in document], cutoff=0.75))
 
 
-def open_setup(name: str | Path, changes: Mapping[str, Any]) -> Setup:
-    """The scene or data file, with `changes` laid over its options."""
+def open_setup(name: str | Path, changes: Mapping[str, Any], key: str | None = None) -> Setup:
+    """The scene or data file, with `changes` laid over its options. `key` is no coordinate."""
     source, options = open_source(name, families.default_options(), changes)
     if source.wording:
         check_wording(source.wording, families.all_wording(), families.default_options().specs)
-    return Setup(source, options)
+    return Setup(replace(source, key=key), options)

@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from stepdbscan.cli.printing import OUTPUTS, print_report, results, save, say
 from stepdbscan.export.outputs import check_options, checked
 from stepdbscan.export.safely import check_target, draft_of
 from stepdbscan.settings import catalogue
-from stepdbscan.settings.errors import InputError, notice
+from stepdbscan.settings.errors import InputError, located, notice
 
 if TYPE_CHECKING:
     from stepdbscan.api.run import Run
@@ -66,12 +67,16 @@ def _setup(arguments: Namespace) -> "Setup":
     if arguments.command in ("render", "explain", "compare"):
         outputs = outputs or _default_output(setup, "any")
     if outputs and isinstance(outputs, list):
-        from stepdbscan.film.runs import require_drawable
-
-        require_drawable(setup)
-        check_options(setup.options, map(Path, outputs))
-        _ = setup.words  # A bad theme or language file is refused here.
+        _require_drawable(setup, outputs)
     return setup
+
+
+def _require_drawable(setup: "Setup", outputs: list[Any]) -> None:
+    from stepdbscan.film.runs import require_drawable
+
+    require_drawable(setup)
+    check_options(setup.options, map(Path, outputs))
+    _ = setup.words  # A bad theme or language file is refused here.
 
 
 def _run(setup: "Setup") -> "Run":
@@ -109,30 +114,26 @@ def render(arguments: Namespace) -> None:
 
 def labels(arguments: Namespace) -> None:
     from stepdbscan.engine.state import ROLES
-    from stepdbscan.export.tables import write_labels, write_table
+    from stepdbscan.export.tables import save_table, write_labels
 
     setup = _setup(arguments)
     target = _table_target(arguments.output, setup) if arguments.output else None
     _advise(setup)
-    found = (
-        _run(setup).labels.tolist(),
-        [ROLES[code] for code in setup.history.result.codes.tolist()],
-    )
-    if not target:
-        with results() as file:
-            write_labels(file, setup.points, *found)
+    found, codes = _run(setup).labels, setup.history.result.codes
+    if target:
+        save_table(target, setup.source.table, found, codes)
+        notice(f"Wrote {target}")
         return
-    table = setup.source.table
-    comma = ";" if table.delimiter == ";" else ","
-    with draft_of(target) as draft:
-        write_table(draft, table, comma if target.suffix.lower() == ".csv" else "\t", *found)
-    notice(f"Wrote {target}")
+    with results() as file:
+        write_labels(file, setup.points, found.tolist(), [ROLES[code] for code in codes.tolist()])
 
 
 def _table_target(name: str, setup: "Setup") -> Path:
+    from stepdbscan.export.tables import TABLES, is_table
+
     check_target(target := Path(name).expanduser(), setup.source.paths)
-    if target.suffix.lower() not in (".csv", ".txt", ".tsv"):
-        raise InputError("labels writes a text table. End the name in one of: .csv .txt .tsv")
+    if not is_table(target):
+        raise InputError(f"labels writes a text table. End the name in one of: {' '.join(TABLES)}")
     return target
 
 
@@ -173,6 +174,28 @@ def check(arguments: Namespace) -> int:
     save(report, arguments.output)
     print_report(report, arguments.json)
     return int(report.verdict == "wrong")
+
+
+def diff(arguments: Namespace) -> None:
+    from stepdbscan.api.diff_report import diff_of
+    from stepdbscan.api.sources import open_setup
+    from stepdbscan.export.tables import is_table
+
+    if not (arguments.new or arguments.vs):
+        raise InputError("Give a second table, or other settings as in --vs eps=0.5.")
+    changes = {name: value for each in arguments.vs for name, value in _variation(each).items()}
+    sources = [Path(name) for name in (arguments.source, arguments.new) if name]
+    pictures = checked([name for name in arguments.output if not is_table(Path(name))], sources)
+    with located(arguments.source) if arguments.new else nullcontext():
+        old = new = open_setup(arguments.source, arguments.options, arguments.key)
+    if arguments.new:
+        with located(arguments.new), old.notices.only_new():
+            new = open_setup(arguments.new, arguments.options, arguments.key)
+    if pictures:
+        _require_drawable(old, pictures)
+    report = diff_of(old, new, changes, arguments.key, arguments.label_column)
+    save(report, arguments.output)
+    print_report(report, arguments.json)
 
 
 def tune(arguments: Namespace) -> None:

@@ -128,6 +128,21 @@ COMMANDS = {
         (*RADIUS, "columns", "metric"),
         DRAWS,
     ),
+    "diff": Command(
+        "say what changed between two runs, and why",
+        "OLD [NEW]",
+        (
+            word("source", "OLD", _SOURCE_HELP),
+            word("new", "NEW", "the later table (default: the same one)", "?"),
+            flag("--key", "COLUMN", "the column that tells the rows apart (default: worked out)"),
+            repeated("--vs", "KEY=VALUE[,KEY=VALUE]", "the options that differ in the new run"),
+            outputs("the new labels under the old numbers (.csv, .tsv), a still, or a film"),
+            flag("--label-column", "NAME", "the column of OLD that holds the numbers to keep"),
+            JSON,
+        ),
+        (*RADIUS, "columns", "metric"),
+        DRAWS,
+    ),
     "tune": Command(
         "suggest eps from the k-distance curve",
         "SOURCE",

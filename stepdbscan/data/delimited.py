@@ -101,6 +101,9 @@ class TextTable(CellTable):
             self._records = body
         return self._records
 
+    def _first_records(self) -> Iterator[Record]:
+        return islice(records(self._body[:200], self.delimiter, "\0"), 100)
+
     def _check_ragged(self, line: int, row: Row) -> None:
         width = len(self.header)
         # Between spaces an empty cell leaves no trace, so the later ones would shift.
@@ -153,7 +156,7 @@ class TextTable(CellTable):
         """Whether each point in a number is surely decimal, as numpy takes it to be."""
         if self._mark or self.delimiter == ",":
             return self._mark != ","
-        top = [row for _, row in islice(records(self._body[:200], self.delimiter, "\0"), 100)]
+        top = [row for _, row in self._first_records()]
         cells = (row[j] for row in top for j in self.numeric if j < len(row))
         return numerals.decimal_mark(cells) == "." or not any("." in line for line in self._body)
 

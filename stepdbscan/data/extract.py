@@ -18,13 +18,15 @@ LARGEST = 1e150
 """Past this, squares overflow."""
 
 
-def extract_points(table: Table, options: Options, *, from_file: bool) -> Points:
+def extract_points(
+    table: Table, options: Options, *, from_file: bool, key: str | None = None
+) -> Points:
     """A file may have gaps and extra columns. Data in memory is taken to be what was meant."""
     if isinstance(table, SparseTable):
         if options.metric == "precomputed":
             return _labelled(table.points(), table, options)
         table = table.dense()
-    columns = _coordinate_columns(table, options, from_file)
+    columns = _coordinate_columns(table, options, from_file, key)
     coords = np.column_stack([_finite(table, j, may_miss=from_file) for j in columns])
     coords[_incomplete_rows(table, coords)] = np.nan
     axes = tuple(table.title(j) for j in columns) if any(table.header) else ()
@@ -38,8 +40,10 @@ def _labelled(points: Points, table: Table, options: Options) -> Points:
     return replace(points, names=names, weights=_weights(table, options.weight, points))
 
 
-def _coordinate_columns(table: Table, options: Options, from_file: bool) -> list[int]:
-    others = (options.names, options.weight)
+def _coordinate_columns(
+    table: Table, options: Options, from_file: bool, key: str | None
+) -> list[int]:
+    others = (options.names, options.weight, key)
     taken = {choose.find_column(table.header, at) for at in others if isinstance(at, str | int)}
     if options.columns:
         columns = choose.named_columns(table, options.columns)

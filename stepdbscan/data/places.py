@@ -10,6 +10,8 @@ from stepdbscan.settings.errors import InputError
 
 SINGLE_PRECISION, MOST_CANDIDATES = 2e-7, 20
 """The relative error of a float32, and the most rows that may fit one point on average."""
+LAST_DIGITS = 1e-13
+"""The relative error that saving a float as text and reading it again may bring."""
 
 
 def _rounding(values: Floats) -> Floats:
@@ -49,7 +51,7 @@ class Places:
         """Their row for each of our points; None if these are other places."""
         rows: Ints = np.empty(len(labels), dtype=np.intp)
         rows[np.lexsort(self._ours.T)] = np.lexsort(self._theirs.T)
-        if np.allclose(self._ours, self._theirs[rows], rtol=1e-13, atol=0):
+        if np.allclose(self._ours, self._theirs[rows], rtol=LAST_DIGITS, atol=0):
             return rows
         a, b = self._candidates()
         size = len(rows), len(rows)
@@ -83,3 +85,55 @@ def _too_coarse() -> InputError:
         "The coordinates in the labels table are rounded too far to tell the points apart. "
         "Save more digits, or add the data's ID column."
     )
+
+
+def rows_at(old: Floats, new: Floats) -> Ints:
+    """For each new place, an old row that lies there, or -1. No old row is given twice.
+
+    Saving and reading may change a number's last digits, which is always allowed for. If most rows
+    are then still unpaired, one table was rounded, and that is allowed for too.
+    """
+    rows = _equal_rows(old, new)
+    size = np.nanmax(np.abs(old), axis=0)
+    _pair_the_rest(rows, old, new, LAST_DIGITS * size)
+    if 2 * np.count_nonzero(rows >= 0) < min(len(old), len(new)):
+        slack = [[_rounding(np.nan_to_num(c)).max() for c in side.T] for side in (old, new)]
+        trial = rows.copy()
+        _pair_the_rest(trial, old, new, np.max(slack, axis=0))
+        # Among unrelated points a few pair up by chance, but not most.
+        if 2 * np.count_nonzero(trial >= 0) >= min(len(old), len(new)):
+            return trial
+    return rows
+
+
+def _equal_rows(old: Floats, new: Floats) -> Ints:
+    """Sorting one hash a row is much faster than sorting by every column."""
+    factors = np.random.default_rng(0).integers(2**63, size=old.shape[1], dtype=np.uint64) | 1
+    bits = ((side + 0.0).view(np.uint64) for side in (old, new))
+    ours, theirs = ((each ^ each >> 29) @ factors for each in bits)
+    our_order, their_order = np.argsort(ours, kind="stable"), np.argsort(theirs, kind="stable")
+    ours, theirs = ours[our_order], theirs[their_order]
+    # The k-th of several equal new rows is paired with the k-th of the old ones.
+    places = np.searchsorted(ours, theirs) + np.arange(len(new)) - np.searchsorted(theirs, theirs)
+    rows = np.empty(len(new), dtype=np.intp)
+    rows[their_order] = np.append(our_order, -1)[places.clip(max=len(old))]
+    return np.where((old[rows] == new).all(axis=1), rows, -1)
+
+
+def _pair_the_rest(rows: Ints, old: Floats, new: Floats, slack: Floats) -> None:
+    """Fill in `rows` with the nearest free old row that is within `slack` in every column."""
+    unit = np.where(slack > 0, slack, 1e-300)
+    for _ in range(MOST_CANDIDATES):
+        free = np.asarray(np.isfinite(old).all(axis=1))
+        free[rows[rows >= 0]] = False
+        ours, theirs = np.flatnonzero(free), np.flatnonzero((rows < 0) & np.isfinite(new).all(1))
+        if not len(ours) or not len(theirs):
+            return
+        tree = cKDTree(old[ours] / unit)
+        gaps, found = tree.query((new[theirs] / unit).clip(-1e150, 1e150), 1, 0, np.inf, 1.000001)
+        near = np.flatnonzero(np.isfinite(gaps))
+        if not len(near):
+            return
+        near = near[np.argsort(np.asarray(gaps)[near], kind="stable")]
+        taken, first = np.unique(np.asarray(found)[near], return_index=True)
+        rows[theirs[near[first]]] = ours[taken]

@@ -40,6 +40,8 @@ class Source:
     """As the scene gave them."""
     room: float | None = None
     """In a lesson, the largest eps of any chapter: one margin keeps the points in place."""
+    key: str | None = None
+    """The column by which its rows are matched with another table's. It is never clustered on."""
 
     def reread(self, options: Options) -> "Source":
         if not self.from_file:
@@ -47,7 +49,7 @@ class Source:
         return replace(self, table=read_table(self.paths[-1], options))
 
     def points(self, options: Options) -> Points:
-        return extract_points(self.table, options, from_file=self.from_file)
+        return extract_points(self.table, options, from_file=self.from_file, key=self.key)
 
 
 def in_memory(data: Any) -> Source:

@@ -33,6 +33,10 @@ class Table(ABC):
     def numbers(self, column: int) -> Floats:
         """NaN where a value is missing; an error for other text."""
 
+    def first_cells(self, column: int) -> list[str]:
+        """Some cells as they were typed. It is empty if they were not typed."""
+        return []
+
     def where(self, row: int) -> str:
         return f"row {row}"
 
@@ -54,6 +58,12 @@ class CellTable(Table):
 
     def cells(self, column: int) -> list[str]:
         return [row[column].strip() if column < len(row) else "" for _, row in self.records()]
+
+    def first_cells(self, column: int) -> list[str]:
+        return [row[column].strip() for _, row in self._first_records() if column < len(row)]
+
+    def _first_records(self) -> Iterable[Record]:
+        return self.records()[:100]
 
     def where(self, row: int) -> str:
         return f"line {self.records()[row][0]}"

@@ -7,10 +7,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
+from stepdbscan.data.arrays import Ints
 from stepdbscan.data.numerals import is_number
 from stepdbscan.data.points import Points
 from stepdbscan.data.table import Table
 from stepdbscan.engine.events import Event
+from stepdbscan.engine.state import ROLES
+from stepdbscan.export.safely import draft_of
+
+TABLES = ".csv", ".txt", ".tsv"
 
 
 def inert(cell: str) -> str:
@@ -28,6 +33,18 @@ def write_labels(file: TextIO, points: Points, labels: Sequence[int], roles: Seq
     if points.names:
         columns["name"] = map(inert, points.names)
     _write_csv(file, ",", list(columns), columns.values())
+
+
+def is_table(target: Path) -> bool:
+    return target.suffix.lower() in TABLES
+
+
+def save_table(target: Path, table: Table, labels: Ints, codes: Ints) -> None:
+    """Write the user's table with labels and roles, in the form that its name asks for."""
+    comma = ";" if table.delimiter == ";" else ","
+    delimiter = comma if target.suffix.lower() == ".csv" else "\t"
+    with draft_of(target) as draft:
+        write_table(draft, table, delimiter, labels.tolist(), [ROLES[c] for c in codes.tolist()])
 
 
 def write_table(

@@ -19,7 +19,7 @@ IN_PYTHON = {
 IN_A_FILE = {"--vs eps=0.5, or vs in the scene": "vs = [{ eps = 0.5 }]"}
 RENAMED = {"with": "twists"}
 CHOICES = (
-    "nearest|none|first|standard|minmax|point|comma|tie|ward|single|complete|average|hdbscan|"
+    "nearest|stable|none|first|standard|minmax|point|comma|tie|ward|single|complete|average|hdbscan|"
     "optics|kmeans|dbscan|euclidean|manhattan|chebyshev|minkowski|haversine|cosine|precomputed"
 )
 """After a flag, these words are its value. Any other word goes on with the sentence."""

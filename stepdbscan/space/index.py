@@ -154,6 +154,10 @@ class TreeIndex:
         found = np.asarray(found) if kept is None else kept[found]
         return self.true_distances(np.asarray(distances)), found
 
+    def nearest_to(self, whole: "TreeIndex", points: Ints) -> Ints:
+        """For these points of the index that this is a `part` of, the nearest point here."""
+        return np.asarray(self._tree.query(whole.coords[points], p=self.metric.p)[1])
+
     @cached_property
     def piles(self) -> tuple[Ints, Ints] | None:
         """For each point, the first point equal to it and how many equal ones come before it.

@@ -170,5 +170,9 @@ class Neighbourhoods(Space):
         if self._holds_graph or self.pairs is not None:
             starts, targets = self.graph
             return targets[starts[point] : starts[point + 1]]
+        return self.look_up(point)
+
+    def look_up(self, point: int) -> Ints:
+        """The same from the index. For a few points, that is quicker than to build the graph."""
         crowded = bool(self.sizes[point] * 16 > len(self._rows))
         return self._rows[self.index.ball(int(self.slots[point]), self.reach, crowded)]

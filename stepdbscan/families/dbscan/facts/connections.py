@@ -52,33 +52,57 @@ def groups(space: Neighbourhoods, members: Bools) -> Ints:
     """For each member in row order, a number that it shares with those chained to it."""
     if not members.any():
         return np.empty(0, dtype=np.intp)
-    if space.pairs is not None:
-        a, b = space.pairs
-    elif not isinstance(space.index, TreeIndex):
-        a, b = space.index.pairs(space.reach)
-    else:
-        coords = space.index.coords[space.slots[members]]
-        return dense_groups(coords, space.index.radius(space.reach), space.index.metric.p)
+    if space.pairs is None and isinstance(space.index, TreeIndex):
+        return dense_groups(*_dense_problem(space, space.index, members))
+    a, b = links(space, members)
     inside = members[a] & members[b]
     return linked_groups(len(space), a[inside], b[inside])[members]
 
 
+def links(space: Neighbourhoods, members: Bools) -> Pairs:
+    """Enough pairs of neighbours to chain the members as all pairs do. Others may be among them."""
+    if space.pairs is not None:
+        return space.pairs
+    if not isinstance(space.index, TreeIndex):
+        return space.index.pairs(space.reach)
+    coords, radius, p = _dense_problem(space, space.index, members)
+    places, first, place_of = np.unique(coords, axis=0, return_index=True, return_inverse=True)
+    rows, found = np.flatnonzero(members), _chained(places, radius, p)[1]
+    # Equal points share a place, and each is linked to the first of them.
+    a = np.concatenate([np.arange(len(rows)), *(first[ends] for ends, _ in found)])
+    b = np.concatenate([first[place_of.ravel()], *(first[ends] for _, ends in found)])
+    return rows[a], rows[b]
+
+
+def _dense_problem(
+    space: Neighbourhoods, index: TreeIndex, members: Bools
+) -> tuple[Floats, float, float]:
+    return index.coords[space.slots[members]], index.radius(space.reach), index.metric.p
+
+
 def dense_groups(coords: Floats, radius: float, p: float) -> Ints:
-    """The groups that links of at most `radius` make, in time that does not grow with density.
+    """The groups that links of at most `radius` make, in time that does not grow with density."""
+    places, place_of = np.unique(coords, axis=0, return_inverse=True)
+    return _chained(places, radius, p)[0][place_of.ravel()]
+
+
+def _chained(places: Floats, radius: float, p: float) -> tuple[Ints, list[Pairs]]:
+    """Each place's group, and the links that made the groups.
 
     A few nearest neighbours join nearly everything. Two groups that still touch differ in some
     bit of their numbers, so searching from one side of each bit to the other finds a link.
     """
-    places, place_of = np.unique(coords, axis=0, return_inverse=True)
     everything = np.arange(len(places))
-    groups = linked_groups(len(places), *_links(places, everything, everything, radius, p))
+    found = [_links(places, everything, everything, radius, p)]
+    groups = linked_groups(len(places), *found[0])
     bit = 0
     while 1 << bit <= groups.max():
         side = (groups >> bit & 1).astype(np.bool_)
         a, b = _links(places, everything[side], everything[~side], radius, p, most=1)
         groups = linked_groups(int(groups.max()) + 1, groups[a], groups[b])[groups]
         bit = 0 if len(a) else bit + 1
-    return groups[place_of.ravel()]
+        found.append((a, b))
+    return groups, found
 
 
 def _links(
