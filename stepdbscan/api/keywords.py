@@ -95,6 +95,10 @@ class ClusteringOptions(TypedDict, total=False):
         Literal["first", "nearest", "none"] | None,
         "DBSCAN: which cluster gets a border point. By default 'first', or 'nearest' for graph.",
     ]
+    numbering: Annotated[
+        Literal["found", "stable"],
+        "DBSCAN: number the clusters as they are found, or largest first in every row order.",
+    ]
     k: Annotated[int | None, "k-means and agglomerative: how many clusters to make."]
     start: Annotated[
         str | Iterable[NameOrNumber | Iterable[float]] | None,

@@ -17,7 +17,7 @@ SHOWN_KEYS = ("title", "teaches", "axes", "text", "intro", "outro", "wording")
 """The keys of a scene or a lesson whose text appears in a film."""
 SETTINGS = (
     *("order", "rows", "reverse", "random", "seed", "border", "first", "nearest", "none"),
-    *("queue", "stack", "scale", "standard", "minmax", *METRICS),
+    *("numbering", "found", "stable", "queue", "stack", "scale", "standard", "minmax", *METRICS),
 )
 """Options and values that can name a run in a comparison."""
 

@@ -18,7 +18,7 @@ from stepdbscan.settings import limits, values
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import DATA, SHARED, canonical, one_of, parsed
 
-PLAIN_RUN = {"algorithm": None, "frontier": None, "border": None}
+PLAIN_RUN = {"algorithm": None, "frontier": None, "border": None, "numbering": None}
 """A sheet asks for classic DBSCAN, so these options go back to their defaults."""
 
 

@@ -186,8 +186,10 @@ class MatrixIndex:
 
     metric = None
 
-    def __init__(self, matrix: Floats) -> None:
+    def __init__(self, matrix: Floats, measured: bool = False) -> None:
+        """`measured` says that a function gave the distances, so the points have coordinates."""
         _check_distances(matrix)
+        self._measured = measured
         self.matrix = (matrix + matrix.T) / 2
         np.fill_diagonal(self.matrix, 0)
 
@@ -214,7 +216,7 @@ class MatrixIndex:
 
     def tie_breaks(self, points: Ints, coords: Floats) -> Floats:
         """A shuffle also reorders a distance matrix's columns, so each row is sorted first."""
-        return np.sort(coords, axis=1) if coords.shape[1] == len(self.matrix) else coords
+        return coords if self._measured else np.sort(coords, axis=1)
 
 
 Index = TreeIndex | MatrixIndex | SparseIndex
@@ -232,7 +234,9 @@ def build_index(points: Points, options: Options) -> Index:
     limits.require(
         len(coords), limits.MATRIX_POINTS, "points for a distance matrix", "Use a named metric."
     )
-    return MatrixIndex(_measure(coords, options.metric) if callable(options.metric) else coords)
+    if callable(options.metric):
+        return MatrixIndex(_measure(coords, options.metric), measured=True)
+    return MatrixIndex(coords)
 
 
 def _measure(coords: Floats, distance: Callable[..., float]) -> Floats:

@@ -121,7 +121,7 @@ class Dbscan(Family, ABC):
         """Each border point with the core that takes it."""
         structure, labels = self.solution.structure, self.solution.labels
         if self.border != "first" or not self.queues:
-            points, cores = structure.attachments(labels, self.border)
+            points, cores = self.solution.attachments
         elif self.settings["frontier"] == "queue" and self.space.hold_graph():
             points, cores = structure.first_to_reach(self.order, labels)
         else:

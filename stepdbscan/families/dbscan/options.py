@@ -1,5 +1,7 @@
 """What steers DBSCAN besides eps, min_samples and the order."""
 
+from dataclasses import replace
+
 from stepdbscan.settings import values
 from stepdbscan.settings.options import CLUSTERING, Spec, choice
 
@@ -17,6 +19,16 @@ OPTIONS = {
         "border rule",
         "first nearest none",
         "classic, cores-first, graph: who gets a border point (default: first; graph, nearest)",
+    ),
+    "numbering": replace(
+        choice(
+            "found",
+            CLUSTERING,
+            "numbering",
+            "found stable",
+            "classic, cores-first, graph: stable numbers clusters by size, alike in any row order",
+        ),
+        has_control=False,
     ),
 }
 WATCHED_OPTIONS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stepdbscan.engine.state import NO_CLUSTER
 from stepdbscan.families.dbscan import events as ev
-from stepdbscan.families.dbscan.algorithms.passes import attach_borders
+from stepdbscan.families.dbscan.algorithms.passes import attach_borders, numbered
 from stepdbscan.families.dbscan.algorithms.query import Frontier, Neighbourhood, Query
 from stepdbscan.families.dbscan.family import Dbscan
 
@@ -100,7 +100,7 @@ class Classic(Dbscan):
     }
 
     def events(self) -> Iterator[ev.Event]:
-        yield from classic(*self.arguments())
+        yield from numbered(classic(*self.arguments()), self.solution)
         if self.border == "nearest":
             for _, events in attach_borders(self.solution, ev.NoiseReclaimed, "attach"):
                 yield from events

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stepdbscan.families.dbscan import events as ev
-from stepdbscan.families.dbscan.algorithms.passes import attach_borders, mark_cores
+from stepdbscan.families.dbscan.algorithms.passes import attach_borders, mark_cores, numbered
 from stepdbscan.families.dbscan.algorithms.query import Frontier, Query
 from stepdbscan.families.dbscan.family import Dbscan
 
@@ -75,7 +75,7 @@ class CoresFirst(Dbscan):
     }
 
     def events(self) -> Iterator[ev.Event]:
-        yield from cores_first(*self.arguments())
+        yield from numbered(cores_first(*self.arguments()), self.solution)
         if self.border == "nearest":
             for _, events in attach_borders(self.solution, ev.BorderAssigned, "attach"):
                 yield from events

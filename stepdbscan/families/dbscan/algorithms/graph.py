@@ -51,7 +51,8 @@ class Graph(Dbscan):
                     group_of[member] = kept
                 yield ev.CoresLinked(c, other, kept[0], absorbed[0], "merge")
 
-        for cluster, leader in enumerate(dict.fromkeys(group_of[c][0] for c in cores)):
+        leaders = dict.fromkeys(group_of[c][0] for c in cores)
+        for cluster, leader in zip(self.solution.numbers.tolist(), leaders, strict=True):
             yield ev.ClusterOpened(leader, cluster, "number")
             for c in group_of[leader]:
                 yield ev.CoreJoined(c, cluster, "number")

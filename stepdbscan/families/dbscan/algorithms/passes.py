@@ -1,6 +1,8 @@
-"""The first pass and the last, which several forms share."""
+"""The first pass, the last, and the numbering of clusters, which several forms share."""
 
 from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import Any
 
 from stepdbscan.engine.state import NO_CLUSTER
 from stepdbscan.families.dbscan import events as ev
@@ -23,12 +25,27 @@ def mark_cores(
     return cores
 
 
+def numbered(events: Iterator[ev.Event], solution: Solution) -> Iterator[ev.Event]:
+    """The events of a generator that counts clusters as they start, under the run's numbering."""
+    if not solution.is_renumbered:
+        return events
+    numbers = solution.numbers.tolist()
+
+    def renumber(event: Any) -> ev.Event:
+        found = ((name, getattr(event, name, NO_CLUSTER)) for name in ("cluster", "owner"))
+        changes = {name: numbers[label] for name, label in found if label != NO_CLUSTER}
+        renumbered: ev.Event = replace(event, **changes) if changes else event
+        return renumbered
+
+    return map(renumber, events)
+
+
 def attach_borders(
     solution: Solution, joined: type[ev.BorderAssigned | ev.NoiseReclaimed], line: str
 ) -> Iterator[tuple[int, list[ev.Event]]]:
     """For each point that is no core: what the border rule does with it, once cores have labels."""
     structure, label = solution.structure, solution.labels.tolist()
-    points, cores = structure.attachments(solution.labels, solution.border)
+    points, cores = solution.attachments
     chosen = dict(zip(points.tolist(), cores.tolist(), strict=True))
     rivals: dict[int, dict[int, int]] = {}
     for point, core in zip(*(side.tolist() for side in structure.touching), strict=True):

@@ -77,8 +77,8 @@ class Reachability(Explainer):
 
     def _set_clusters(self) -> None:
         """A run that starts from the origin gives its cluster all that it reaches, in order."""
-        changes = {"order": [self.origin], "border": "first", "eps": self.space.eps}
-        history = self.run.setup.varied(changes).history
+        changes = {"order": [self.origin], "border": "first", "numbering": "found"}
+        history = self.run.setup.varied(changes | {"eps": self.space.eps}).history
         takings = (ev.CoreMarked, ev.BorderAssigned, ev.NoiseReclaimed)
         taken = np.array([event.point for event in history.events if isinstance(event, takings)])
         theirs, core = history.result.labels, self.solution.structure.core

@@ -10,6 +10,7 @@ from stepdbscan.data.points import Points
 from stepdbscan.engine.state import BORDER, CORE, NOISE, SKIPPED
 from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.settings.options import Options
+from stepdbscan.space.index import Pairs
 from stepdbscan.space.neighbours import Neighbourhoods
 
 
@@ -35,8 +36,29 @@ class Solution:
         return Structure(self.space, self.min_samples)
 
     @cached_property
-    def labels(self) -> Ints:
+    def _as_found(self) -> Ints:
+        """The labels, with the clusters numbered in the order in which they start."""
         return self.structure.labels(self.order, self.border)
+
+    @property
+    def is_renumbered(self) -> bool:
+        return bool(self.options["numbering"] == "stable")
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """The clusters' labels, in the order in which the clusters start."""
+        if self.is_renumbered:
+            return self.structure.stable_numbers(self._as_found, self.border)
+        return np.arange(self.structure.group_count)
+
+    @cached_property
+    def labels(self) -> Ints:
+        return np.append(self.numbers, -1)[self._as_found] if self.is_renumbered else self._as_found
+
+    @property
+    def attachments(self) -> Pairs:
+        """Each border point once, and a core of the cluster that it joins."""
+        return self.structure.attachments(self._as_found, self.border)
 
     @cached_property
     def codes(self) -> Ints:

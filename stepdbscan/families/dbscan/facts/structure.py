@@ -1,11 +1,17 @@
 """What DBSCAN decides whatever the visiting order, and the labels that an order then gives."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.families.dbscan.facts import connections
+from stepdbscan.families.dbscan.facts.places import (
+    first_of_each,
+    largest_first,
+    nearest_of,
+    rank_by_place,
+)
 from stepdbscan.space.index import Pairs
 from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
@@ -49,7 +55,7 @@ class Structure:
         points, cores = points[contested[points]], cores[contested[points]]
         claims = points * self.group_count + self.group[cores]
         preference = np.lexsort((cores, self.space.distances(points, cores), claims))
-        chosen = _first_of_each(claims, preference)
+        chosen = first_of_each(claims, preference)
         return points[chosen], cores[chosen]
 
     def is_tied(self, point: int, rival: int | None = None) -> bool:
@@ -78,7 +84,10 @@ class Structure:
         return labels
 
     def attachments(self, labels: Ints, border: str) -> Pairs:
-        """Each border point once, and a core of the cluster that the rule gives it to."""
+        """Each border point once, and a core of the cluster that the rule gives it to.
+
+        The cores' `labels` must count the clusters in the order in which they start.
+        """
         if border == "nearest":
             return self._nearest_cores
         points, cores = self.touching
@@ -97,35 +106,27 @@ class Structure:
         turn[connections.breadth_first(self.space, seeds, self.core)] = np.arange(len(cores))
         points, cores = self.touching
         points, cores = (side[labels[points] == labels[cores]] for side in (points, cores))
-        chosen = _first_of_each(points, np.lexsort((turn[cores], points)))
+        chosen = first_of_each(points, np.lexsort((turn[cores], points)))
         return points[chosen], cores[chosen]
 
     @cached_property
     def _nearest_cores(self) -> Pairs:
         """A tie goes to the core with the lowest coordinates, which no shuffle changes."""
-        points, cores = self.touching
-        distances = self.space.distances(points, cores)
-        least = np.full(len(self.core), np.inf)
-        np.minimum.at(least, points, distances)
-        tied = distances <= least[points] * (1 + TIE)
-        points, cores = points[tied], cores[tied]
-        chosen = _first_of_each(points, np.lexsort((self._rank_by_place(cores), points)))
-        return points[chosen], cores[chosen]
+        distances = self.space.distances(*self.touching)
+        return nearest_of(self.touching, distances, partial(rank_by_place, self.space))
 
     def ranks(self, labels: Ints) -> Ints:
         """Rank the clusters by their number of cores, in a way that no row order changes."""
-        cores = np.flatnonzero(self.core)
-        corner = np.full(self.group_count, len(cores))
-        np.minimum.at(corner, labels[cores], self._rank_by_place(cores))
-        return np.argsort(np.lexsort((corner, -np.bincount(labels[cores]))))
+        clusters = np.where(self.core, labels, -1)
+        return largest_first(self.space, clusters, np.bincount(labels[self.core]))
 
-    def _rank_by_place(self, points: Ints) -> Ints:
-        """A rank for each point that does not depend on the order of the rows."""
-        unique, inverse = np.unique(points, return_inverse=True)
-        places = self.space.index.tie_breaks(unique, self.space.points.coords[unique])
-        return np.argsort(np.lexsort(places.T[::-1]))[inverse]
+    def stable_numbers(self, labels: Ints, border: str) -> Ints:
+        """For each of these labels, its number when the largest cluster comes first.
 
-
-def _first_of_each(keys: Ints, preference: Ints) -> Ints:
-    """The most preferred index for each key. `preference` lists indices, sorted by key first."""
-    return np.asarray(preference[np.diff(keys[preference], prepend=-1) != 0])
+        Under the rule `first`, sizes depend on the order. So there too a border point counts for
+        the cluster of its nearest core.
+        """
+        if border == "none":
+            return self.ranks(labels)
+        sizes = np.bincount(np.r_[labels[self.core], labels[self._nearest_cores[1]]])
+        return largest_first(self.space, np.where(self.core, labels, -1), sizes)

@@ -31,10 +31,16 @@ class Sweep:
     """DBSCAN at each eps in `radii`, for the film of `tune`. Levels are computed on demand."""
 
     def __init__(
-        self, space: Space, tuning: Tuning, order: Ints | None = None, border: str = "first"
+        self,
+        space: Space,
+        tuning: Tuning,
+        order: Ints | None = None,
+        border: str = "first",
+        stable: bool = False,
     ) -> None:
         self.space, self.tuning = space, tuning
         self._order, self._border = space.points.present if order is None else order, border
+        self._stable = stable
         size = len(space.points.present)
         below = 40 if size <= 3_000 else 20 if size <= 30_000 else 10
         multiples = np.arange(round(LOWEST * below), round(HIGHEST * below) + 1) / below
@@ -68,7 +74,10 @@ class Sweep:
 
     def _level(self, index: int, beside: Level | None) -> Level:
         structure = Structure(self.space.at(self.radii[index]), self.tuning.min_samples)
-        numbers = structure.labels(self._order, self._border).astype(np.int32)
+        numbers = structure.labels(self._order, self._border)
+        if self._stable:
+            numbers = np.append(structure.stable_numbers(numbers, self._border), -1)[numbers]
+        numbers = numbers.astype(np.int32)
         if beside is None:
             labels = np.append(structure.ranks(numbers), -1)[numbers]
         else:

@@ -234,12 +234,18 @@ class DbscanNarrator(StepNarrator[D]):
     def spreading(self, start: int, stop: int) -> ev.ClusterOpened | None:
         """As `growing`, but None for a cluster that queues no point and stays a seed."""
         opened = self.growing(start, stop)
-        spreads = opened and self.index.tally(*self.cluster_spans[opened.cluster])[ev.PointEnqueued]
+        spreads = (
+            opened and self.index.tally(*self.cluster_spans[self._span_at(stop)])[ev.PointEnqueued]
+        )
         return opened if spreads else None
+
+    def _span_at(self, stop: int) -> int:
+        """The place in `cluster_spans` of the first cluster that lasts until `stop`."""
+        return bisect_left(self.cluster_spans, stop - 1, key=itemgetter(1))
 
     def growing(self, start: int, stop: int) -> ev.ClusterOpened | None:
         """The opening of the one cluster that all these events belong to, if they do."""
-        place = bisect_left(self.cluster_spans, stop - 1, key=itemgetter(1))
+        place = self._span_at(stop)
         if place == len(self.cluster_spans):
             return None
         opened = self.cluster_spans[place][0]

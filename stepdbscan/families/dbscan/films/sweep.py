@@ -42,12 +42,18 @@ def _content(sweep: Sweep) -> StagedContent:
 def _sweep(setup: Setup, tuning: Tuning) -> Sweep:
     """The levels to show.
 
-    For DBSCAN they use the run's order and border rule, to match its labels.
+    For DBSCAN they use the run's order, border rule and numbering, to match its labels.
     """
     if not issubclass(setup.options.algorithm, Dbscan):
         return Sweep(setup.space, tuning)
     form = setup.varied({"eps": tuning.eps}).algorithm
-    return Sweep(setup.space, tuning, form.order, form.settings["border"])
+    return Sweep(
+        setup.space,
+        tuning,
+        form.order,
+        form.settings["border"],
+        form.settings["numbering"] == "stable",
+    )
 
 
 def sweep_film(setup: Setup, tuning: Tuning) -> Film:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
+from stepdbscan.families.dbscan.options import OPTIONS
 from stepdbscan.families.dbscan.own.program import Program, file_of
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.settings.options import Options
@@ -33,7 +34,7 @@ class UsersDbscan(Dbscan, ABC):
     uses = "eps", "min_samples", "order"
 
     def __init__(self, space: Space, settings: Options) -> None:
-        super().__init__(space, settings.update({"border": None, "frontier": None}))
+        super().__init__(space, settings.update(dict.fromkeys(OPTIONS)))
 
     def shortcut(self) -> Result | None:
         return None

@@ -191,7 +191,7 @@ class Borders(Report):
         yield Grid(("cluster", "size", "smallest", "largest"), rows)
         if max(len(self.contested), len(varying)) > SHOWN:
             yield f"The tables show the first {SHOWN} rows; --json has all."
-        yield "For the same clusters in every order, use --border nearest or --border none."
+        yield "For the same labels in every order, use --border nearest --numbering stable."
 
     def _contest_row(self, contested: Contested, core: int) -> list[str]:
         name = self._solution.points.name

@@ -89,7 +89,7 @@ class Why(Report):
         )
         if self.role == "core" or solution.border == "first":
             return chain(solution, seed, self.point)
-        points, cores = solution.structure.attachments(solution.labels, solution.border)
+        points, cores = solution.attachments
         return [*chain(solution, seed, cores[points == self.point].item()), self.point]
 
     def _nearest_core(self) -> tuple[int | None, float | None]:
