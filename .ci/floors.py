@@ -10,6 +10,7 @@ for requirement in [
     *project["dependencies"],
     *extras["notebook"],
     *extras["pptx"],
+    *extras["sklearn"],
     *extras["voice"],
 ]:
     print(re.sub(r"\[.*\]", "", requirement).replace(">=", "=="))

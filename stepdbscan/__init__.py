@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from stepdbscan.api.check_report import CheckReport
     from stepdbscan.api.comparison import Comparison
     from stepdbscan.api.diff_report import DiffReport
+
+    # It needs the sklearn extra, so `import *` must not ask for it.
+    from stepdbscan.api.estimator.model import DBSCAN as DBSCAN
     from stepdbscan.api.explanation import Explanation
     from stepdbscan.api.functions import dbscan, load, sketch, trace
     from stepdbscan.api.keywords import PictureOptions, RunOptions
@@ -120,6 +123,7 @@ __all__ = [
 
 _LOADED_ON_USE = {
     "api.comparison": ("Comparison",),
+    "api.estimator.model": ("DBSCAN",),
     "api.explanation": ("Explanation",),
     "api.functions": ("dbscan", "load", "sketch", "trace"),
     "api.keywords": ("PictureOptions", "RunOptions"),

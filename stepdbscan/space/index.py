@@ -48,7 +48,10 @@ class TreeIndex:
         embedded = metric.embed(coords)
         # Scaling by a power of two is exact, and keeps the powers of distances from overflowing.
         self._shift = -math.frexp(float(np.ptp(embedded / 2, axis=0).max()))[1]
-        self.coords: Floats = np.ascontiguousarray(np.ldexp(embedded, self._shift))
+        self.coords: Floats = self._scaled(embedded)
+
+    def _scaled(self, embedded: Floats) -> Floats:
+        return np.ascontiguousarray(np.ldexp(embedded, self._shift))
 
     @cached_property
     def _tree(self) -> cKDTree:
@@ -157,6 +160,33 @@ class TreeIndex:
     def nearest_to(self, whole: "TreeIndex", points: Ints) -> Ints:
         """For these points of the index that this is a `part` of, the nearest point here."""
         return np.asarray(self._tree.query(whole.coords[points], p=self.metric.p)[1])
+
+    def closest(self, coords: Floats, reach: float, slack: float) -> tuple[Pairs, Floats]:
+        """Pair each of some new points with its nearest points within reach, and give distances.
+
+        All that tie for nearest, to within the relative `slack`, are among them.
+        """
+        centres, radius, p = (
+            self._scaled(self.metric.embed(coords)),
+            self.radius(reach),
+            self.metric.p,
+        )
+        points, k = np.arange(len(centres)), 2
+        parts = [(points[:0], points[:0], np.empty(0))]
+        while len(points):
+            # Threads cost more than they save on a few points.
+            workers = -1 if len(points) > SAMPLE else 1
+            gaps, found = map(
+                np.asarray,
+                self._tree.query(centres[points], k, 0, p, radius * 1.001, workers=workers),
+            )
+            # Where even the last ties with the first, more may, so those points are asked again.
+            again = (gaps[:, -1] <= gaps[:, 0] * (1 + 2 * slack)) & (gaps[:, -1] <= radius)
+            rows, columns = np.nonzero((gaps <= radius) & ~again[:, None])
+            parts.append((points[rows], found[rows, columns], gaps[rows, columns]))
+            points, k = points[again], 4 * k
+        points, found, gaps = map(np.concatenate, zip(*parts, strict=True))
+        return (points, found), self.true_distances(gaps)
 
     @cached_property
     def piles(self) -> tuple[Ints, Ints] | None:

@@ -16,7 +16,11 @@ class SparseIndex:
 
     metric = None
 
-    def __init__(self, graph: Any) -> None:
+    def __init__(self, graph: Any, places: Floats | None = None, horizon: float = np.inf) -> None:
+        """For distances that we had measured, `places` are the points' coordinates, which settle
+        ties, and `horizon` is the radius within which they were sought.
+        """
+        self._places, self.horizon = places, horizon
         stored, self._size = graph.tocoo(), graph.shape[0]
         for entry in np.flatnonzero(~(stored.data >= 0))[:1]:
             raise InputError(
@@ -69,7 +73,9 @@ class SparseIndex:
         return np.where(stored, self._lengths[entries], np.inf), self._columns[entries]
 
     def tie_breaks(self, points: Ints, coords: Floats) -> Floats:
-        """The distances to a point's nearest few."""
+        """A point's place or, failing that, the distances to its nearest few."""
+        if self._places is not None:
+            return self._places[points]
         return self.nearest(points, list(range(2, 12)))[0]
 
     def completed(self) -> Floats:

@@ -17,9 +17,10 @@ from stepdbscan.families.dbscan.facts.tune import Tuning, unlike_columns
 from stepdbscan.families.dbscan.options import OPTIONS
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.film.family import Family
-from stepdbscan.settings.errors import notice
+from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.settings.options import Options
 from stepdbscan.space.neighbours import TIE, Neighbourhoods, Space
+from stepdbscan.space.sparse import SparseIndex
 from stepdbscan.story.wording import Words
 
 
@@ -53,6 +54,11 @@ class Dbscan(Family, ABC):
             space, replace(settings, chosen={**settings.chosen, "border": self.border})
         )
         self.eps = settings.eps or _suggested_eps(space, settings.min_samples)
+        if isinstance(space.index, SparseIndex) and self.eps > space.index.horizon:
+            raise InputError(
+                f"This run holds only the distances up to {space.index.horizon:g}. "
+                "For a larger eps, fit the estimator again."
+            )
         self.space = self.balls = space.at(self.eps)
         self.solution = Solution(self.space, settings, self.order, self.border)
         rules = self.lines_by_rule
