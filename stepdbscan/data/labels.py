@@ -16,7 +16,7 @@ from stepdbscan.data.label_files import (
     read_label_file,
     table_of,
 )
-from stepdbscan.data.matching import Matcher, canonical
+from stepdbscan.data.matching import OTHER_ROWS, Matcher, canonical
 from stepdbscan.data.memory import frame_table, is_frame
 from stepdbscan.data.numerals import is_missing
 from stepdbscan.data.points import Points
@@ -75,7 +75,8 @@ def read_labels(
     cells = table.cells(column)
     if len(cells) not in sizes:
         raise InputError(
-            f"There are {len(cells)} labels for {len(points)} points. Give one a point."
+            f"There are {len(cells)} labels for {len(points)} points. Give one a point. "
+            + OTHER_ROWS
         )
     spellings, codes = np.unique(cells, return_inverse=True)
     keys = [_key(cell) for cell in spellings.tolist()]

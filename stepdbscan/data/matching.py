@@ -21,6 +21,7 @@ from stepdbscan.data.points import Points
 from stepdbscan.data.table import Table
 from stepdbscan.settings.errors import InputError
 
+OTHER_ROWS = "If rows were added or removed, `stepdbscan diff` compares the two tables."
 _ROW_NUMBERS = re.compile(
     r"|point|rows?|row_?(number|names?|id)|index|instance_number|fid|ogc_fid|\.\.\.1", re.IGNORECASE
 )
@@ -213,5 +214,6 @@ class Matcher:
 def _unmatched(columns: str) -> InputError:
     return InputError(
         f"The rows of the labels table cannot be matched to the data by {columns}. Give the same "
-        "IDs, names or coordinates in both, or the labels alone in the order of the data's rows."
+        "IDs, names or coordinates in both, or the labels alone in the order of the data's rows. "
+        + OTHER_ROWS
     )

@@ -13,6 +13,8 @@ from typing import Self
 IN_PYTHON = {
     "--json": "to_dict()",
     "`stepdbscan tune`": "run.tune()",
+    "`stepdbscan diff` with --vs": "run.diff(), with that keyword,",
+    "`stepdbscan diff`": "run.diff()",
     "--vs eps=0.5": 'compare({"eps": 0.5})',
     "outside --vs": "to save(), or where the run is made",
 }

@@ -19,6 +19,7 @@ from stepdbscan.families.dbscan.reports.borders import order_argument
 from stepdbscan.families.dbscan.reports.bugs import EXPLANATIONS, LEAVE_UNLABELLED, Suspect
 from stepdbscan.families.dbscan.reports.conventions import BORDERS_KEPT, CONVENTIONS, conventions
 from stepdbscan.families.dbscan.reports.legal import illegal, offending
+from stepdbscan.families.dbscan.reports.other_settings import right_for
 from stepdbscan.families.dbscan.reports.rounding import is_rounding
 from stepdbscan.families.dbscan.reports.witness import witness_of
 
@@ -84,6 +85,8 @@ class Check(Report, ABC):
     """For legal labels, an `order` under which this run gives exactly them, if there is one."""
     differences: list[str]
     """The settings in which a fitted model differs from this run, each as a phrase."""
+    right_for: dict[str, float]
+    """For wrong labels, another `eps` or `min_samples` that alone would make them right."""
     matched_by: str
     """How their rows were paired with ours, such as "position"."""
     noise_label: str | None
@@ -107,6 +110,9 @@ class Check(Report, ABC):
         self.verdict = "wrong" if not accepted else "legal" if differ.any() else "same"
         self.points = np.flatnonzero(differ if accepted else wrong).tolist()
         self.causes = [ROUNDING] * bool(wrong.any()) if accepted else self._causes(readings)
+        known = accepted or self.differences or set(self.causes) & set(CONVENTIONS)
+        self.right_for = {} if known else self._right_for(readings)
+        self.causes = self.causes or [f"other-{name}".replace("_", "-") for name in self.right_for]
         self.cause = next(iter(self.causes), None if accepted else "unknown")
         self._witness = witness_of(given, structure, rule) if self.verdict == "wrong" else None
         by_order = self.verdict == "legal" and not self.cause
@@ -130,6 +136,10 @@ class Check(Report, ABC):
                 # Where 0 may be their noise, a bug that explains the 0 away comes last.
                 return sorted(dict.fromkeys(found), key=lambda cause: "first-cluster" in cause)
         return []
+
+    def _right_for(self, readings: Sequence[Labelling]) -> dict[str, float]:
+        found = (right_for(each.labels, self._solution) for each in readings)
+        return next(filter(None, found), {})
 
     @property
     @abstractmethod
@@ -160,7 +170,7 @@ class Check(Report, ABC):
             "witness": self.witness,
             "witness_points": self._witness and list(self._witness.points),
         }
-        return {key: getattr(self, key) for key in (*keys, "differences")} | proof
+        return {key: getattr(self, key) for key in (*keys, "differences", "right_for")} | proof
 
     def blocks(self) -> Iterator[str | Grid]:
         differences = "; ".join(self.differences)
@@ -176,6 +186,10 @@ class Check(Report, ABC):
         elif self.cause in CONVENTIONS:
             yield f"wrong for these options, but right for others: {CONVENTIONS[self.cause]}."
             yield f"For these options: {self.witness}"
+        elif str(self.cause).startswith("other-"):
+            yield f"wrong for these settings, but right for {self._other_settings}."
+            yield f"For these settings: {self.witness}"
+            yield "`stepdbscan diff` with --vs shows what that changes."
         else:
             yield from self._wrong_blocks()
         if differences and self.cause != SETTINGS:
@@ -184,6 +198,13 @@ class Check(Report, ABC):
             yield f"Noise was taken to be {self.noise_label}; --noise-label says otherwise."
         if self.matched_by != "position" or self.verdict == "wrong":
             yield f"Rows were matched by {self.matched_by}."
+
+    @property
+    def _other_settings(self) -> str:
+        flags = (
+            f"--{name.replace('_', '-')} {value:.12g}" for name, value in self.right_for.items()
+        )
+        return " or for ".join(flags)
 
     def _rounding_blocks(self) -> Iterator[str]:
         names = some_points(self._solution.points, self.points)
@@ -212,6 +233,8 @@ class Check(Report, ABC):
         yield f"Cause: {self.cause} ({explained(str(self.cause))})."
         if len(self.causes) > 1:
             yield f"On this data the same labels also come from: {', '.join(self.causes[1:5])}."
+        if self.right_for:
+            yield f"They are right for {self._other_settings}."
         for name in [name for name in self.causes if name in CONVENTIONS][:1]:
             yield f"Other options give them too: {CONVENTIONS[name]}."
         if self._labelling.noise_is_open and self._labelling.names == ["0"]:
