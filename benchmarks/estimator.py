@@ -33,6 +33,11 @@ def places(n):
     return X, {"eps": 150 / n**0.5 / 6371, "metric": "haversine"}
 
 
+def crowded(n):
+    """About 100 neighbours each, which is too many for us to list the pairs."""
+    return np.random.default_rng(0).normal(size=(n, 2)), {"eps": 20 / n**0.5}
+
+
 def timed(model, X, clock):
     start = clock()
     model.fit(X)
@@ -42,7 +47,7 @@ def timed(model, X, clock):
 def main(clock, sizes):
     heading("Data", "Rows", "Clusters", "scikit-learn", "sd.DBSCAN", "Ratio")
     for n in sizes:
-        for shape in two_moons, blobs, scattered, places:
+        for shape in two_moons, blobs, scattered, places, crowded:
             X, params = shape(n)
             models = DBSCAN(**params), sd.DBSCAN(**params)
             rounds = [

@@ -14,6 +14,7 @@ import copy
 import math
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -31,6 +32,8 @@ Pairs = tuple[Ints, Ints]
 """Two arrays of equal length, in which `a[i]` is paired with `b[i]`."""
 BLOCK = 48
 """The number of points in each block of `TreeIndex.weigh`."""
+GRID_COLUMNS = 6
+"""With more columns, the cells of `TreeIndex.cell_counts` are too small to hold several points."""
 SAMPLE = 2000
 """The size of the sample in which `TreeIndex.piles` looks for equal points."""
 
@@ -85,6 +88,28 @@ class TreeIndex:
         return np.asarray(
             self._tree.query_ball_point(centres, radius, p, return_length=True, workers=-1)
         )
+
+    def cell_counts(self, reach: float) -> Ints:
+        """A quick lower bound on `count`: the points in the same cell of a grid.
+
+        The cells are so small that any two points in one are within reach.
+        """
+        size, columns = self.coords.shape
+        side = 0.999 * self.radius(reach) / columns ** (1 / self.metric.p)
+        offsets = self.coords - self.coords.min(axis=0)
+        shape = [int(extent / side) + 1 for extent in offsets.max(axis=0).tolist()]
+        if columns > GRID_COLUMNS or max(shape) > 1e9 or math.prod(shape) >= 2**62:
+            return np.ones(size, dtype=np.intp)
+        cells = np.ravel_multi_index(tuple((offsets / side).astype(np.intp).T), shape)
+        _, cell_of, counts = np.unique(cells, return_inverse=True, return_counts=True)
+        return counts[cell_of]
+
+    def balls(self, points: Ints, reach: float) -> Pairs:
+        """Each of these points with every point within its reach, in order."""
+        centres, radius, p = self.coords[points], self.radius(reach), self.metric.p
+        found = np.asarray(self._tree.query_ball_point(centres, radius, p, return_sorted=True))
+        near = np.fromiter(chain.from_iterable(found), dtype=np.intp)
+        return np.repeat(points, [len(each) for each in found]), near
 
     def weigh(self, weights: Floats, reach: float) -> Floats:
         """The total weight in each point's ball.

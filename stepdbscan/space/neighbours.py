@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
@@ -142,6 +142,21 @@ class Neighbourhoods(Space):
         return (
             counts + np.bincount(a, weights[b], len(self)) + np.bincount(b, weights[a], len(self))
         )
+
+    def holds(self, least: float) -> Bools:
+        """Whether each ball's count is at least so much.
+
+        On dense data most points plainly have enough, and only the others are counted.
+        """
+        index = self.index
+        if self.pairs is None and self.points.weights is None and isinstance(index, TreeIndex):
+            doubtful = np.flatnonzero(index.cell_counts(self.reach) < least)
+            if len(doubtful) < len(self._rows) / 2:
+                enough = np.zeros(len(self), dtype=np.bool_)
+                enough[self._rows] = True
+                enough[self._rows[doubtful]] = index.count(doubtful, self.reach) >= least
+                return enough
+        return self.counts >= least
 
     def _weigh(self, weights: Floats) -> Floats:
         if isinstance(self.index, TreeIndex):

@@ -12,7 +12,7 @@ from support import grid_cases, scatter
 import stepdbscan as sd
 from stepdbscan.families.dbscan.algorithms import spanning
 from stepdbscan.render.wedges import outer_wedges
-from stepdbscan.space import index
+from stepdbscan.space import index, neighbours
 
 SEEDS = st.integers(0, 10**6)
 
@@ -73,3 +73,17 @@ def test_the_outer_wedges_cover_what_all_the_wedges_do(eps):
     covers = cdist(np.column_stack([np.cos(turns), np.sin(turns)]), xy, "cosine") <= eps
     assert len(outer) < len(xy)
     np.testing.assert_array_equal(covers[:, outer].any(axis=1), covers.any(axis=1))
+
+
+@given(SEEDS, st.sampled_from(["euclidean", "cityblock", "chebyshev"]), st.integers(1, 12))
+def test_dense_data_gets_the_labels_that_listed_pairs_give(seed, metric, min_samples):
+    rng = np.random.default_rng(seed)
+    columns, spots = rng.integers(1, 4), rng.integers(1, 25)
+    centres = rng.uniform(0, 6, (spots, columns))
+    points = (centres[rng.integers(spots, size=300)] + rng.normal(0, 0.1, (300, columns))).round(2)
+    given = points, rng.choice([0.1, 0.5, 1]), min_samples
+    listed = sd.trace(*given, metric=metric, border="nearest").algorithm.solution.labels
+    with patch.multiple(neighbours, HELD_PAIRS=0, HELD_PAIRS_PER_POINT=0):
+        solution = sd.trace(*given, metric=metric, border="nearest").algorithm.solution
+        assert solution.space.pairs is None
+        np.testing.assert_array_equal(solution.labels, listed)

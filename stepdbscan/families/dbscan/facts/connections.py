@@ -5,11 +5,14 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from stepdbscan.data.arrays import Bools, Floats, Ints
+from stepdbscan.families.dbscan.facts.places import ranks_of
 from stepdbscan.settings import limits
 from stepdbscan.space.components import linked_groups
 from stepdbscan.space.index import Pairs, TreeIndex, build_tree
 from stepdbscan.space.neighbours import Neighbourhoods
 
+LISTED_AT_ONCE = 2_000_000
+"""Up to so many neighbours are fetched in one call, which holds them as Python integers."""
 FIRST_LINKS = 8
 """How many nearest neighbours each point is linked to in the first pass of `dense_groups`."""
 
@@ -33,19 +36,26 @@ def breadth_first(space: Neighbourhoods, seeds: Ints, members: Bools) -> Ints:
 def between(space: Neighbourhoods, sources: Bools, targets: Bools) -> Pairs:
     """Every (source, target) within eps, for two sets that share no point."""
     if space.pairs is None:
-        rows = np.flatnonzero(sources & (space.sizes > 1) & targets.any())
-        limits.require(
-            space.sizes[rows].sum(),
-            limits.LISTED_PAIRS,
-            "pairs outside the cores",
-            "Lower --min-samples.",
-        )
-        near = [each[targets[each]] for each in map(space.neighbours, rows.tolist())]
-        return np.repeat(rows, [len(each) for each in near]), np.concatenate([rows[:0], *near])
+        present = space.points.present
+        return _looked_up(space, present[sources[present] & targets.any()], targets)
     a, b = space.pairs
     forward, back = np.flatnonzero(sources[a]), np.flatnonzero(sources[b])
     forward, back = forward[targets[b[forward]]], back[targets[a[back]]]
     return np.concatenate([a[forward], b[back]]), np.concatenate([b[forward], a[back]])
+
+
+def _looked_up(space: Neighbourhoods, rows: Ints, targets: Bools) -> Pairs:
+    """Every (row, target) within eps, where the pairs are not listed."""
+    index, slots = space.index, space.slots[rows]
+    sizes = index.count(slots, space.reach)
+    remedy = "Lower --min-samples."
+    limits.require(sizes.sum(), limits.LISTED_PAIRS, "pairs outside the cores", remedy)
+    if isinstance(index, TreeIndex) and sizes.sum() <= LISTED_AT_ONCE:
+        a, b = (space.points.present[ends] for ends in index.balls(slots[sizes > 1], space.reach))
+        return a[targets[b]], b[targets[b]]
+    rows = rows[sizes > 1]
+    near = [each[targets[each]] for each in map(space.neighbours, rows.tolist())]
+    return np.repeat(rows, [len(each) for each in near]), np.concatenate([rows[:0], *near])
 
 
 def groups(space: Neighbourhoods, members: Bools) -> Ints:
@@ -82,26 +92,41 @@ def _dense_problem(
 
 def dense_groups(coords: Floats, radius: float, p: float) -> Ints:
     """The groups that links of at most `radius` make, in time that does not grow with density."""
-    places, place_of = np.unique(coords, axis=0, return_inverse=True)
-    return _chained(places, radius, p)[0][place_of.ravel()]
+    place_of = ranks_of(coords)
+    places = np.empty((place_of.max() + 1, coords.shape[1]))
+    places[place_of] = coords
+    return _chained(places, radius, p)[0][place_of]
 
 
 def _chained(places: Floats, radius: float, p: float) -> tuple[Ints, list[Pairs]]:
     """Each place's group, and the links that made the groups.
 
-    A few nearest neighbours join nearly everything. Two groups that still touch differ in some
-    bit of their numbers, so searching from one side of each bit to the other finds a link.
+    A few nearest neighbours join nearly everything. A large group is then settled by one search
+    from all the other places. Two of the remaining groups that still touch differ in some bit of
+    their numbers, so searching from one side of each bit to the other finds a link.
     """
     everything = np.arange(len(places))
     found = [_links(places, everything, everything, radius, p)]
     groups = linked_groups(len(places), *found[0])
-    bit = 0
-    while 1 << bit <= groups.max():
-        side = (groups >> bit & 1).astype(np.bool_)
-        a, b = _links(places, everything[side], everything[~side], radius, p, most=1)
-        groups = linked_groups(int(groups.max()) + 1, groups[a], groups[b])[groups]
-        bit = 0 if len(a) else bit + 1
-        found.append((a, b))
+
+    def join(sources: Ints, targets: Ints) -> bool:
+        a, b = _links(places, sources, targets, radius, p, most=1)
+        if len(a):
+            groups[:] = linked_groups(int(groups.max()) + 1, groups[a], groups[b])[groups]
+            found.append((a, b))
+        return bool(len(a))
+
+    rest = everything
+    while len(rest) and (sizes := np.bincount(groups[rest])).max() > len(rest) / 4:
+        is_large = groups[rest] == sizes.argmax()
+        join(rest[~is_large], rest[is_large])
+        rest = rest[~is_large]
+    bit, numbers = 0, np.unique(groups[rest], return_inverse=True)[1]
+    while 1 << bit <= numbers.max(initial=0):
+        side = (numbers >> bit & 1).astype(np.bool_)
+        bit += 1
+        if join(rest[side], rest[~side]):
+            bit, numbers = 0, np.unique(groups[rest], return_inverse=True)[1]
     return groups, found
 
 

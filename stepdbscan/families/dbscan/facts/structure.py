@@ -24,7 +24,7 @@ class Structure:
 
     def __init__(self, space: Neighbourhoods, min_samples: int) -> None:
         self.space, self.min_samples = space, min_samples
-        self.core: Bools = space.counts >= min_samples * (1 - TIE)
+        self.core: Bools = space.holds(min_samples * (1 - TIE))
 
     @cached_property
     def group(self) -> Ints:
