@@ -143,6 +143,12 @@ class Neighbourhoods(Space):
             counts + np.bincount(a, weights[b], len(self)) + np.bincount(b, weights[a], len(self))
         )
 
+    def sizes_of(self, rows: Ints) -> Ints:
+        """`sizes` for these rows. The other balls are not counted for its sake."""
+        if "sizes" in vars(self):
+            return self.sizes[rows]
+        return self.index.count(self.slots[rows], self.reach)
+
     def holds(self, least: float) -> Bools:
         """Whether each ball's count is at least so much.
 

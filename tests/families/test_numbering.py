@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 import stepdbscan as sd
+from stepdbscan.families.dbscan.facts.tune import Tuning
+from stepdbscan.families.dbscan.films.sweep import _sweep
 
 FORMS = "classic", "cores-first", "graph"
 GRIDS = st.lists(st.tuples(st.integers(1, 9), st.integers(1, 5)), min_size=2, max_size=30)
@@ -82,6 +84,17 @@ def test_captions_use_the_stable_numbers(algorithm):
     found, stable = (Path(f"{name}.srt").read_text("utf-8") for name in ("found", "stable"))
     assert "luster 0" in found
     assert re.sub(r"(?<=luster )\d", lambda m: str(2 - int(m[0])), found) == stable
+
+
+def test_the_sweep_and_the_explainers_follow_the_run():
+    run = sd.load("watermelon", order="reverse", numbering="stable")
+    sweep = _sweep(run._setup, Tuning(run._setup.space, run.min_samples))
+    for index in sweep.suggested - 8, sweep.suggested - 4:
+        expected = run.rerun(eps=sweep.radii[index]).labels
+        assert sweep.level(index).numbers.tolist() == expected.tolist()
+    run.explain("reachability").save("stable.srt")
+    run.rerun(numbering="found").explain("reachability").save("found.srt")
+    assert Path("stable.srt").read_bytes() == Path("found.srt").read_bytes()
 
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "optics", "hdbscan", "agglomerative"])

@@ -46,8 +46,7 @@ def between(space: Neighbourhoods, sources: Bools, targets: Bools) -> Pairs:
 
 def _looked_up(space: Neighbourhoods, rows: Ints, targets: Bools) -> Pairs:
     """Every (row, target) within eps, where the pairs are not listed."""
-    index, slots = space.index, space.slots[rows]
-    sizes = index.count(slots, space.reach)
+    index, slots, sizes = space.index, space.slots[rows], space.sizes_of(rows)
     remedy = "Lower --min-samples."
     limits.require(sizes.sum(), limits.LISTED_PAIRS, "pairs outside the cores", remedy)
     if isinstance(index, TreeIndex) and sizes.sum() <= LISTED_AT_ONCE:
