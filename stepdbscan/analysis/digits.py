@@ -43,6 +43,11 @@ def weight_text(weight: float, min_samples: int) -> str:
     return shortest(weight, lambda shown: (shown >= least) == (weight >= least), 6)
 
 
+def percent(chance: float) -> str:
+    """A percentage that is never rounded to 0 or 100 unless it is exactly that."""
+    return shortest(100 * chance, lambda shown: (0 < shown < 100) == (0 < chance < 1), 1, "f") + "%"
+
+
 def full_text(value: float) -> str:
     """An eps, with every digit that the tie rule heeds, so typing it gives the same clusters."""
     return shortest(value, lambda shown: abs(shown - value) <= abs(value) * TIE / 2, 6)

@@ -32,7 +32,8 @@ class BordersReport(Borders, Drawable):
         super().__init__(algorithm.solution, algorithm.claims)
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
-        from stepdbscan.families.dbscan.films.reports import contested_map, race_film
+        from stepdbscan.families.dbscan.films.contested import contested_map
+        from stepdbscan.families.dbscan.films.reports import race_film
 
         return (race_film if moving else contested_map)(setup, self, self._solution)
 

@@ -157,20 +157,14 @@ class CloudPainter:
 
     def add_to(self, target: "VectorTarget", snapshot: Snapshot) -> None:
         self.refresh(snapshot)
-        if len(self._places) > MOST_VECTOR_POINTS:
+        seen = self.viewport.seen(self._glyphs.reach)
+        if len(seen) > MOST_VECTOR_POINTS:
             width, height = self._size
             target.image(self._packed[:height, :width], self.rect)
         else:
             for colour, outline in self._territory.outlines():
                 target.path(outline, Ink(colour, alpha=self._theme.tint), self.rect)
-            self._drawing.draw(
-                target,
-                snapshot,
-                0 * self._corner,
-                self.rect,
-                snapshot.links,
-                np.arange(len(self._places)),
-            )
+            self._drawing.draw(target, snapshot, 0 * self._corner, self.rect, snapshot.links, seen)
         target.axes(self.rect, self.viewport.limits)
 
 

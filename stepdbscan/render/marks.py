@@ -41,6 +41,9 @@ CODE_BITS = 13
 """The width of a code: four bits of kind, six of style and three of the rival's hue."""
 MORPH_STAGES = 20
 """The steps in which one mark turns into another."""
+CROWDED = 2.6
+"""Marks under this radius, in design pixels, come in thousands. Their noise is drawn pale, or it
+would bury the clusters."""
 HUE_OF_STYLE = np.append(np.arange(STYLES) % len(HUES), NO_HUE).astype(np.int8)
 
 
@@ -138,6 +141,7 @@ class Glyphs:
 
     def __init__(self, radius: float, theme: Theme, unit: float) -> None:
         self.radius, self._theme, self._unit = max(radius, 0.9), theme, unit
+        self._is_crowded = radius < CROWDED * unit
         self.of = lru_cache(8192)(self._glyph)
         self.reach = 1.7 * self.radius + 1.1
 
@@ -154,6 +158,8 @@ class Glyphs:
             return (self._dot(0.56, theme.faint),)
         if kind in (PALE_CROSS, CROSS):
             tone = theme.ink if kind == CROSS else mix(theme.paper, theme.ink, 0.64)
+            if self._is_crowded:
+                tone = mix(theme.paper, tone, 0.42)
             # Small crosses are enlarged to stay legible, but the tiniest would merge into a blot.
             size = (radius + self._large) / 2 if radius > 2.2 * self._unit else 0.8 * radius
             return ((scaled(_CROSS, 0.68 * size), Ink(None, tone, max(0.3 * size, 0.6))),)

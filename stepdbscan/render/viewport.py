@@ -120,7 +120,12 @@ class Viewport:
 
     def ball_thickness(self, point: int) -> float:
         """Twice a ball's area over its perimeter: a circle's radius, or half a wedge's width."""
-        for ball in self.balls(point):
+        # On a map the point may be out of sight, and would then have no ball to measure.
+        for ball in (
+            [self.ball_in_row(int(self._middle[1]))]
+            if self.turn and self.metric
+            else self.balls(point)
+        ):
             sides = np.roll(ball, 1, axis=0) - ball
             area = (ball[:, 0] * sides[:, 1] - ball[:, 1] * sides[:, 0]).sum()
             return float(abs(area) / (np.hypot(*sides.T).sum() or 1))

@@ -19,6 +19,8 @@ BALL_MARGIN = 0.11
 """The most room given to the balls of the outermost points, as a share of the data's size."""
 GRID_LINES = 25
 """Whole-number data is drawn on a grid if it spans at most this many units."""
+Window = tuple[Floats, Floats]
+"""The lowest and the highest corner of a part of the plane."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Plane:
     metric: Metric | None = None
     """The metric whose ball is drawn, or None where a ball would mislead."""
     project: Callable[[Floats], Floats] = np.asarray
-    window: tuple[Floats, Floats] | None = None
+    window: Window | None = None
     """The corners to show, wherever the points are."""
     room: float | None = None
     """The radius of the balls to leave room for, whatever eps is."""

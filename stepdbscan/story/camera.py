@@ -7,11 +7,13 @@ import numpy as np
 
 from stepdbscan.data.arrays import Floats
 from stepdbscan.space.neighbours import Neighbourhoods
-from stepdbscan.space.plane import Plane
+from stepdbscan.space.plane import Plane, Window
 from stepdbscan.story.frames import Camera
 
 LEGIBLE, CLOSE = 0.27, 0.5
 """A ball's height, as a share of the plot's: the least that can be read, and that of a close-up."""
+SPECK = 0.05
+"""A ball under this share of the plot's height is smaller than a ring, which then shows nothing."""
 NEAR_ENOUGH = 0.2
 """The camera stays if the point is within this share of the view's height from its middle."""
 
@@ -72,6 +74,15 @@ class CameraPlanner:
         width, height = np.ptp(xy, axis=0) * self._units + 2.6 * self.radius(points[0])
         zoom = self.height / (max(height, width / self._aspect) or self.height or 1)
         return _camera((xy.min(axis=0) + xy.max(axis=0)) / 2, zoom) if zoom > 1.6 else None
+
+    def is_a_speck(self, point: int) -> bool:
+        """Whether the point's neighbourhood is too small to be seen in the whole picture."""
+        return 2 * self.radius(point) < SPECK * self.height
+
+    def window(self, points: list[int]) -> Window:
+        """The part of the plane that holds these points, with a ball's room round each."""
+        xy, margin = self._plane.xy[points], 1.25 * (self.radius(points[0]) or 1) / self._units
+        return xy.min(axis=0) - margin, xy.max(axis=0) + margin
 
     def at(self, eps: float) -> "CameraPlanner":
         """For balls of another radius, in the same picture."""

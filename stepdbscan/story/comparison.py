@@ -64,6 +64,10 @@ class ComparisonStory(Story):
     def pauses(self) -> list[Pause]:
         return []
 
+    def point_out(self, builder: ShotBuilder, points: tuple[int, ...]) -> None:
+        """Show the points that an ending speaks of."""
+        builder.ring(points)
+
     def verdict(self, run: int) -> str:
         """What a run does otherwise than the first, and why."""
         words, first, other = self.words, self.narrators[0], self.narrators[run]
@@ -166,7 +170,7 @@ class ComparisonStory(Story):
         for ending in self._endings():
             builder.say(ending.caption)
             builder.conclude(ending.changed(marked=()))
-            builder.ring(ending.moments[0].marked)
+            self.point_out(builder, ending.moments[0].marked)
         builder.pause(RESULT_HOLD)
         return builder.shots
 

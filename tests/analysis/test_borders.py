@@ -142,6 +142,18 @@ def test_the_text_stays_short_and_needs_no_recorded_events():
     assert "events" not in vars(run._history)
 
 
+def test_a_long_report_leads_with_the_likeliest_to_move_and_counts_the_rest():
+    report = sd.trace(scatter(3000), 0.018, 6).borders()
+    found, lines = report.to_dict()["contested"], report.with_flags().splitlines()
+    chances = {each["name"]: 1 - each["odds"][str(each["winner"])] for each in found}
+    ranked = sorted(chances.values(), reverse=True)
+    assert lines[0].startswith(f"{len(found)} contested points among 3,000")
+    assert f"moves {sum(ranked):.0f} of them" in lines[0]
+    assert "--border nearest" in lines[2]
+    assert [chances[line.split()[0]] for line in lines[5:10]] == pytest.approx(ranked[:5])
+    assert lines[10].startswith(f"The other {len(found) - 5} have a chance of {ranked[5]:.1%} or")
+
+
 def test_names_stay_text_in_a_notebook():
     page = (
         sd.load("contested-border", names=[f"<b>${i}$" for i in range(12)]).borders()._repr_html_()

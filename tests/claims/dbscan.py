@@ -381,6 +381,33 @@ def _(claim):
     return claim.shows("n", len(points)) and roles == {"noise" if "uncl" in claim.key else "border"}
 
 
+@checks("map_close", "map_close_all")
+def _(claim):
+    truth, (_, *close) = claim.truth, claim.frames[-1].moments
+    for moment in close:
+        point, cores = moment.ball.point, [arrow.source for arrow in moment.arrows]
+        assert sorted(truth.groups[cores]) == sorted(truth.groups_reaching(point))
+        for core in cores:
+            nearest = truth.distances[point, truth.groups == truth.groups[core]].min()
+            assert truth.distances[point, core] <= nearest * (1 + TIE)
+    shown, points = {moment.ball.point for moment in close}, set(contested_points(truth))
+    left_out = claim.number("rest") if claim.has("rest") else 0
+    return shown <= points and claim.shows("shown", len(shown)) and left_out == len(points - shown)
+
+
+@checks("map_chance")
+def _(claim):
+    truth, picture = claim.truth, claim.picture.canvas.picture(0)
+    (cell,) = (i for i, region in enumerate(picture.regions) if claim.label.rect.meets([region]))
+    point = claim.frames[-1].moments[cell].ball.point
+    rivals = np.isin(truth.groups, list(truth.groups_reaching(point)))
+    chance = np.mean(truth.labels[rivals] != truth.labels[point])
+    return abs(float(claim.line.values["chance"].rstrip("%")) - 100 * chance) < 0.051
+
+
+checks("map_settled")(lambda claim: claim.truth.options["border"] != "first")
+
+
 @checks(*variants("why_border"))
 def _(claim):
     truth, point = claim.truth, claim.point()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import scatter
 
 import stepdbscan as sd
 from claims.claims import audit, checkers, english
@@ -99,6 +100,12 @@ def test_the_reports(table, form, random):
     a, b = (random.randrange(len(table[0])) for _ in "ab")
     for report in run.borders(), run.why(a), run.why(a, b), run.borders(shuffles=1 + a % 2):
         audit(lambda report=report: report, [run], moving=False)
+
+
+@pytest.mark.parametrize("border", ["first", "nearest", "none"])
+def test_the_close_ups_of_contested_points(border):
+    run = sd.trace(scatter(900), 0.022, 4, border=border)
+    assert len(audit(run.borders, [run], labels=True, moving=False).still().moments) == 5
 
 
 @pytest.mark.parametrize("scene", ["watermelon", "stolen-border", "contested-border"])

@@ -147,6 +147,7 @@ SUBJECTS = {
     "comparison": still(lambda: sd.load("smiley").compare()),
     "sweep": still(lambda: sd.load("moons").tune()),
     "borders": still(lambda: sd.load("watermelon").borders()),
+    "borders-close-ups": still(lambda: sd.trace(scatter(900), 0.022, 4).borders()),
     "title-card": still(lambda: lesson(chapter=1)),
     "between-chapters": in_motion(lesson, lambda frame: frame.curtain),
     "text-card": still(lambda: lesson(chapter=2)),

@@ -23,6 +23,14 @@ _UP, _DOWN, _RIGHT, _LEFT = (0, -1), (0, 1), (1, 0), (-1, 0)
 _CORNERS = [(x * 0.71, y * 0.71) for y in (1, -1) for x in (1, -1)]
 
 
+def text_plate(kit: DrawingKit, rect: Rect, text: str, opacity: float = 1) -> Iterator[Item]:
+    """Bold text in the paper's colour, on a plate of ink."""
+    font, theme = kit.font(bold=True), kit.theme
+    middle, baseline = (rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2 + 0.38 * font.size
+    yield kit.box(rect, Ink(theme.ink, alpha=opacity), kit.px(8))
+    yield kit.text(middle, baseline, text, font, theme.paper, kit.px(WIDEST), CENTRE)
+
+
 class Plates:
     """Places the labels of one frame for `Focus`, each at the first free spot round its point."""
 
@@ -53,16 +61,11 @@ class Plates:
         return None
 
     def text(self, text: str, at: Floats, clearance: float, opacity: float = 1) -> Iterator[Item]:
-        kit, font, theme = self._kit, self._kit.font(bold=True), self._kit.theme
-        width = min(kit.fonts.width(text, font), kit.px(WIDEST)) + kit.px(18)
-        plate = self._place(at, clearance, width, kit.px(HEIGHT), [_UP, _DOWN, _RIGHT, _LEFT])
-        if plate and opacity > 0.07:
-            middle, baseline = (
-                (plate.left + plate.right) / 2,
-                (plate.top + plate.bottom) / 2 + 0.38 * font.size,
-            )
-            yield kit.box(plate, Ink(theme.ink, alpha=opacity), kit.px(8))
-            yield kit.text(middle, baseline, text, font, theme.paper, kit.px(WIDEST), CENTRE)
+        kit = self._kit
+        width = min(kit.fonts.width(text, kit.font(bold=True)), kit.px(WIDEST)) + kit.px(18)
+        place = self._place(at, clearance, width, kit.px(HEIGHT), [_UP, _DOWN, _RIGHT, _LEFT])
+        if place and opacity > 0.07:
+            yield from text_plate(kit, place, text, opacity)
 
     def counter(
         self,

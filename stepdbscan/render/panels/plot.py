@@ -26,7 +26,7 @@ from stepdbscan.render.territory import FULL, NOBODY
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.render.wedges import outer_wedges, wedges_in_sight
 from stepdbscan.space.index import TreeIndex
-from stepdbscan.space.plane import Plane
+from stepdbscan.space.plane import Plane, Window
 from stepdbscan.story.frames import Arrival, Moment
 from stepdbscan.story.wording import Words
 
@@ -47,8 +47,16 @@ class Subject:
     words: Words
     ticks: bool
     scaled: bool
+    is_close_up: bool = False
+
+    def within(self, window: Window) -> "Subject":
+        """A close-up of a part. It has no ticks or axis names, since an overview gives those."""
+        plane = replace(self.plane, window=window)
+        return replace(self, plane=plane, ticks=False, is_close_up=True)
 
     def axis_names(self) -> tuple[str, str]:
+        if self.is_close_up:
+            return "", ""
         plane, words = self.plane, self.words
         x, y, *_ = *plane.axes, "", ""
         if self.scaled:
@@ -60,6 +68,12 @@ class Subject:
         if plane.kind in ("components", "columns"):
             x += " · " + words("projection", n=self.points.coords.shape[1])
         return x, y
+
+
+def _close_radius(kit: DrawingKit, viewport: Viewport) -> float:
+    """The size of marks in a close-up, which only the points in sight decide."""
+    room = viewport.rect.width * viewport.rect.height / max(len(viewport.seen(0)), 1)
+    return float(np.clip(0.17 * room**0.5, 2 * kit.unit, 0.75 * CLOSE_MARK * kit.unit))
 
 
 class Plot:
@@ -95,6 +109,8 @@ class Plot:
             self.axes = self._axes_in(area, fitted)
         self.area = area
         self.viewport = fitted(self.axes.rect, content.ball_unit)
+        if subject.is_close_up:
+            self.radius = _close_radius(kit, self.viewport)
         self.names = (
             Names(kit, self.viewport, content.space, self.radius, content.balls if eps else None)
             if count <= MOST_NAMED
@@ -192,6 +208,16 @@ class Plot:
         return distinct
 
 
+def _balls_in_sight(viewport: Viewport) -> Bools:
+    """Which points' balls may reach into a plot that shows only a part of the plane."""
+    if viewport.has_wedges:
+        return wedges_in_sight(viewport)
+    # On a map a ball is widest in the row that is nearest to a pole.
+    rows = viewport.rect.top, viewport.rect.bottom
+    reach = max(float(np.abs(viewport.ball_in_row(row)).max()) for row in rows)
+    return np.bincount(viewport.seen(1.1 * reach + 2), minlength=len(viewport.places)) > 0
+
+
 class View:
     """The parts of a plot that depend only on the camera, kept for as long as it stands still."""
 
@@ -222,11 +248,8 @@ class View:
         )
         self._thickness = viewport.ball_thickness(int(points.present[0]))
         self.has_ball = plot.distinct_balls & (self._thickness > self.radius)
-        if not at_home and viewport.rigid_ball is not None:
-            near = viewport.seen(float(np.abs(viewport.rigid_ball).max()) + 2)
-            self.has_ball &= np.bincount(near, minlength=len(points)) > 0
-        elif not at_home and viewport.has_wedges:
-            self.has_ball &= wedges_in_sight(viewport)
+        if viewport.metric and (not at_home or plot.subject.is_close_up):
+            self.has_ball &= _balls_in_sight(viewport)
 
     def ball_steps(self, batches: int) -> int:
         """How many sizes a growing ball passes through. Wedges are slow, so a crowd gets one."""

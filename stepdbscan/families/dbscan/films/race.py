@@ -28,12 +28,24 @@ class RaceStory(ComparisonStory):
     def resumed(self, caption: str) -> str:
         return self.words("race_late") if self._algorithm(0).border == "first" else caption
 
-    def pauses(self) -> list[Pause]:
-        """The contested points whose fate differs come first."""
+    def point_out(self, builder: ShotBuilder, points: tuple[int, ...]) -> None:
+        if points and builder.planner.is_a_speck(points[0]):
+            builder.move_to(builder.planner.around(list(points)))
+        builder.ring(points)
+
+    def _watched(self) -> list[int]:
+        """The contested points whose fate differs come first.
+
+        Among more than can be watched, one that both orders treat alike is not worth a journey.
+        """
         contested = np.unique(self._algorithm(0).solution.structure.contests[0]).tolist()
-        differing = set(self.differing)
-        watched = sorted(contested, key=lambda point: point not in differing)[:WATCHED]
-        found = []
+        differing = set(self.differing).intersection(contested)
+        if differing and len(contested) > WATCHED:
+            return sorted(differing)[:WATCHED]
+        return sorted(contested, key=lambda point: point not in differing)[:WATCHED]
+
+    def pauses(self) -> list[Pause]:
+        watched, found = self._watched(), []
         for run, story in enumerate(self.runs):
             takings = story.director.index.is_a(ev.BorderAssigned, ev.NoiseReclaimed)
             for at in np.flatnonzero(takings).tolist():

@@ -1,4 +1,4 @@
-"""The pictures of the `borders` and `why` reports."""
+"""The film of the `borders` report, and the pictures of `why`."""
 
 from itertools import pairwise
 
@@ -12,7 +12,6 @@ from stepdbscan.film.report import result_film
 from stepdbscan.film.runs import side_by_side
 from stepdbscan.film.setup import Setup
 from stepdbscan.story.balls import ball_of
-from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Ball
 
 _CAPTION_KEYS = {
@@ -21,14 +20,6 @@ _CAPTION_KEYS = {
     "density-connected": "why_connected",
     "none": "why_none",
 }
-
-
-def contested_map(setup: Setup, report: Borders, solution: Solution) -> Film:
-    """The result, with the contested points ringed unless they are too many to tell apart."""
-    points = tuple(each.point for each in report.contested)
-    key = "map_unclaimed" if solution.border == "none" else "map"
-    caption = setup.words(key if points else "map_none", n=len(points))
-    return result_film(setup, caption, None, points if len(points) <= MOST_RINGED else ())
 
 
 def race_film(setup: Setup, report: Borders, solution: Solution) -> Film:

@@ -1,6 +1,7 @@
 """What depends on the visiting order: contested points, their odds, and the possible results."""
 
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from stepdbscan.analysis.digits import shortest, weight_text
+from stepdbscan.analysis.digits import percent, weight_text
 from stepdbscan.analysis.report import SHOWN, Grid, Report, counted, some, some_points
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.families.dbscan.facts.solution import Solution
@@ -19,6 +20,9 @@ from stepdbscan.space.neighbours import TIE
 
 MOST_OUTCOMES = 10**4000
 """Python will not print or parse a much longer integer."""
+GRAVEST = 5
+"""The rows in each table of a report that has too many contested points to list."""
+CURE = "For the same labels in every order, use --border nearest --numbering stable."
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,11 @@ class Contested:
     """Each candidate cluster's chance under a uniformly random row order."""
     flip_order: list[int]
     """An `order` that gives the point to another cluster; empty if none does."""
+
+    @property
+    def chance_to_move(self) -> float:
+        """The chance that a random row order gives it to another cluster than this run did."""
+        return sum(chance for label, chance in self.odds.items() if label != self.winner)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +129,21 @@ class Borders(Report):
                     taken.setdefault(label, {}).setdefault(each.winner, []).append(each.point)
         return dict(sorted(taken.items()))
 
+    @cached_property
+    def gravest(self) -> list[Contested]:
+        """The contested points, with those that a shuffle is likeliest to move first."""
+        return sorted(self.contested, key=lambda each: -each.chance_to_move)
+
+    def examples(self, count: int) -> list[Contested]:
+        """The gravest points to show. Each set of rivals has a turn before any has a second."""
+        seen: Counter[frozenset[int]] = Counter()
+
+        def turn(each: Contested) -> int:
+            seen[rivals := frozenset(each.odds)] += 1
+            return seen[rivals]
+
+        return sorted(self.gravest, key=turn)[:count]
+
     def winning_cores(self, points: Sequence[int]) -> dict[int, int]:
         """The core through which each point was taken in this order.
 
@@ -170,6 +194,8 @@ class Borders(Report):
             rule = self._solution.border
             yield f"With --border {rule}, every row order gives the same clusters."
             yield f"Within eps of several clusters, and settled by that rule: {names}."
+        elif len(self.contested) > SHOWN:
+            yield from self._summary_blocks()
         else:
             yield from self._contest_blocks()
         yield from self._small_cluster_blocks()
@@ -181,21 +207,49 @@ class Borders(Report):
     def _contest_blocks(self) -> Iterator[str | Grid]:
         count = counted(len(self.contested), "contested point")
         yield f"{count}; {self._outcome_words()} over all row orders."
-        shown = self.contested[:SHOWN]
+        yield self._contest_grid(self.contested)
+        yield from self._size_blocks(SHOWN)
+        yield CURE
+
+    def _summary_blocks(self) -> Iterator[str | Grid]:
+        """For more points than a table shows: how much is at stake, the cure, and the gravest."""
+        count, size = len(self.contested), len(self._solution.points.present)
+        moved = sum(each.chance_to_move for each in self.contested)
+        average = f"{moved:,.0f}" if moved >= 10 else f"{moved:.2g}"
+        yield (
+            f"{counted(count, 'contested point')} among {size:,} ({percent(count / size)}); "
+            f"a shuffle of the rows moves {average} of them on average."
+        )
+        yield f"There are {self._outcome_words()} over all row orders."
+        yield CURE
+        yield "The likeliest to move:"
+        yield self._contest_grid(self.gravest[:GRAVEST])
+        most = percent(self.gravest[GRAVEST].chance_to_move)
+        yield f"The other {count - GRAVEST:,} have a chance of {most} or less; --json has all."
+        yield from self._size_blocks(GRAVEST)
+
+    def _contest_grid(self, shown: Sequence[Contested]) -> Grid:
         cores = self.winning_cores([each.point for each in shown])
         header = ("point", "won by", "through core", "odds in a random order", "to flip it")
-        yield Grid(header, [self._contest_row(each, cores[each.point]) for each in shown])
+        return Grid(header, [self._contest_row(each, cores[each.point]) for each in shown])
+
+    def _size_blocks(self, most: int) -> Iterator[str | Grid]:
+        """If not all fit, those that can lose the largest share of their points come first."""
         varying = [each for each in self.clusters if each.min_size < each.max_size]
-        yield "Cluster sizes that depend on the order:"
-        rows = [[str(value) for value in asdict(each).values()] for each in varying[:SHOWN]]
+        if len(varying) > most:
+            varying.sort(key=lambda each: each.min_size / each.max_size)
+            yield (
+                f"The sizes of {len(varying):,} of the {len(self.clusters):,} clusters depend on "
+                "the order. These vary most for their size:"
+            )
+        else:
+            yield "Cluster sizes that depend on the order:"
+        rows = [[str(value) for value in asdict(each).values()] for each in varying[:most]]
         yield Grid(("cluster", "size", "smallest", "largest"), rows)
-        if max(len(self.contested), len(varying)) > SHOWN:
-            yield f"The tables show the first {SHOWN} rows; --json has all."
-        yield "For the same labels in every order, use --border nearest --numbering stable."
 
     def _contest_row(self, contested: Contested, core: int) -> list[str]:
         name = self._solution.points.name
-        odds = ", ".join(f"cluster {label}: {_percent(p)}" for label, p in contested.odds.items())
+        odds = ", ".join(f"cluster {label}: {percent(p)}" for label, p in contested.odds.items())
         flip = order_argument(self._solution, contested.flip_order)
         return [name(contested.point), f"cluster {contested.winner}", name(core), odds, flip]
 
@@ -222,11 +276,6 @@ class Borders(Report):
         if (more := len(self.taken) - 3) > 0:
             verb = "is" if more == 1 else "are"
             yield f"{more:,} more {verb} under min_samples for the same reason."
-
-
-def _percent(chance: float) -> str:
-    """A percentage that is never rounded to 0 or 100 unless it is exactly that."""
-    return shortest(100 * chance, lambda shown: (0 < shown < 100) == (0 < chance < 1), 1, "f") + "%"
 
 
 def order_argument(solution: Solution, rows: Sequence[int]) -> str:
