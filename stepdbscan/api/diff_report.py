@@ -85,7 +85,7 @@ class DiffReport(Diff, Report, Drawable):
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.families.dbscan.films.diff import diff_film
 
-        return diff_film(setup, self, moving)
+        return diff_film(setup, self.new_setup, self, (self._in_use[0], self.numbers), moving)
 
 
 def diff_of(

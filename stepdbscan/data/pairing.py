@@ -76,11 +76,16 @@ class Pairing:
         return np.flatnonzero((self.new_rows < 0) & _present(self.old.points))
 
     @cached_property
+    def old_places(self) -> Floats | None:
+        """The old rows' coordinates, if the new table has the same columns."""
+        return _places(self.old, self.new)
+
+    @cached_property
     def edited(self) -> Ints:
         """The new rows whose coordinates or weight differ from those of their old rows."""
         old, new, rows = self.old.points, self.new.points, self.old_rows
         differs = np.zeros(len(rows), dtype=np.bool_)
-        if (places := _places(self.old, self.new)) is not None:
+        if (places := self.old_places) is not None:
             was = places.take(rows, axis=0)
             differs |= (np.abs(was - new.given) > LAST_DIGITS * np.abs(was)).any(axis=1)
         if old.weights is not None and new.weights is not None:

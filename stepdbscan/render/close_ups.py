@@ -102,16 +102,19 @@ def _boxes(kit: DrawingKit, overview: Plot, plots: Sequence[Plot]) -> Iterator[I
         corners = whole.to_pixels(np.reshape(plot.viewport.limits, (2, 2)).T)
         pad = max(kit.px(SMALLEST_BOX) - np.ptp(corners, axis=0).min(), 0) / 2
         boxes.append(Rect.holding(corners, pad).cut(Rect.around(*whole.rect, -kit.px(3))))
-    # The wider line of paper keeps a box clear of the points that it is drawn over.
-    for colour, width in (kit.theme.paper, 8), (kit.theme.ink, 3.5):
-        yield from (Shape(rounded(box, 0), Ink(None, colour, width * kit.unit)) for box in boxes)
-    yield from _numbers(kit, whole.rect, boxes)
+    # A small box needs an edge of paper to be found in a crowd, and a large one must hide nothing.
+    theme, small = kit.theme, [box for box in boxes if box.height < whole.rect.height / 8]
+    for box in boxes:
+        for colour, width in (
+            ((theme.paper, 8), (theme.ink, 3.5)) if box in small else ((theme.muted, 2),)
+        ):
+            yield Shape(rounded(box, 0), Ink(None, colour, width * kit.unit))
+    yield from _numbers(kit, whole.rect, boxes, small)
 
 
-def _numbers(kit: DrawingKit, plot: Rect, boxes: Sequence[Rect]) -> list[Item]:
-    """Each box's number, placed so that it is nearer to its own box than to any other."""
+def _numbers(kit: DrawingKit, plot: Rect, boxes: list[Rect], small: list[Rect]) -> list[Item]:
+    """Each box's number, placed so that it is nearer to its own box than to a `small` other."""
     placed: list[Item] = []
-    small = [box for box in boxes if box.height < plot.height / 4]
     for number, box in enumerate(boxes, 1):
         others = [Rect.around(*each, kit.px(GAP)) for each in small if each != box]
         plates = Plates(kit, plot, [*others, *(item.rect for item in placed)])

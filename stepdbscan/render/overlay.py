@@ -72,6 +72,12 @@ class OverlayContext:
         unit = self.kit.unit
         return self._stamped(marks.ring(radius * unit, self.colour(cluster), width * unit), xy)
 
+    def marks_at(self, rows: Sequence[int], kind: int) -> list[Item]:
+        """A grey mark of one of the kinds in `marks`, where each of these points is drawn."""
+        glyphs = marks.Glyphs(self.radius, self.kit.theme, self.kit.unit)
+        glyph, places = glyphs.of(int(marks.code(kind, marks.NEUTRAL))), self.viewport.places
+        return [Marks(glyph, places[list(rows)], self.viewport.rect)] if rows else []
+
     def lines(
         self, starts: ArrayLike, ends: ArrayLike, cluster: int | None = None, width: float = 3
     ) -> list[Item]:

@@ -97,6 +97,7 @@ def blended(
     for change, progress in arrivals:
         shown = round(progress * mark_steps) / mark_steps
         codes[change.points] = marks.morph(change.old_marks, last.marks[change.points], shown)
-        spread[change.balls] = max(round(briskly(progress) * ball_steps), 1) * FULL // ball_steps
+        grown = max(round(briskly(progress) * ball_steps), 1)
+        spread[change.balls] = last.spread[change.balls].astype(np.intp) * grown // ball_steps
         links[change.links, 3] = round(FULL * min(1.5 * progress, 1))
     return Snapshot(codes, last.owners, spread, links)

@@ -7,11 +7,13 @@ import numpy as np
 
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.render.geometry import Rect
-from stepdbscan.space.plane import Plane
+from stepdbscan.space.plane import Plane, Window
 from stepdbscan.story.frames import Camera
 
 FAR = 1e5
 """Pixel coordinates are clipped to this, so that the rasteriser does not overflow."""
+WINDOW_SHARE, LEAST_ZOOM = 0.62, 1.3
+"""The share of the plot that a visited window fills, and the least zoom that is worth a move."""
 
 
 class Viewport:
@@ -65,6 +67,13 @@ class Viewport:
         near.zoom = camera.zoom
         near._aim(np.array(camera[:2]), self.scale * camera.zoom)
         return near
+
+    def camera_on(self, window: Window) -> Camera | None:
+        """The camera that shows a window with room round it, or None if the whole plot does."""
+        sides = np.abs((window[1] - window[0]) * self.scale)
+        zoom = WINDOW_SHARE / float((sides / (self.rect.width, self.rect.height)).max())
+        x, y = ((window[0] + window[1]) / 2).tolist()
+        return Camera(x, y, zoom) if zoom > LEAST_ZOOM else None
 
     def seen(self, pad: float) -> Ints:
         """The points that lie within `pad` pixels of the plot."""

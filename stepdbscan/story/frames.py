@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -63,6 +63,10 @@ class Arrow(NamedTuple):
     """The share of the way that it has come."""
     cluster: int | None = None
     """Whose colour it has; by default, ink."""
+    form: Literal["arrow", "link", "measure"] = "arrow"
+    """A link has no head, since it holds both ways. A measure is dashed: it is only a distance."""
+    label: str = ""
+    """Words on a plate beside its middle, once it is whole."""
 
 
 class Tag(NamedTuple):

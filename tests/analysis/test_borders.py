@@ -148,7 +148,7 @@ def test_a_long_report_leads_with_the_likeliest_to_move_and_counts_the_rest():
     chances = {each["name"]: 1 - each["odds"][str(each["winner"])] for each in found}
     ranked = sorted(chances.values(), reverse=True)
     assert lines[0].startswith(f"{len(found)} contested points among 3,000")
-    assert f"moves {sum(ranked):.0f} of them" in lines[0]
+    assert f"moves {sum(ranked):.2g} of them" in lines[0]
     assert "--border nearest" in lines[2]
     assert [chances[line.split()[0]] for line in lines[5:10]] == pytest.approx(ranked[:5])
     assert lines[10].startswith(f"The other {len(found) - 5} have a chance of {ranked[5]:.1%} or")

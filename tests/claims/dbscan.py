@@ -400,12 +400,10 @@ def _(claim):
     truth, picture = claim.truth, claim.picture.canvas.picture(0)
     (cell,) = (i for i, region in enumerate(picture.regions) if claim.label.rect.meets([region]))
     point = claim.frames[-1].moments[cell].ball.point
+    assert point == claim.point()
     rivals = np.isin(truth.groups, list(truth.groups_reaching(point)))
     chance = np.mean(truth.labels[rivals] != truth.labels[point])
     return abs(float(claim.line.values["chance"].rstrip("%")) - 100 * chance) < 0.051
-
-
-checks("map_settled")(lambda claim: claim.truth.options["border"] != "first")
 
 
 @checks(*variants("why_border"))

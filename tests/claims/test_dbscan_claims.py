@@ -104,7 +104,7 @@ def test_the_reports(table, form, random):
 
 @pytest.mark.parametrize("border", ["first", "nearest", "none"])
 def test_the_close_ups_of_contested_points(border):
-    run = sd.trace(scatter(900), 0.022, 4, border=border)
+    run = sd.trace(scatter(1500), 0.024, 5, border=border)
     assert len(audit(run.borders, [run], labels=True, moving=False).still().moments) == 5
 
 

@@ -101,6 +101,10 @@ def crowd():
     return sd.trace(scatter(900), 0.028, 4)
 
 
+def thinned():
+    return sd.trace(scatter(900)[:870], 0.04, 5).diff(sd.trace(scatter(900)[30:], 0.04, 5))
+
+
 def places():
     return sd.trace([48, 2] + scatter(60) * [0.2, 0.5], 3, 4, metric="haversine")
 
@@ -147,7 +151,11 @@ SUBJECTS = {
     "comparison": still(lambda: sd.load("smiley").compare()),
     "sweep": still(lambda: sd.load("moons").tune()),
     "borders": still(lambda: sd.load("watermelon").borders()),
-    "borders-close-ups": still(lambda: sd.trace(scatter(900), 0.022, 4).borders()),
+    "borders-close-ups": still(lambda: sd.trace(scatter(1500), 0.024, 5).borders()),
+    "diff": still(thinned),
+    "diff-bridge": in_motion(
+        thinned, lambda frame: frame.moments[0].arrows and frame.moments[0].marked
+    ),
     "title-card": still(lambda: lesson(chapter=1)),
     "between-chapters": in_motion(lesson, lambda frame: frame.curtain),
     "text-card": still(lambda: lesson(chapter=2)),

@@ -13,7 +13,7 @@ from stepdbscan.render.items import Label
 
 @pytest.fixture(scope="module")
 def report():
-    return sd.trace(scatter(900), 0.022, 4).borders()
+    return sd.trace(scatter(1500), 0.024, 5).borders()
 
 
 @pytest.mark.parametrize(("size", "count"), [((960, 540), 4), ((700, 700), 3), ((450, 800), 2)])
@@ -38,4 +38,4 @@ def test_a_figure_has_axes_for_the_overview_and_for_each_close_up(report):
     assert np.ptp(overview.get_xlim()) > 1
     for axes, each in zip(close, report.examples(4), strict=True):
         middle = np.mean([axes.get_xlim(), axes.get_ylim()], axis=1)
-        assert middle == pytest.approx(scatter(900)[each.point])
+        assert middle == pytest.approx(scatter(1500)[each.point])

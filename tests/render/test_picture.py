@@ -197,7 +197,7 @@ def test_long_wording_keeps_its_count_and_its_author_is_told(caplog):
 
 def test_no_badge_hides_a_point_that_the_frame_is_about():
     close = [[0, 0], [0.5, 0], [1, 0], [1.5, 0], [2.5, 0], [3.5, 0], [4, 0], [4.5, 0], [5, 0]]
-    run = sd.trace([*close, *np.add(close, (0, 1.6)), *scatter(40) * 9 + 30], 1, 4)
+    run = sd.trace([*close, *np.add(close, (0, 1.6)), *scatter(40) * 9 + 22], 1, 4)
     report = run.borders()
     film = report._film(report._setup, moving=False)
     canvas = film.canvas((1920, 1080))

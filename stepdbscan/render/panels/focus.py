@@ -53,8 +53,8 @@ class Focus:
             halo = marks.ring(self._halo_radius, kit.theme.ink, 4.5 * kit.unit)
             yield Marks(halo, viewport.places[[point]], viewport.rect)
         for arrow in moment.arrows:
-            yield from self._arrow(arrow)
-        if moment.ball or moment.marked or moment.tags:
+            yield from self._arrow(arrow) if arrow.form == "arrow" else self._line(arrow)
+        if moment.ball or moment.marked or moment.tags or any(a.label for a in moment.arrows):
             yield from self._plates()
 
     def _plates(self) -> Iterator[Item]:
@@ -87,6 +87,10 @@ class Focus:
             self._viewport.rect,
             [*self._names, *spots, *(item.rect for item in self._furniture)],
         )
+        for arrow in (each for each in moment.arrows if each.label and each.length == 1):
+            ends = places[[arrow.source, arrow.target]]
+            reach = np.ptp(ends, axis=0).min() / 2 + self._ring_radius
+            yield from plates.text(arrow.label, ends.mean(axis=0), reach)
         if ball and ball.growth and ball.travel == 1:
             at, reach, opacity = (
                 places[ball.point],
@@ -188,6 +192,20 @@ class Focus:
             ]
         if len(lines):
             yield Shape((joined if self._names else segments)(lines), ink, self._viewport.rect)
+
+    def _line(self, arrow: Arrow) -> Iterator[Item]:
+        """A link or a measure, which stops short of the marks at its ends."""
+        kit, viewport, ink = self._kit, self._viewport, self._colour(arrow.cluster)
+        whole, gap = viewport.lines(np.array([[arrow.source, arrow.target]])), self._radius
+        trimmed = _trimmed(whole, 1.2 * gap, 1.2 * gap)
+        ((tail, tip),) = trimmed if len(trimmed) else whole
+        tip = tail + (tip - tail) * arrow.length
+        if (length := np.hypot(*(tip - tail))) < 1:
+            return
+        dashes = min(int(length / kit.px(20)), 200) + 1 if arrow.form == "measure" else 1
+        path = segments(np.linspace(tail, tip, 2 * dashes).reshape(-1, 2, 2))
+        width = (7 if arrow.form == "link" else 4) * kit.unit
+        yield Shape(path, Ink(None, ink, width), viewport.rect)
 
     def _arrow(self, arrow: Arrow) -> Iterator[Item]:
         kit, viewport = self._kit, self._viewport

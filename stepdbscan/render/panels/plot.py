@@ -183,11 +183,15 @@ class Plot:
         context = OverlayContext(
             self.kit, view.viewport, view.radius, snapshot, moment, arriving, self.content.style_of
         )
+        # A point that is not there at this moment has no name either, unless it is ringed.
+        labels = {r: it for r, it in view.labels.items() if snapshot.marks[r] or r in moment.marked}
         return [
             view.cloud(snapshot),
             *self.content.overlay(context),
-            *Focus(context, self.content, self.subject.words, view.labels, view.furniture).items(),
-            *view.fixed,
+            *Focus(context, self.content, self.subject.words, labels, view.furniture).items(),
+            *view.axes,
+            *labels.values(),
+            *view.furniture,
             *(view.loupe.items(context) if view.loupe else ()),
         ]
 
@@ -240,7 +244,7 @@ class View:
             for row, label in self.labels.items()
             if at_home or not label.rect.meets([each.rect for each in self.furniture])
         }
-        self.fixed = [*plot.axes.items(viewport.limits), *self.labels.values(), *self.furniture]
+        self.axes = plot.axes.items(viewport.limits)
         self.loupe = (
             Loupe(kit, viewport)
             if at_home and plot.content.eps and has_room(kit, viewport) and not self.labels

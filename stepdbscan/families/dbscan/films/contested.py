@@ -38,9 +38,9 @@ def _with_close_ups(run: DrawnRun, report: Borders, solution: Solution, caption:
         moments.append(Moment(end, Ball(each.point), arrows=tuple(arrows), final=True))
 
     def close_up(each: Contested, content: RunContent) -> CloseUp:
-        title = words("map_settled")
+        title = name = words.point(solution.points, each.point)
         if solution.border == "first":
-            title = words("map_chance", chance=percent(each.chance_to_move))
+            title = words("map_chance", point=name, chance=percent(each.chance_to_move))
         rivals = sorted(each.odds, key=lambda label: label != each.winner)
         key = [KeyEntry(content.style_of(c), words("cluster_name", cluster=c)) for c in rivals]
         return CloseUp(run.planner.window([each.point]), title, key)
