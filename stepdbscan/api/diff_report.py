@@ -12,14 +12,16 @@ from stepdbscan.api.keywords import SaveOptions, lists_options
 from stepdbscan.api.saveable import Drawable
 from stepdbscan.data.arrays import Ints
 from stepdbscan.data.pairing import Side, pair
-from stepdbscan.data.stored_labels import numbers_in_use
+from stepdbscan.data.stored_labels import NEXT_LABEL, numbers_in_use
 from stepdbscan.export import tables
 from stepdbscan.export.safely import check_target
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.reports import diff_text
 from stepdbscan.families.dbscan.reports.diff import Diff, Outcome
 from stepdbscan.film.setup import Setup
+from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import PICTURE, READING
+from stepdbscan.settings.registry import FORMATS
 
 if TYPE_CHECKING:
     from stepdbscan.film.film import Film
@@ -57,7 +59,14 @@ class DiffReport(Diff, Report, Drawable):
         return np.append(self.numbers, -1)[self.after.result.labels].astype(np.intp)
 
     def blocks(self) -> Iterator[str]:
-        return diff_text.lines(self)
+        stored, own = self._in_use[0], np.arange(len(self.numbers))
+        if np.array_equal(stored, np.arange(len(stored))):
+            yield from diff_text.lines(self, (stored, own))
+            if self.is_renumbered:
+                yield "Each run has its own numbers. Save a .csv file to keep the old ones."
+        else:
+            yield from diff_text.lines(self, (stored, self.numbers))
+            yield "Clusters have the numbers that the old table holds, or fresh ones."
 
     def to_dict(self) -> dict[str, Any]:
         summary = {"answer": diff_text.answer(self)}
@@ -70,14 +79,20 @@ class DiffReport(Diff, Report, Drawable):
         A .csv, .tsv or .txt file gets the new table, with its `labels` and roles added.
         """
         targets = [Path(path).expanduser() for path in paths]
-        pictures = [target for target in targets if not tables.is_table(target)]
+        pictures = pictures_among(targets)
         for target in filter(tables.is_table, targets):
             check_target(target, self._inputs())
         if pictures or not targets:
             super().save(*pictures, **options)
         for target in filter(tables.is_table, targets):
-            table = self.new_setup.source.table
-            tables.save_table(target, table, self.labels, self.after.result.codes)
+            table, codes = self.new_setup.source.table, self.after.result.codes
+            tables.save_table(target, table, self.labels, codes, self._retired())
+
+    def _retired(self) -> dict[str, int]:
+        """A further column, if the labels alone would let a dead cluster's number be used again."""
+        free, needed = self._in_use[1], NEXT_LABEL in self.new_setup.source.table.header
+        after_labels = int(self.numbers.max(initial=-1)) + 1
+        return {NEXT_LABEL: max(free, after_labels)} if needed or free > after_labels else {}
 
     def _inputs(self) -> Sequence[Path]:
         return [*self._setup.source.paths, *self.new_setup.source.paths]
@@ -86,6 +101,17 @@ class DiffReport(Diff, Report, Drawable):
         from stepdbscan.families.dbscan.films.diff import diff_film
 
         return diff_film(setup, self.new_setup, self, (self._in_use[0], self.numbers), moving)
+
+
+def pictures_among(paths: Sequence[str | Path]) -> list[Path]:
+    """The outputs that are no tables. One that is no picture either is refused."""
+    pictures = [Path(path) for path in paths if not tables.is_table(Path(path))]
+    for path in (path for path in pictures if path.suffix.lower() not in FORMATS):
+        raise InputError(
+            f"Cannot tell the format of {path.name!r}. End the name in one of: "
+            f"{' '.join([*tables.TABLES, *FORMATS])}. The findings themselves are in --json."
+        )
+    return pictures
 
 
 def diff_of(

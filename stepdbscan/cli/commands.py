@@ -2,7 +2,6 @@
 
 import re
 from argparse import Namespace
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from stepdbscan.export.outputs import check_options, checked
 from stepdbscan.export.safely import check_target, draft_of
 from stepdbscan.settings import catalogue
 from stepdbscan.settings.errors import InputError, located, notice
+from stepdbscan.settings.notices import GivenNotices
 
 if TYPE_CHECKING:
     from stepdbscan.api.run import Run
@@ -121,7 +121,7 @@ def labels(arguments: Namespace) -> None:
     _advise(setup)
     found, codes = _run(setup).labels, setup.history.result.codes
     if target:
-        save_table(target, setup.source.table, found, codes)
+        save_table(target, setup.source.table, found, codes, {})
         notice(f"Wrote {target}")
         return
     with results() as file:
@@ -177,25 +177,32 @@ def check(arguments: Namespace) -> int:
 
 
 def diff(arguments: Namespace) -> None:
-    from stepdbscan.api.diff_report import diff_of
+    from stepdbscan.api.diff_report import diff_of, pictures_among
     from stepdbscan.api.sources import open_setup
-    from stepdbscan.export.tables import is_table
 
     if not (arguments.new or arguments.vs):
         raise InputError("Give a second table, or other settings as in --vs eps=0.5.")
     changes = {name: value for each in arguments.vs for name, value in _variation(each).items()}
     sources = [Path(name) for name in (arguments.source, arguments.new) if name]
-    pictures = checked([name for name in arguments.output if not is_table(Path(name))], sources)
-    with located(arguments.source) if arguments.new else nullcontext():
-        old = new = open_setup(arguments.source, arguments.options, arguments.key)
+    pictures = checked(pictures_among(arguments.output), sources)
     if arguments.new:
-        with located(arguments.new), old.notices.only_new():
-            new = open_setup(arguments.new, arguments.options, arguments.key)
+        old, new = (_one_of_two(name, arguments) for name in (arguments.source, arguments.new))
+    else:
+        old = new = open_setup(arguments.source, arguments.options, arguments.key)
     if pictures:
         _require_drawable(old, pictures)
     report = diff_of(old, new, changes, arguments.key, arguments.label_column)
     save(report, arguments.output)
     print_report(report, arguments.json)
+
+
+def _one_of_two(name: str, arguments: Namespace) -> "Setup":
+    """Its errors and notices say which table they are about."""
+    from stepdbscan.api.sources import open_setup
+
+    notices = GivenNotices()
+    with located(name), notices.about(name), notices.only_new():
+        return open_setup(name, arguments.options, arguments.key)
 
 
 def tune(arguments: Namespace) -> None:

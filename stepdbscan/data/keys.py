@@ -1,5 +1,6 @@
 """A column that tells a table's rows apart, so that they can be found again in another table."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from stepdbscan.data.numerals import is_missing
 from stepdbscan.data.table import Table
 from stepdbscan.settings.errors import InputError
 
+_WHOLE = re.compile(r"-?\d+(\.0*)?")
 EXACT = 2**53
 """From here on, a float cannot hold every whole number."""
 
@@ -46,7 +48,7 @@ class Keys:
         """In one spelling, since a spreadsheet saves 07 as 7, and pandas may save it as 7.0."""
         if not isinstance(self.values, list):
             return list(map(str, self.values.tolist()))
-        return [c if c[:1].isalpha() and " " not in c else canonical(c) for c in self.values]
+        return [canonical(key) if _WHOLE.fullmatch(key) else key for key in self.values]
 
     @cached_property
     def _row_of(self) -> dict[str, int]:

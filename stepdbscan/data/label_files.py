@@ -104,7 +104,8 @@ def _rows(lines: list[str], sizes: Collection[int]) -> Table:
         # R prints a named vector as a line of names over each line of values.
         return table_of(list(enumerate(map(list, zip(*halves, strict=False)), 1)))
     plain = [line.replace("\0", "") for line in lines]
-    for delimiter in "\t;|, ":
+    # A header has no free text, so a sign that is missing from the first line comes last.
+    for delimiter in [*sorted("\t;|,", key=lambda sign: sign not in "".join(filled[:1])), " "]:
         if 2 * sum(delimiter in line for line in filled[:100]) >= len(filled[:100]) > 0:
             rows = list(records(plain, delimiter))
             if _is_table(rows, delimiter):

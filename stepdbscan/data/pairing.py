@@ -19,6 +19,9 @@ from stepdbscan.data.points import Points
 from stepdbscan.data.table import Table
 from stepdbscan.settings.errors import InputError, located
 
+LIKENESS = 0.3
+"""The least rank correlation of two tables' distances at which their positions are believed."""
+
 
 @dataclass(frozen=True, eq=False)
 class Side:
@@ -37,7 +40,9 @@ class Side:
         return self.keys[row] if self.keys else row
 
     def name(self, row: int) -> str:
-        return str(self.keys[row]) if self.keys else self.points.name(row)
+        if self.keys:
+            return str(self.keys[row])
+        return self.points.name(row) if self.points.names else f"#{row}"
 
     def with_keys(self, keys: Keys) -> "Side":
         return Side(self.title, self.table, self.points, self.has_places, keys)
@@ -88,6 +93,11 @@ class Pairing:
         if (places := self.old_places) is not None:
             was = places.take(rows, axis=0)
             differs |= (np.abs(was - new.given) > LAST_DIGITS * np.abs(was)).any(axis=1)
+            was, now = was[differs], new.given[differs]
+            # To store a number in single precision is no edit.
+            with np.errstate(over="ignore"):
+                rounded = (was.astype(np.float32) == now) | (now.astype(np.float32) == was)
+            differs[differs] = ~(rounded & (was % 1 != 0) | (was == now)).all(axis=1)
         if old.weights is not None and new.weights is not None:
             differs |= old.weights[rows] != new.weights
         return np.flatnonzero(differs & (rows >= 0))
@@ -130,12 +140,30 @@ def _guessed(old: Side, new: Side) -> Pairing:
         by_place = Pairing(old, new, rows, "coordinates")
         shared = np.count_nonzero(by_place.old_rows >= 0)
         return next((each for each in numbered if each.unchanged >= shared), by_place)
-    if len(old.points) != len(new.points):
+    if len(old.points) != len(new.points) or not _in_one_order(old, new):
         raise InputError(
-            "The two tables differ in length, and share no IDs, names or coordinates. "
-            "Say which column tells the rows apart, with --key."
+            "The two tables share no IDs, names or coordinates, and do not hold the same rows in "
+            "the same order. Say what tells the rows apart, with --key or --names."
         )
     return Pairing(old, new, np.arange(len(new.points)), "position")
+
+
+def _in_one_order(old: Side, new: Side) -> bool:
+    """Whether rows that are near in one table tend to be near in the other."""
+    size = len(old.points)
+    if size < 10 or old.points.graph is not None or new.points.graph is not None:
+        return True
+    a, b = np.random.default_rng(0).integers(size, size=(2, 2000))
+    a, b = a[a != b], b[a != b]
+
+    def distances(side: Side) -> Floats:
+        rows = side.points.coords
+        return np.asarray(
+            np.linalg.norm(rows[a] - rows[b], axis=1) if side.has_places else rows[a, b]
+        )
+
+    ranks = [np.argsort(np.argsort(distances(side), kind="stable")) for side in (old, new)]
+    return bool(np.corrcoef(np.array(ranks))[0, 1] > LIKENESS)
 
 
 def _by_keys(old: Side, new: Side) -> Pairing:
@@ -167,7 +195,9 @@ def _shared_keys(old: Side, new: Side) -> Iterator[tuple[Keys, Keys]]:
     if old.points.names and new.points.names:
         yield Keys("name", list(old.points.names)), Keys("name", list(new.points.names))
     for a, b in shared:
-        if old.table.header[a].casefold() in ("name", "key", "uuid", "code"):
+        sample = old.table.first_cells(a)
+        is_text = a not in old.table.numeric and len(set(sample)) == len(sample)
+        if is_text or old.table.header[a].casefold() in ("key", "code"):
             yield Keys.of(old.table, a), Keys.of(new.table, b)
     if old.table.index is not None and new.table.index is not None:
         yield Keys.of_index(old.table.index), Keys.of_index(new.table.index)

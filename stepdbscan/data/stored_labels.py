@@ -13,6 +13,9 @@ from stepdbscan.data.columns import find_column
 from stepdbscan.data.table import Table
 from stepdbscan.settings.errors import InputError, located, notice
 
+NEXT_LABEL = "next_label"
+"""The column that remembers the first free number, once a cluster with a higher one has gone."""
+
 
 class Clustering(Protocol):
     """What is needed of a run's result."""
@@ -40,6 +43,8 @@ def numbers_in_use(table: Table, run: Clustering, column: str | int | None) -> t
 
 
 def _stored(table: Table, column: int, run: Clustering) -> tuple[Ints, int]:
+    if column not in table.numeric:
+        raise InputError(f"{table.title(column)} holds text. Give a column of cluster numbers.")
     stored, cores = table.numbers(column), np.flatnonzero(run.anchors)
     numbers = np.full(run.labels.max() + 1, -1.0)
     numbers[run.labels[cores]] = stored[cores]
@@ -50,4 +55,7 @@ def _stored(table: Table, column: int, run: Clustering) -> tuple[Ints, int]:
             f"{table.title(column)} does not hold one number for each cluster of the old run. "
             "Give the settings that made it."
         )
-    return numbers.astype(np.intp), int(np.nan_to_num(stored).max()) + 1
+    free = np.nan_to_num(stored).max() + 1
+    if NEXT_LABEL in table.header:
+        free = max(free, np.nan_to_num(table.numbers(table.header.index(NEXT_LABEL))).max())
+    return numbers.astype(np.intp), int(free)

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -39,28 +39,40 @@ def is_table(target: Path) -> bool:
     return target.suffix.lower() in TABLES
 
 
-def save_table(target: Path, table: Table, labels: Ints, codes: Ints) -> None:
-    """Write the user's table with labels and roles, in the form that its name asks for."""
+def save_table(
+    target: Path, table: Table, labels: Ints, codes: Ints, more: Mapping[str, int]
+) -> None:
+    """Write the user's table with labels and roles, in the form that its name asks for.
+
+    Each of `more` is a further column, with one value for every row.
+    """
     comma = ";" if table.delimiter == ";" else ","
     delimiter = comma if target.suffix.lower() == ".csv" else "\t"
     with draft_of(target) as draft:
-        write_table(draft, table, delimiter, labels.tolist(), [ROLES[c] for c in codes.tolist()])
+        write_table(
+            draft, table, delimiter, labels.tolist(), [ROLES[c] for c in codes.tolist()], more
+        )
 
 
 def write_table(
-    path: Path, table: Table, delimiter: str, labels: Sequence[int], roles: Sequence[str]
+    path: Path,
+    table: Table,
+    delimiter: str,
+    labels: Sequence[int],
+    roles: Sequence[str],
+    more: Mapping[str, int],
 ) -> None:
     """Write the user's table with a column of labels and a column of roles added."""
-    width = range(len(table.header))
+    width = [j for j, name in enumerate(table.header) if name not in more]
     header = [inert(table.header[j] if any(table.header) else table.title(j)) for j in width]
     prefix = "dbscan_" if {"label", "role"} & {name.casefold() for name in header} else ""
     columns = [list(map(inert, table.cells(j))) for j in width]
     # Excel reads UTF-8 only after a byte order mark, which plain ASCII is better off without.
     plain = all("".join(cells).isascii() for cells in (header, *columns))
     with path.open("w", encoding="utf-8" if plain else "utf-8-sig", newline="") as file:
-        _write_csv(
-            file, delimiter, [*header, f"{prefix}label", f"{prefix}role"], [*columns, labels, roles]
-        )
+        added = [labels, roles, *([value] * len(labels) for value in more.values())]
+        titles = [*header, f"{prefix}label", f"{prefix}role", *more]
+        _write_csv(file, delimiter, titles, [*columns, *added])
 
 
 def _write_csv(

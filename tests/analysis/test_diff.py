@@ -140,8 +140,8 @@ def test_the_report_names_the_row_that_made_the_bridge(cli):
     table[::-1].to_csv("new.csv", index=False)
     options = "--key", "code", "--eps", 1, "--min-samples", 2
     lines = cli("diff", "old.csv", "new.csv", *options).out.splitlines()
-    assert lines[0] == "1 merge." and lines[-1] == "  Cause: added row 006."
-    assert "002 - 006 - 003" in lines[-2]
+    assert lines[0] == "1 merge." and lines[5] == "  Cause: added row 006."
+    assert "002 - 006 - 003" in lines[4]
     found = json.loads(cli("diff", "new.csv", "old.csv", *options, "--json").out)
     assert found["removed"] == ["006"] == found["split"][0]["bridges"][0]["rows"]
     printed = cli("diff", "old.csv", *options, "--vs", "eps=2").out
@@ -150,13 +150,13 @@ def test_the_report_names_the_row_that_made_the_bridge(cli):
 
 def test_numbers_survive_a_chain_of_days_and_a_retired_one_is_not_given_again(cli):
     a, b, c, d = ([start, start + 1] for start in (0, 10, 20, 30))
-    for day, xs in enumerate([a + b + c, c + a, d + a + c]):
+    for day, xs in enumerate([a + b + c, b + a, d + a + b]):
         line(xs, id=[100 + x for x in xs]).to_csv(f"{day}.csv", index=False)
     options = "--eps", 1, "--min-samples", 2
     cli("diff", "0.csv", "1.csv", *options, "-o", "kept-1.csv")
-    cli("diff", "kept-1.csv", "2.csv", *options, "-o", "kept-2.csv")
-    assert pd.read_csv("kept-1.csv").label.tolist() == [2, 2, 0, 0]
-    assert pd.read_csv("kept-2.csv").label.tolist() == [3, 3, 0, 0, 2, 2]
+    assert "New: cluster 3" in cli("diff", "kept-1.csv", "2.csv", *options, "-o", "kept-2.csv").out
+    assert pd.read_csv("kept-1.csv").label.tolist() == [1, 1, 0, 0]
+    assert pd.read_csv("kept-2.csv").label.tolist() == [3, 3, 0, 0, 1, 1]
     before = Path("2.csv").read_text()
     cli("diff", "1.csv", "2.csv", *options, "-o", "2.csv", status=2)
     assert Path("2.csv").read_text() == before
@@ -200,6 +200,27 @@ def test_ids_that_only_count_the_rows_are_not_believed():
     old, new = (line(xs, id=range(len(xs))) for xs in ([0.0, 1, 2, 3, 4], [0.0, 1, 2, 4]))
     report = sd.trace(old, 1, 2, columns=["x"]).diff(sd.trace(new, 1, 2, columns=["x"]))
     assert (report.matched_by, report.removed, report.edited) == ("coordinates", [3], [])
+
+
+def test_position_is_believed_only_of_rows_that_look_alike():
+    points, order = scatter(60), np.random.default_rng(1).permutation(60)
+    for old, options in (points, {}), (cdist(points, points), {"metric": "precomputed"}):
+        run = sd.trace(old, 0.2, **options)
+        assert run.diff(sd.trace(3 * old, 0.6, **options)).is_same
+        shuffled = 3 * (old[order][:, order] if options else old[order])
+        with pytest.raises(sd.InputError, match="same order"):
+            run.diff(sd.trace(shuffled, 0.6, **options))
+
+
+def test_a_column_of_text_is_a_key_and_may_hold_semicolons(cli):
+    line([0, 1, 2], shop=["1.1", "1.10", "a"], note="p; q").to_csv("old.csv", index=False)
+    line([0, 1, 9], shop=["1.1", "1.10", "a"], note="p; q").to_csv("new.csv", index=False)
+    options = "--eps", 1, "--min-samples", 2
+    found = cli("diff", "old.csv", "new.csv", *options, "--key", "shop", "--json", "-o", "kept.csv")
+    assert json.loads(found.out)["edited"] == ["a"]
+    assert cli("check", "new.csv", "kept.csv", *options).out.startswith("same")
+    old, new = (line([0, 1, x], shop=list("abc")) for x in (2, 9))
+    assert sd.trace(old, 1).diff(sd.trace(new, 1)).edited == ["c"]
 
 
 def test_a_matrix_has_bridges_and_another_algorithm_has_none():

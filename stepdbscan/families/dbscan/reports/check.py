@@ -226,6 +226,8 @@ class Check(Report, ABC):
 
     def _wrong_blocks(self) -> Iterator[str | Grid]:
         yield f"wrong: {counted(len(self.points), 'point')} cannot have the label given."
+        if self.right_for:
+            yield f"The labels are right for {self._other_settings}. If that was not their setting:"
         yield str(self.witness)
         yield Grid(("point", "given", "should be"), [self._row(p) for p in self.points[:SHOWN]])
         if len(self.points) > SHOWN:
@@ -233,8 +235,6 @@ class Check(Report, ABC):
         yield f"Cause: {self.cause} ({explained(str(self.cause))})."
         if len(self.causes) > 1:
             yield f"On this data the same labels also come from: {', '.join(self.causes[1:5])}."
-        if self.right_for:
-            yield f"They are right for {self._other_settings}."
         for name in [name for name in self.causes if name in CONVENTIONS][:1]:
             yield f"Other options give them too: {CONVENTIONS[name]}."
         if self._labelling.noise_is_open and self._labelling.names == ["0"]:

@@ -13,6 +13,8 @@ from stepdbscan.space.neighbours import Neighbourhoods
 
 JOINTS, BRIDGES, NAMES = 3, 2, 6
 """How many merges or splits are described, how many bridges of each, and how many names listed."""
+Numbers = tuple[Ints, Ints]
+"""The number to print for each old cluster, and for each new one."""
 
 
 def answer(diff: Diff) -> str:
@@ -40,7 +42,7 @@ def _mover(diff: Diff) -> str:
     return "the order" if len(rules) == 1 else "the border rule"
 
 
-def lines(diff: Diff) -> Iterator[str]:
+def lines(diff: Diff, numbers: Numbers) -> Iterator[str]:
     yield answer(diff)
     yield _rows(diff)
     yield (
@@ -48,13 +50,13 @@ def lines(diff: Diff) -> Iterator[str]:
     )
     for joints, noun in (diff.merged, "merge"), (diff.split, "split"):
         for joint in joints[:JOINTS]:
-            yield from _joint(diff, joint)
+            yield from _joint(diff, joint, numbers)
         if len(joints) > JOINTS:
             yield f"And {counted(len(joints) - JOINTS, f'smaller {noun}')}; --json has all."
     old, new = diff.before.result.sizes, diff.after.result.sizes
-    for found, sizes, what in (diff.appeared, new, "New"), (diff.vanished, old, "Vanished"):
+    for found, run, what in (diff.appeared, 1, "New"), (diff.vanished, 0, "Vanished"):
         if found:
-            yield f"{what}: {_clusters(found, sizes)}."
+            yield f"{what}: {_clusters(found, (old, new)[run], numbers[run])}."
     yield from _points(diff)
 
 
@@ -66,6 +68,8 @@ def _rows(diff: Diff) -> str:
     order = "in another order" if pairing.is_reordered else "in the same order"
     if pairing.old.table is pairing.new.table and not said:
         return f"The same {counted(sizes[0], 'row')}."
+    if pairing.by == "position" and pairing.old.table is not pairing.new.table:
+        return "Nothing tells the rows apart, so they are taken to be in the same order."
     if not said:
         return f"The same {counted(sizes[0], 'row')}, {order}, matched by {pairing.by}."
     return (
@@ -74,14 +78,15 @@ def _rows(diff: Diff) -> str:
     )
 
 
-def _joint(diff: Diff, joint: Merge | Split) -> Iterator[str]:
+def _joint(diff: Diff, joint: Merge | Split, numbers: Numbers) -> Iterator[str]:
     old, new = diff.before.result.sizes, diff.after.result.sizes
+    (was, now), merged = numbers, isinstance(joint, Merge)
     if isinstance(joint, Merge):
-        yield f"Old {_clusters(joint.old, old)} merged into new cluster {joint.new}."
+        yield f"Old {_clusters(joint.old, old, was)} merged into new cluster {now[joint.new]}."
     else:
-        yield f"Old cluster {joint.old} split into new {_clusters(joint.new, new)}."
+        yield f"Old cluster {was[joint.old]} split into new {_clusters(joint.new, new, now)}."
     for bridge in joint.bridges[:BRIDGES]:
-        yield from (f"  {line}" for line in _bridge(diff, bridge, isinstance(joint, Merge)))
+        yield from (f"  {line}" for line in _bridge(diff, bridge, merged, was if merged else now))
     if len(joint.bridges) > BRIDGES:
         more = counted(
             len(joint.bridges) - BRIDGES, "more bridge" if isinstance(joint, Merge) else "more gap"
@@ -89,12 +94,12 @@ def _joint(diff: Diff, joint: Merge | Split) -> Iterator[str]:
         yield f"  And {more}."
 
 
-def _bridge(diff: Diff, bridge: Bridge, merged: bool) -> Iterator[str]:
+def _bridge(diff: Diff, bridge: Bridge, merged: bool, numbers: Ints) -> Iterator[str]:
     way = 1 if merged else -1
     parted_side, side = (diff.pairing.old, diff.pairing.new)[::way]
     parted, joined = (diff.before.solution, diff.after.solution)[::way]
     assert parted and joined
-    names, (a, b) = list(map(side.name, bridge.chain)), bridge.clusters
+    names, (a, b) = list(map(side.name, bridge.chain)), numbers[list(bridge.clusters)]
     chain = " - ".join(names if len(names) <= NAMES else [*names[:3], "...", *names[-2:]])
     if merged:
         yield f"The bridge from {a} to {b} is the chain of cores {chain}."
@@ -175,8 +180,8 @@ def _names(rows: Sequence[int] | Ints, side: Side) -> str:
     return _listed([side.name(int(row)) for row in rows[:NAMES]], len(rows))
 
 
-def _clusters(clusters: list[int], sizes: Ints) -> str:
+def _clusters(clusters: list[int], sizes: Ints, numbers: Ints) -> str:
     """The largest of them, each with its number of points."""
     largest = sorted(clusters, key=lambda cluster: -sizes[cluster])[:NAMES]
-    named = [f"{cluster} ({counted(int(sizes[cluster]), 'point')})" for cluster in largest]
+    named = [f"{numbers[cluster]} ({counted(int(sizes[cluster]), 'point')})" for cluster in largest]
     return f"cluster{'s' * (len(clusters) > 1)} {_listed(named, len(clusters))}"
