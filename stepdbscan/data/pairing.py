@@ -163,7 +163,7 @@ def _in_one_order(old: Side, new: Side) -> bool:
         )
 
     ranks = [np.argsort(np.argsort(distances(side), kind="stable")) for side in (old, new)]
-    return bool(np.corrcoef(np.array(ranks))[0, 1] > LIKENESS)
+    return bool(np.asarray(np.corrcoef(np.array(ranks)))[0, 1] > LIKENESS)
 
 
 def _by_keys(old: Side, new: Side) -> Pairing:

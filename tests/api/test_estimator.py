@@ -140,6 +140,12 @@ def test_a_run_on_listed_distances_refuses_a_larger_eps():
         run.rerun(eps=4)
 
 
+def test_two_fits_are_matched_by_their_frames_index():
+    frame = pd.DataFrame(np.random.default_rng(0).random((40, 2))).rename(index="k{}".format)
+    old, new = (sd.DBSCAN(0.2).fit(each).run_ for each in (frame, frame[:0:-1] + 1))
+    assert old.diff(new).removed == ["k0"]
+
+
 def test_an_undefined_distance_is_out_of_reach():
     model = sd.DBSCAN(0.1, min_samples=2, metric="correlation").fit(
         [[1, 2, 3], [2, 4, 6], [5, 5, 5]]

@@ -74,11 +74,12 @@ class DBSCAN(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of `X`. A row's weight counts towards `min_samples`; `y` is ignored."""
         self._validate_params()
+        index = X.index if hasattr(X, "iloc") else None
         X = self._validated(X, fitting=True)
         if sample_weight is not None:
             sample_weight = _check_sample_weight(sample_weight, X, dtype=np.float64, copy=True)
         names = tuple(getattr(self, "feature_names_in_", ()))
-        problem = Problem(X, sample_weight, names, **self.get_params(deep=False))
+        problem = Problem(X, sample_weight, names, index, **self.get_params(deep=False))
         solution = problem.solve()
         self.labels_: Ints = solution.labels
         self.core_sample_indices_: Ints = np.flatnonzero(solution.structure.core)

@@ -45,6 +45,8 @@ class Problem:
     X: Any
     weights: Floats | None
     feature_names: tuple[str, ...]
+    row_index: Any
+    """A data frame's index, by which `diff` can match the rows of two fits."""
     eps: float
     min_samples: int
     metric: str | Callable[..., float]
@@ -161,6 +163,7 @@ class Problem:
         return Points(coords, self.feature_names, weights=self.weights)
 
     def _setup(self, table: Table, points: Points, options: Options, index: Index) -> Setup:
+        table.index = self.row_index
         """The points are ready, so the table is read only if the run is rerun on other terms."""
         weight = None if self.weights is None else tuple(self.weights.tolist())
         return Setup(Source(table), replace(options, weight=weight), (points, index))

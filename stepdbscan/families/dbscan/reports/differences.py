@@ -36,6 +36,8 @@ def model_differences(model: Any, solution: Solution) -> Iterator[str]:
     if isinstance(eps := getattr(model, "eps", None), Real):
         yield from _model_eps(float(eps), metric, solution)
     yield from _min_samples_and_metric(getattr(model, "min_samples", None), metric, solution)
+    if getattr(model, "border", None) == "none" != solution.border:
+        yield f"border = none, not {solution.border}"
     if metric == _metric_name(solution.options.metric, solution.options.p):
         yield from _metric_parameters(given, solution)
 
