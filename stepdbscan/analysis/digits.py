@@ -43,9 +43,12 @@ def weight_text(weight: float, min_samples: int) -> str:
     return shortest(weight, lambda shown: (shown >= least) == (weight >= least), 6)
 
 
-def percent(chance: float) -> str:
+def percent(chance: float, places: int = 1) -> str:
     """A percentage that is never rounded to 0 or 100 unless it is exactly that."""
-    return shortest(100 * chance, lambda shown: (0 < shown < 100) == (0 < chance < 1), 1, "f") + "%"
+    return (
+        shortest(100 * chance, lambda shown: (0 < shown < 100) == (0 < chance < 1), places, "f")
+        + "%"
+    )
 
 
 def full_text(value: float) -> str:

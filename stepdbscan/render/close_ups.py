@@ -116,8 +116,8 @@ def _numbers(kit: DrawingKit, plot: Rect, boxes: list[Rect], small: list[Rect]) 
     """Each box's number, placed so that it is nearer to its own box than to a `small` other."""
     placed: list[Item] = []
     for number, box in enumerate(boxes, 1):
-        others = [Rect.around(*each, kit.px(GAP)) for each in small if each != box]
-        plates = Plates(kit, plot, [*others, *(item.rect for item in placed)])
+        taken = [each if each == box else Rect.around(*each, kit.px(GAP)) for each in small]
+        plates = Plates(kit, plot, [*taken, *(item.rect for item in placed)])
         middle = np.reshape(box, (2, 2)).mean(axis=0)
         placed += plates.text(str(number), middle, box.height / 2)
     return placed

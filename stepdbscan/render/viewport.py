@@ -12,7 +12,7 @@ from stepdbscan.story.frames import Camera
 
 FAR = 1e5
 """Pixel coordinates are clipped to this, so that the rasteriser does not overflow."""
-WINDOW_SHARE, LEAST_ZOOM = 0.62, 1.3
+WINDOW_SHARE, LEAST_ZOOM = 0.85, 1.3
 """The share of the plot that a visited window fills, and the least zoom that is worth a move."""
 
 

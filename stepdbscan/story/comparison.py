@@ -181,15 +181,20 @@ class ComparisonStory(Story):
         # A short way between two pauses needs no caption of its own.
         if any(shot.frames[-1].caption == caption for shot in builder.shots):
             caption = self.resumed(caption)
+
+        def k(run: RunStory, share: float) -> int:
+            return int(run.cuts[_step(run, begin + (end - begin) * share)])
+
         if seconds > builder.clock.reading_time(caption) / 2 or not begin:
             builder.say(caption)
             seconds = max(seconds, builder.clock.reading_time(caption))
         else:
             builder.pause()
-
-        def k(run: RunStory, share: float) -> int:
-            return int(run.cuts[_step(run, begin + (end - begin) * share)])
-
+            if builder.now.camera:
+                # The last caption still stands, so the camera stays on what it speaks of.
+                for position, run in enumerate(self.runs):
+                    builder.play(FADE, run=position, k=k(run, 1))
+                return
         if builder.clock.moving:
             builder.flow(seconds, *(partial(k, run) for run in self.runs))
             return

@@ -403,7 +403,7 @@ def _(claim):
     assert point == claim.point()
     rivals = np.isin(truth.groups, list(truth.groups_reaching(point)))
     chance = np.mean(truth.labels[rivals] != truth.labels[point])
-    return abs(float(claim.line.values["chance"].rstrip("%")) - 100 * chance) < 0.051
+    return abs(float(claim.line.values["chance"].rstrip("%")) - 100 * chance) < 0.501
 
 
 @checks(*variants("why_border"))

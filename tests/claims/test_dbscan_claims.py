@@ -116,6 +116,19 @@ def test_a_race(scene, border):
     audit(run.borders, [run, run.rerun(order=rival.order)])
 
 
+def test_a_race_among_specks_keeps_the_camera_on_each_point_that_it_names():
+    film = sd.trace(scatter(1500), 0.024, 5).borders()._made(True)
+    shots = film.chapters[0].story.shots(Clock(10, moving=True))
+    last_frames = {shot.frames[-1].caption: shot.frames[-1] for shot in shots}
+    takings = [frame for caption, frame in last_frames.items() if "gets to" in caption]
+    home = film.canvas((640, 360)).picture(0).plots[0].viewport
+    assert takings
+    for frame in takings:
+        moment = frame.moments[0]
+        assert set(moment.marked) <= set(home.through(moment.camera).seen(0).tolist())
+        assert f"gets to #{moment.marked[0]} " in frame.caption
+
+
 def careless(more, steals, grows_all):
     """A user's generator, with any of three bugs."""
 

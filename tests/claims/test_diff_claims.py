@@ -62,7 +62,7 @@ def test_rows_come_and_go_in_any_kind_of_plot(points, options):
 @pytest.mark.parametrize("change", [{"order": "reverse"}, {"border": "nearest"}])
 def test_contested_points_change_sides(change):
     run = sd.load("watermelon")
-    assert "only the" in audit_diff(run, run.rerun(**change)).caption
+    assert "moved by" in audit_diff(run, run.rerun(**change)).caption
 
 
 def test_the_same_clusters_need_no_close_up():

@@ -40,7 +40,7 @@ def _with_close_ups(run: DrawnRun, report: Borders, solution: Solution, caption:
     def close_up(each: Contested, content: RunContent) -> CloseUp:
         title = name = words.point(solution.points, each.point)
         if solution.border == "first":
-            title = words("map_chance", point=name, chance=percent(each.chance_to_move))
+            title = words("map_chance", point=name, chance=percent(each.chance_to_move, 0))
         rivals = sorted(each.odds, key=lambda label: label != each.winner)
         key = [KeyEntry(content.style_of(c), words("cluster_name", cluster=c)) for c in rivals]
         return CloseUp(run.planner.window([each.point]), title, key)

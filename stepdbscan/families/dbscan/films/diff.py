@@ -12,7 +12,13 @@ from stepdbscan.families.dbscan.films.diff_ground import Ground
 from stepdbscan.families.dbscan.films.diff_marks import DiffMarks
 from stepdbscan.families.dbscan.films.diff_narration import DiffNarrator
 from stepdbscan.families.dbscan.films.diff_sights import Sight, Sights
-from stepdbscan.families.dbscan.films.diff_story import DiffStory, contest, links, measure
+from stepdbscan.families.dbscan.films.diff_story import (
+    DiffStory,
+    contest,
+    links,
+    measure,
+    relabelled,
+)
 from stepdbscan.families.dbscan.reports.diff import Diff
 from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.film.runs import GAP, DrawnRun
@@ -20,13 +26,17 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.render.arrangements import Heading, framed
 from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.close_ups import CloseUp, room_for_close_ups, with_close_ups
-from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.items import DrawingKit, Item, shape_of
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.key import MOST, KeyEntry, KeyRow
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.settings.options import PICTURE, READING
 from stepdbscan.story.frames import Frame, Moment
+from stepdbscan.story.shots import reading_time
 from stepdbscan.story.story import OneFrame
+
+SHORT_CAPTION = 8
+"""Counts that take more seconds to read leave a narrow picture no room for another sentence."""
 
 
 def diff_film(old: Setup, new: Setup, diff: Diff, numbers: tuple[Ints, Ints], moving: bool) -> Film:
@@ -60,12 +70,15 @@ class _Pictures:
         return self._old.film_of(Chapter(self._heading()[0], story, self._one_plot))
 
     def still(self) -> Film:
-        shown = self._sights.chosen[: room_for_close_ups(self._old.options.size or FULL_HD)]
+        size = self._old.options.size or FULL_HD
+        shown = self._sights.chosen[: room_for_close_ups(size)]
         if not shown:
             return self._overview()
         moments = [self._moment(sight) for sight in shown]
         key = "diff_close_ringed" if any(moment.marked for moment in moments) else "diff_close"
-        caption = f"{self._narrator.closing()} {self._old.words(key, n=len(shown))}"
+        caption = self._narrator.closing()
+        if shape_of(size) == "wide" or reading_time(caption) < SHORT_CAPTION:
+            caption += " " + self._old.words(key, n=len(shown))
         frame = Frame((Moment(self._marks.end, final=True), *moments), caption)
 
         def picture(kit: DrawingKit) -> Picture:
@@ -75,7 +88,8 @@ class _Pictures:
         return self._old.film_of(Chapter(self._heading()[0], OneFrame(frame), picture))
 
     def _overview(self) -> Film:
-        frame = Frame((Moment(self._marks.end, final=True),), self._narrator.closing())
+        moment = Moment(self._marks.end, marked=relabelled(self._diff), final=True)
+        frame = Frame((moment,), self._narrator.closing())
         return self._old.film_of(Chapter(self._heading()[0], OneFrame(frame), self._one_plot))
 
     def _moment(self, sight: Sight) -> Moment:

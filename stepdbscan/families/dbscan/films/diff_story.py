@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import numpy as np
+
 from stepdbscan.data.arrays import Ints
 from stepdbscan.families.dbscan.films import diff_marks as stage
 from stepdbscan.families.dbscan.films.diff_ground import Ground
@@ -30,6 +32,11 @@ def links(crossing: Crossing) -> tuple[Arrow, ...]:
 
 def measure(ends: tuple[int, int, float] | None, label: str = "") -> tuple[Arrow, ...]:
     return (Arrow(*ends[:2], form="measure", label=label),) if ends else ()
+
+
+def relabelled(diff: Diff) -> tuple[int, ...]:
+    """The points that changed cluster, or went to or from noise, if they are few enough to ring."""
+    return _few(np.concatenate(diff.moves))
 
 
 def contest(sight: Sight, ground: Ground, marks: DiffMarks) -> tuple[Ball, tuple[Arrow, ...]]:
@@ -69,6 +76,7 @@ class DiffStory(Scripted):
         self._go(builder, None)
         builder.cut(k=marks.end)
         builder.say(self.narrator.closing())
+        builder.ring(() if marks.turns else relabelled(self.diff))
         builder.pause(RESULT_HOLD)
         return lengthened(builder.shots, self.duration or 0)
 
