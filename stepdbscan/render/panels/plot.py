@@ -216,6 +216,12 @@ def _balls_in_sight(viewport: Viewport) -> Bools:
     """Which points' balls may reach into a plot that shows only a part of the plane."""
     if viewport.has_wedges:
         return wedges_in_sight(viewport)
+    if (
+        viewport.turn
+        and np.ptp(viewport.plane.bounds, axis=0)[0] > (viewport.plane.period or 0) / 2
+    ):
+        # On a map of the world, a ball may come in from the far edge.
+        return np.ones(len(viewport.places), dtype=np.bool_)
     # On a map a ball is widest in the row that is nearest to a pole.
     rows = viewport.rect.top, viewport.rect.bottom
     reach = max(float(np.abs(viewport.ball_in_row(row)).max()) for row in rows)
