@@ -25,4 +25,4 @@ def result_film(
         arrows=tuple(Arrow(*each) for each in arrows),
         final=True,
     )
-    return run.film(OneFrame(Frame((moment,), caption)))
+    return run.film(OneFrame(Frame((run.planner.centred(moment),), caption)))

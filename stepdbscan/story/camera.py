@@ -2,13 +2,16 @@
 
 import copy
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from stepdbscan.data.arrays import Floats
 from stepdbscan.space.neighbours import Neighbourhoods
 from stepdbscan.space.plane import Plane, Window
-from stepdbscan.story.frames import Camera
+from stepdbscan.space.true_distances import at_distances, round_point
+from stepdbscan.story.frames import Camera, Centre, Moment, shifted
 
 LEGIBLE, CLOSE = 0.27, 0.5
 """A ball's height, as a share of the plot's: the least that can be read, and that of a close-up."""
@@ -16,6 +19,9 @@ SPECK = 0.05
 """A ball under this share of the plot's height is smaller than a ring, which then shows nothing."""
 NEAR_ENOUGH = 0.2
 """The camera stays if the point is within this share of the view's height from its middle."""
+SPANS, REACH = (0.7, 2.2), 1.5
+"""In a view centred on a point: the least and the greatest span, as multiples of the ball's radius,
+and the distance that is in sight all round, as a multiple of the span."""
 
 
 def _camera(middle: Floats, zoom: float) -> Camera:
@@ -34,12 +40,42 @@ class CameraPlanner:
         self.height = float(max(height, width / aspect))
         self._aspect = aspect
         self.draws_balls = plane.metric is not None
+        self.centres = bool(balls) and not self.draws_balls
+        """Whether a ball is shown by moving the points to their true distances from its centre."""
+        self._unit = balls.eps if balls else 1.0
         self._home = _camera((low + high) / 2, 1)
 
     def offsets(self, point: int, others: list[int]) -> Floats:
         """Where the others are drawn, from the point, at equal scales."""
         offsets: Floats = (self._plane.xy[others] - self._plane.xy[point]) * self._units
         return offsets
+
+    def in_ball(self, point: int, others: list[int]) -> Floats:
+        """Where these neighbours are drawn while they are counted, in radii of the ball."""
+        if not (self.centres and (balls := self._balls)):
+            return self.offsets(point, others) / (self.radius(point) or 1)
+        near = balls.neighbours(point)
+        offsets = at_distances(*round_point(balls, self._plane, point, balls.eps, near))
+        return offsets[np.searchsorted(near, others)]
+
+    def centred_on(self, point: int, size: float = 1, others: Sequence[int] = ()) -> Camera:
+        """The view of true distances for a ball of this size. It draws back for `others`.
+
+        Balls of like sizes share one scale, so that they can be compared.
+        """
+        assert self._balls
+        size, gaps = size or 1, self._balls.distances(np.array([point]), np.array(others, np.intp))
+        wanted = max(gaps[np.isfinite(gaps)].max(initial=0) / self._unit / REACH, 1)
+        span = float(np.clip(wanted, SPANS[0] * size, SPANS[1] * size))
+        return self._home._replace(centre=Centre(point, size, span))
+
+    def centred(self, moment: Moment) -> Moment:
+        """A still moment, in the view of true distances if its ball needs that."""
+        if not (self.centres and (ball := moment.ball)):
+            return moment
+        ends = [end for arrow in moment.arrows for end in (arrow.source, arrow.target)]
+        camera = self.centred_on(ball.point, ball.size, [*moment.marked, *ends])
+        return replace(moment, camera=camera)
 
     def radius(self, point: int) -> float:
         """The drawn radius of a point's ball or, where no ball is drawn, of its neighbours."""
@@ -56,6 +92,12 @@ class CameraPlanner:
         """The camera for a close-up of a point, or None for the whole picture. It stays `now` if
         that will do.
         """
+        if self.centres and self._balls:
+            return self.centred_on(point, self._balls.eps / self._unit)
+        return self.above(point, now)
+
+    def above(self, point: int, now: Camera | None) -> Camera | None:
+        """As `on`, but the points keep their places in the plane."""
         share = 2 * self.radius(point) / (self.height or 1)
         if not 1e-12 < share < LEGIBLE:
             return None
@@ -96,6 +138,8 @@ class CameraPlanner:
 
     def between(self, start: Camera | None, end: Camera | None, share: float) -> Camera:
         """It zooms at an even rate about a fixed spot, and draws back to cross a long way."""
+        if shift := shifted(start, end, share):
+            return shift
         a, b = start or self._home, end or self._home
         first, last = 1 / a.zoom, 1 / b.zoom
         width = first * (last / first) ** share

@@ -8,6 +8,7 @@ steps (`starts`), gives each step a still picture (`frame`), and adds a step's m
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -17,7 +18,7 @@ from stepdbscan.engine import events as ev
 from stepdbscan.story.asides import Question
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
-from stepdbscan.story.frames import Frame, Moment
+from stepdbscan.story.frames import Ball, Frame, Moment
 from stepdbscan.story.motion import SLOW, USUAL
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.shot_builder import ShotBuilder
@@ -26,6 +27,8 @@ from stepdbscan.story.steps import EventIndex, after, first_of_each_run
 
 N = TypeVar("N", bound=Narrator[Any], covariant=True)
 S = TypeVar("S", bound=StepNarrator[Any], covariant=True)
+FIRST_STEPS = 12
+"""The first ball that a film shows is taken from so many steps."""
 
 
 class Director(Generic[N]):
@@ -73,6 +76,13 @@ class Director(Generic[N]):
     def introduce(self, builder: ShotBuilder) -> None:
         """What happens under the opening caption."""
         return
+
+    def first_ball(self, planner: CameraPlanner) -> Ball | None:
+        """A clear ball among the first steps, on which to introduce the view of true distances."""
+        steps = list(pairwise(self.cuts("beat")[:FIRST_STEPS].tolist()))
+        steps.sort(key=lambda step: self.obscurity(step[0], step[1], planner))
+        balls = (self.frame(*step).moments[0].ball for step in steps)
+        return next((ball for ball in balls if ball and ball.growth and ball.size), None)
 
     def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         """A step that the film dwells on. `first` says that its idea is new."""

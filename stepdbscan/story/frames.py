@@ -15,6 +15,24 @@ class Arrival(NamedTuple):
     progress: float
 
 
+class Centre(NamedTuple):
+    """The view in which every point stands at its true distance from `point`."""
+
+    point: int
+    size: float = 1.0
+    """The radius of the ball that is looked at, as a multiple of eps."""
+    span: float = 1.0
+    """The distance that a circle of the usual size stands for, as a multiple of eps."""
+
+
+class Shift(NamedTuple):
+    """The points are `share` of the way from their places under one camera to another's."""
+
+    start: "Camera | None"
+    end: "Camera | None"
+    share: float
+
+
 class Camera(NamedTuple):
     """The middle of the view, in the plane's coordinates, and how much nearer it is than usual."""
 
@@ -23,6 +41,21 @@ class Camera(NamedTuple):
     zoom: float
     gliding: bool = False
     """It will be elsewhere in the next frame, so nothing drawn for it is worth keeping."""
+    centre: Centre | None = None
+    """Where the plane has no true ball: the point that the others are laid out round."""
+    shift: Shift | None = None
+    """Set on the way into, out of or between views that have a `centre`."""
+
+    @property
+    def is_centred(self) -> bool:
+        """Whether it moves the points, and so shows something other than a part of the plane."""
+        return bool(self.centre or self.shift)
+
+
+def shifted(start: Camera | None, end: Camera | None, share: float) -> Camera | None:
+    """The camera that is `share` of the way between two, if either is centred on a point."""
+    centred = next((each for each in (end, start) if each and each.centre), None)
+    return centred and centred._replace(gliding=True, centre=None, shift=Shift(start, end, share))
 
 
 class Count(NamedTuple):

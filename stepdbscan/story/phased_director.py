@@ -60,7 +60,10 @@ class PhasedDirector(StepDirector[P]):
         (moment,) = frame.moments
         builder.say(frame.caption)
         close = moment.ball and 0.3 < moment.ball.size < 1.9
-        builder.look(moment.ball.point if moment.ball and close else None)
+        if builder.planner.centres:
+            builder.move_to(builder.planner.centred(moment).camera)
+        else:
+            builder.look(moment.ball.point if moment.ball and close else None)
         builder.become(moment, ACTED if moment.ball else SLOW)
 
     def rush(self, builder: ShotBuilder, start: int, stop: int, seconds: float) -> None:

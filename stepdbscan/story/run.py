@@ -68,7 +68,10 @@ class RunStory(Story):
         if number == len(self.cuts):
             return Frame((Moment(int(self.cuts[-1]), final=True),), self.narrator.conclusion())
         start = self.cuts[number - 1 if since is None else since]
-        return self.director.frame(int(start), int(self.cuts[number]))
+        return self._centred(self.director.frame(int(start), int(self.cuts[number])))
+
+    def _centred(self, frame: Frame) -> Frame:
+        return replace(frame, moments=tuple(map(self.planner.centred, frame.moments)))
 
     def bare(self) -> Frame:
         return Frame((Moment(self.events_before(self.numbers.start)),), "")
@@ -80,7 +83,7 @@ class RunStory(Story):
         return int(np.searchsorted(self.cuts, event, "right"))
 
     def event_frame(self, event: int) -> Frame:
-        return self.director.frame(event, event + 1)
+        return self._centred(self.director.frame(event, event + 1))
 
     def asides(self) -> Sequence[Aside]:
         """A step is about the cluster that it opens, but it can hold several other landmarks."""
@@ -124,7 +127,10 @@ class RunStory(Story):
         brevity = min(1, (ENDS if self._only is None else 2 * ENDS) * seconds / reading)
         if 0 in numbers:
             builder.say(self.narrator.opening())
-            if brevity == 1:
+            if self.planner.centres:
+                builder.finish(brevity)
+                self._introduce_centring(builder, brevity)
+            elif brevity == 1:
                 self.director.introduce(builder)
             builder.finish(brevity)
         if len(cuts) > 1:
@@ -137,6 +143,11 @@ class RunStory(Story):
             builder.finish(brevity, RESULT_HOLD)
         builder.pause()
         return builder.shots
+
+    def _introduce_centring(self, builder: ShotBuilder, brevity: float) -> None:
+        """A very short film has only the line under the plot to say what the view is."""
+        if brevity > 0.5 and (ball := self.director.first_ball(self.planner)):
+            builder.introduce_centring(ball, self.narrator.words, self.narrator.name(ball.point))
 
     def conclude(self, builder: ShotBuilder, result: Frame) -> None:
         """Move from the last step to the closing picture."""
@@ -156,6 +167,6 @@ class RunStory(Story):
             first = (number - 1) // window * window
             last = min(first + window, len(self.cuts) - 1)
             lines = self.director.index.lines_between(self.cuts[first], self.cuts[last])
-            return self.frame(number).changed(lines=lines, hurried=True)
+            return self.frame(number).changed(lines=lines, hurried=True, camera=None)
 
         return Lazy(len(numbers), at)

@@ -23,6 +23,7 @@ from stepdbscan.story.motion import (
 )
 from stepdbscan.story.shots import briskly, ease
 from stepdbscan.story.timeline import Timeline
+from stepdbscan.story.wording import Words
 
 SPOKE = 0.42
 """Seconds for one spoke of a count."""
@@ -42,7 +43,7 @@ class ShotBuilder(Timeline):
         """Move in on a point's neighbourhood or, with None, back to the whole."""
         start = self.now.camera
         end = None if point is None else self.planner.on(point, start)
-        if self.clock.moving and end != start:
+        if (self.clock.moving or self.planner.centres) and end != start:
             self.play(CAMERA, self._glide(start, end), camera=end)
 
     def move_to(self, camera: Camera | None) -> None:
@@ -64,9 +65,10 @@ class ShotBuilder(Timeline):
         if old and old.point != point:
             if old.count or not hurried:
                 self.fan_in()
-            camera = start if hurried or not self.clock.moving else self.planner.on(point, start)
+            stays = hurried or not (self.clock.moving or self.planner.centres)
+            camera = start if stays else self.planner.on(point, start)
             moves = [self._glide(start, camera)] if camera != start else []
-            moves.append(lambda m, t: _with_ball(m, origin=old.point, travel=ease(t)))
+            moves.append(_travel(old.point))
             ball = Ball(point, growth=growth)
             self.play(
                 CAMERA if camera != start else seconds,
@@ -88,8 +90,23 @@ class ShotBuilder(Timeline):
             )
         self.play(QUICK, run=run, **end)
 
+    def introduce_centring(self, ball: Ball, words: Words, name: str) -> None:
+        """Show and say, once, how the points move so that a ball can be a true circle."""
+        self.say(words("centred_view", point=name))
+        self.fan_in()
+        self.let_go()
+        self.cut(ball=Ball(ball.point, growth=0))
+        self.pause(early=self.clock.reading_time(self.frame.caption) - 2 * CAMERA)
+        camera = self.planner.centred_on(ball.point, ball.size)
+        self.play(2 * CAMERA, self._glide(self.now.camera, camera), camera=camera)
+        if ball.growth:
+            grown = Ball(ball.point, size=ball.size)
+            self.play(SLOW, lambda m, t: _with_ball(m, growth=briskly(t)), ball=grown)
+
     def count(self, ball: Ball, totals: Sequence[float], needed: int, **end: Any) -> None:
         """Spokes reach the neighbours one by one. `totals` is the count before each, and after."""
+        if self.planner.centres:
+            self.look(ball.point)
         spokes = len(ball.spokes)
         slow = min(
             spokes, COUNTED_SLOWLY if spokes <= 1.5 * COUNTED_SLOWLY else needed - 1, COUNTED_SLOWLY
@@ -114,16 +131,16 @@ class ShotBuilder(Timeline):
 
     def hop(self, point: int, **end: Any) -> None:
         """The ball goes to a point under a camera that stays, and the arrows stay too."""
-        old = self.now.ball
-        if not old or not old.growth:
+        old, start = self.now.ball, self.now.camera
+        if start and start.centre and old and old.growth and old.point != point:
+            # Only the point in the middle has a true ball, so the view goes with it.
+            camera = self.planner.centred_on(point)
+            travel = [self._glide(start, camera), _travel(old.point)]
+            self.play(CAMERA, *travel, ball=Ball(point), camera=camera, **end)
+        elif not old or not old.growth:
             self.play(SLOW, lambda m, t: _with_ball(m, growth=briskly(t)), ball=Ball(point), **end)
         elif old.point != point:
-            self.play(
-                SLOW,
-                lambda m, t: _with_ball(m, origin=old.point, travel=ease(t)),
-                ball=Ball(point),
-                **end,
-            )
+            self.play(SLOW, _travel(old.point), ball=Ball(point), **end)
 
     def fan_out(self, ball: Ball, seconds: float = USUAL) -> None:
         """The spokes go out in one sweep, uncounted."""
@@ -204,6 +221,10 @@ class ShotBuilder(Timeline):
 
         if shown:
             self.play(USUAL if tags else QUICK, fading, run=run, tags=tags)
+
+
+def _travel(origin: int) -> Motion:
+    return lambda moment, t: _with_ball(moment, origin=origin, travel=ease(t))
 
 
 def _with_ball(moment: Moment, **changes: Any) -> Moment:

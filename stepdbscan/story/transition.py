@@ -5,7 +5,7 @@ The ball travels first, then its spokes go out, and the markers and arrows follo
 
 from dataclasses import replace
 
-from stepdbscan.story.frames import Ball, Frame, Moment
+from stepdbscan.story.frames import Ball, Frame, Moment, shifted
 from stepdbscan.story.motion import (
     Motion,
     animated,
@@ -28,7 +28,20 @@ def between(before: Frame, after: Frame, share: float) -> Frame:
     if share >= 1 or before.chapter != after.chapter:
         return after
     pairs = zip(before.moments, after.moments, strict=True)
-    return animated(after, [_transition(old, new) for old, new in pairs])(share)
+    return animated(after, [together(_transition(*pair), _shift(*pair)) for pair in pairs])(share)
+
+
+def _shift(old: Moment, new: Moment) -> Motion:
+    """The points move to their true distances from the ball's new centre while it travels."""
+
+    def motion(moment: Moment, share: float) -> Moment:
+        way = ease(progress(share, 0, SPOKES))
+        shift = shifted(old.camera, new.camera, way)
+        if not shift or old.camera == new.camera:
+            return moment
+        return replace(moment, camera=shift if way < 1 else new.camera)
+
+    return motion
 
 
 def _transition(old: Moment, new: Moment) -> Motion:

@@ -58,9 +58,13 @@ claims_nothing(
     *definitions("roles", "ball border noise"),
 )
 checks("roles_core_note", "roles_core_note_weighted")(speaks_of_weight_rightly)
-checks("ball_unseen")(lambda claim: not ball_is_drawn(claim.truth))
-checks("roles_ball")(lambda claim: ball_is_drawn(claim.truth) and shows_options(claim))
-checks("roles_no_ball")(lambda claim: not ball_is_drawn(claim.truth) and shows_options(claim))
+checks("roles_ball")(
+    lambda claim: (
+        (ball_is_drawn(claim.truth) or claim.moment.camera.centre) and shows_options(claim)
+    )
+)
+# Issued by no film, now that every view can draw a ball. Users' files may still have them.
+claims_nothing("ball_unseen", "roles_no_ball")
 
 
 @checks("roles_hood")

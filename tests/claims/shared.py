@@ -213,3 +213,11 @@ def _(claim):
         != (b.options.algorithm, b.eps, b.min_samples),
     }
     return [name for name, differs in changed.items() if differs] == [claim.key]
+
+
+@checks("centred_view", "centred_axis")
+def _(claim):
+    """Some plot is laid out round the point named. That it is so to scale is a property's job."""
+    cameras = [moment.camera for moment in claim.frames[-1].moments if moment.camera]
+    ends = [end for each in cameras for end in (each.shift or [each])[:2] if end and end.centre]
+    return claim.point() in [end.centre.point for end in ends]

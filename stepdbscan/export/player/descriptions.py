@@ -47,7 +47,7 @@ class FrameDescriber:
 
     def describe(self, frame: Frame) -> dict[str, Any]:
         """A frame's caption and, for each plot, the points that changed since the last call."""
-        plots, in_place = [], not any(moment.camera for moment in frame.moments)
+        plots, in_place = [], all(not m.camera or m.camera.centre for m in frame.moments)
         for number, plot in enumerate(self._canvas.picture(frame.chapter).plots):
             moment, content = frame.moments[number], plot.content
             now = statuses(content.state(moment.k), content)

@@ -129,8 +129,7 @@ def _aside(aside: Aside, position: int, canvas: Canvas) -> dict[str, Any]:
 
 def _question(question: Question, plot: Plot) -> dict[str, Any]:
     """A quiz question, with those of its candidate points that its frame has in view."""
-    camera = question.frame.moments[0].camera
-    viewport = plot.viewport.through(camera) if camera else plot.viewport
+    viewport = plot.viewport_of(question.frame.moments[0])
     seen = set(viewport.seen(0).tolist()) | set(question.answer)
     name = plot.subject.words.point
     candidates = [

@@ -14,6 +14,7 @@ from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
 from stepdbscan.render.moving_cloud import MovingCloud
 from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.axes import Axes
+from stepdbscan.render.panels.centred_view import CentredViews
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.inset import inset
 from stepdbscan.render.panels.loupe import Glass, Loupe, has_room
@@ -27,7 +28,7 @@ from stepdbscan.render.viewport import Viewport
 from stepdbscan.render.wedges import outer_wedges, wedges_in_sight
 from stepdbscan.space.index import TreeIndex
 from stepdbscan.space.plane import Plane, Window
-from stepdbscan.story.frames import Arrival, Moment
+from stepdbscan.story.frames import Arrival, Camera, Moment
 from stepdbscan.story.wording import Words
 
 ALL_BALLS, ALL_WEDGES = 2000, 500
@@ -126,6 +127,7 @@ class Plot:
         self._view = lru_cache(1)(
             lambda camera: View(self, self.viewport.through(camera), camera.gliding)
         )
+        self._centred = CentredViews(self)
         self._snapshot = lru_cache(RECENT)(content.snapshot)
         self._change = lru_cache(RECENT)(
             lambda a, b, final: Difference.between(
@@ -152,8 +154,20 @@ class Plot:
     def __call__(self, moment: Moment) -> list[Item]:
         return self._items(moment)
 
+    def view(self, camera: Camera | None) -> "View":
+        """The plane as a camera sees it."""
+        return self._view(camera) if camera else self._home
+
+    def viewport_of(self, moment: Moment) -> Viewport:
+        """Where a moment's points and ball are drawn."""
+        if moment.camera and moment.camera.is_centred:
+            return self._centred.under(moment.camera).viewport
+        return self.view(moment.camera).viewport
+
     def glass(self, moment: Moment) -> Glass | None:
-        """The loupe, if the moment has one."""
+        """The loupe, if the moment has one, or else the points that have left their places."""
+        if moment.camera and moment.camera.is_centred:
+            return self._centred.under(moment.camera).glass()
         loupe = None if moment.camera else self._home.loupe
         return loupe.glass(moment) if loupe else None
 
@@ -178,7 +192,10 @@ class Plot:
         ]
 
     def _make_items(self, moment: Moment) -> list[Item]:
-        view = self._view(moment.camera) if moment.camera else self._home
+        if moment.camera and moment.camera.is_centred:
+            blend = self._blend(self._home, moment.k, moment.final, moment.arrivals)
+            return self._centred.under(moment.camera).items(moment, *blend)
+        view = self.view(moment.camera)
         snapshot, arriving = self._blend(view, moment.k, moment.final, moment.arrivals)
         context = OverlayContext(
             self.kit, view.viewport, view.radius, snapshot, moment, arriving, self.content.style_of

@@ -22,6 +22,7 @@ from stepdbscan.render.panels.axes import outline
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import codes_of
+from stepdbscan.space.true_distances import at_distances, directions
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
@@ -152,8 +153,8 @@ class Dimensions(Explainer):
         level, homes = self._level_at(moment), plot.viewport.places[self.rows]
         middle = np.reshape(rect, (2, 2)).mean(axis=0)
         radius = min(rect.width, rect.height) / 2 - kit.px(44)
-        angles = np.arctan2(*(homes - homes[self.centre]).T[::-1])
-        ringed = middle + radius * level.distances[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+        angles = directions(homes - homes[self.centre])
+        ringed = middle + at_distances(angles, radius * level.distances)
         places = homes + (ringed - homes) * ease(min(at, 1))
         if shown := ease(min(max(at - CENTRED, 0), 1)):
             yield from self._rings(kit, middle, radius, level.nearest * radius, shown)

@@ -23,7 +23,7 @@ from stepdbscan.render.panels.notes import Note
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Glyph
 from stepdbscan.space.neighbours import TIE
-from stepdbscan.story.frames import Frame, Moment
+from stepdbscan.story.frames import Ball, Frame, Moment
 from stepdbscan.story.scripted import Scripted
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
@@ -120,9 +120,10 @@ class Explainer(Scripted):
         """Whether the run labels as noise some points that are border points by definition."""
         return bool((self.solution.labels[self.solution.structure.touching[0]] < 0).any())
 
-    def mention_unseen_ball(self, builder: ShotBuilder) -> None:
-        if not self.planner.draws_balls:
-            builder.say(self.run.words("ball_unseen"))
+    def introduce_centring(self, builder: ShotBuilder, ball: Ball) -> None:
+        """Where the plane has no true ball, show how the points move to give one."""
+        if self.planner.centres:
+            builder.introduce_centring(ball, self.run.words, self.name(ball.point))
 
     def count(self, builder: ShotBuilder, point: int, verdict: str) -> None:
         reveal(builder, verdict, lambda: count_ball(builder, self.space, point, self.min_samples))

@@ -88,7 +88,8 @@ class KDistance(Explainer):
 
     def direct(self, builder: ShotBuilder) -> None:
         say, stages = partial(self.text, k=self.tuning.k), self._stages
-        self.mention_unseen_ball(builder)
+        size = float(self.distances[self.examples[0]] / self.space.eps)
+        self.introduce_centring(builder, Ball(self.examples[0], growth=0, size=size))
         for point, (drawn, flown), key in zip(
             self.examples, stages.examples, ("", "_far"), strict=False
         ):

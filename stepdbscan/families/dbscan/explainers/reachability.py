@@ -96,7 +96,7 @@ class Reachability(Explainer):
     def direct(self, builder: ShotBuilder) -> None:
         builder.say(self.text("opening"))
         flow_to(builder, self._shown, FRONT / 2)
-        self.mention_unseen_ball(builder)
+        self.introduce_centring(builder, Ball(self.origin))
         self._first_chain(builder)
         self._way_back(builder)
         self._second_chain(builder)
@@ -120,13 +120,17 @@ class Reachability(Explainer):
             builder.hop(source)
             builder.chain(Arrow(source, target, cluster=self._style))
 
+    def _show_chains(self, builder: ShotBuilder) -> None:
+        builder.move_to(self.planner.around([*self.first, *self.second]))
+
     def _define(self, builder: ShotBuilder, term: str, *marked: int) -> None:
         builder.play(SLOW, k=self._stages[term], lines=highlighted(term), marked=marked)
 
     def _first_chain(self, builder: ShotBuilder) -> None:
         origin, (core, step, end) = self.origin, (self.name(self.first[i]) for i in (0, 1, -1))
         builder.say(self.text("core", **self.facts(origin)))
-        builder.move_to(self.planner.around([*self.first, *self.second]))
+        if not self.planner.centres:
+            self._show_chains(builder)
         builder.hop(origin)
         count_ball(builder, self.space, origin, self.min_samples)
         builder.pause(SLOW)
@@ -142,6 +146,7 @@ class Reachability(Explainer):
             builder.cut(marked=())
             self._follow(builder, self.first, 1)
             builder.say(self.text("chain", core=core, point=end))
+            self._show_chains(builder)
         self._define(builder, "chain", origin, self.first[-1])
 
     def _way_back(self, builder: ShotBuilder) -> None:
@@ -154,6 +159,7 @@ class Reachability(Explainer):
         builder.hop(end, marked=(self.origin, end))
         self.count(builder, end, self.text("back", **self.facts(end)))
         builder.say(self.text("one_way", point=self.name(end), core=self.name(self.origin)))
+        self._show_chains(builder)
         builder.cut(ball=Ball(end), arrows=arrows[:-1])
         builder.chain(Arrow(end, before))
         builder.turn_back()
@@ -166,6 +172,7 @@ class Reachability(Explainer):
         a, b = self.first[-1], self.second[-1]
         names = {"core": self.name(self.origin), "a": self.name(a), "b": self.name(b)}
         builder.say(self.text("fork", **names))
+        self._show_chains(builder)
         whole = tuple(Arrow(*hop, cluster=self._style) for hop in pairwise(self.first))
         if builder.now.arrows != whole:
             builder.cut(arrows=whole[:-1])
@@ -174,6 +181,7 @@ class Reachability(Explainer):
         self._follow(builder, self.second)
         neither = self._roles[a] == self._roles[b] == BORDER
         builder.say(self.text("connected_only" if neither else "connected", **names))
+        self._show_chains(builder)
         builder.hop(self.origin)
         self._define(builder, "connected", self.origin, a, b)
 

@@ -15,7 +15,7 @@ from stepdbscan.render.panels.notes import Notes
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.balls import ball_of
-from stepdbscan.story.frames import Arrow
+from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
 
@@ -70,7 +70,8 @@ class Roles(Explainer):
     def _introduce(self, builder: ShotBuilder) -> None:
         shown = [point for point in self.examples.values() if point is not None]
         first = shown[0]
-        builder.say(self.text("ball" if self.planner.draws_balls else "no_ball"))
+        self.introduce_centring(builder, Ball(first, growth=0))
+        builder.say(self.text("ball"))
         builder.visit(first, lines=highlighted("radius"))
         builder.say(self.text("hood", point=self.name(first)))
         builder.play(SLOW, k=self._stages["ball"], lines=highlighted("ball"))

@@ -29,7 +29,8 @@ def witness_moment(
     """The witness's points close up and ringed, with the ball of the first."""
     points = list(witness.points)
     ball = ball_of(space, points[0]) if len(points) == 1 else Ball(points[0], witness.points[1:])
-    return Moment(k, ball, camera=planner.around(points), marked=witness.points, final=True)
+    moment = Moment(k, ball, camera=planner.around(points), marked=witness.points, final=True)
+    return planner.centred(moment)
 
 
 def close_up(

@@ -21,7 +21,8 @@ def contested_map(setup: Setup, report: Borders, solution: Solution) -> Film:
     run, points = DrawnRun(setup), tuple(each.point for each in report.contested)
     key = "map_unclaimed" if solution.border == "none" else "map"
     caption = setup.words(key if points else "map_none", n=len(points))
-    if len(points) > MOST_RINGED or any(map(run.planner.is_a_speck, points)):
+    unseen = any(run.planner.centres or run.planner.is_a_speck(point) for point in points)
+    if len(points) > MOST_RINGED or unseen:
         return _with_close_ups(run, report, solution, caption)
     return result_film(setup, caption, None, points)
 
@@ -35,7 +36,8 @@ def _with_close_ups(run: DrawnRun, report: Borders, solution: Solution, caption:
     for each in shown:
         rivals = cores[points == each.point].tolist()
         arrows = (Arrow(core, each.point, cluster=int(solution.labels[core])) for core in rivals)
-        moments.append(Moment(end, Ball(each.point), arrows=tuple(arrows), final=True))
+        moment = Moment(end, Ball(each.point), arrows=tuple(arrows), final=True)
+        moments.append(run.planner.centred(moment))
 
     def close_up(each: Contested, content: RunContent) -> CloseUp:
         title = name = words.point(solution.points, each.point)

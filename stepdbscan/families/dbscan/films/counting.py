@@ -17,7 +17,7 @@ def count_ball(
 ) -> None:
     """Count a point's neighbours on screen: itself first, and then clockwise from the top."""
     others = [other for other in ball_of(space, point).spokes if other != point]
-    x, y = builder.planner.offsets(point, others).T
+    x, y = builder.planner.in_ball(point, others).T
     others = [others[i] for i in np.argsort(np.arctan2(x, y) % (2 * np.pi), kind="stable")]
     weights = np.ones(len(space)) if space.points.weights is None else space.points.weights
     totals, whole = np.cumsum(weights[[point, *others]]), space.counts[point]
@@ -32,5 +32,7 @@ def blur(space: Neighbourhoods, planner: CameraPlanner, point: int, min_samples:
     if len(spokes := list(ball_of(space, point).spokes)) < 2:
         return 0.5
     crowd = max(space.sizes[point] - max(min_samples + 3, 7), 0)
-    gaps = pdist(planner.offsets(point, spokes)) / (planner.radius(point) or 1)
+    if planner.centres:
+        return float(np.log1p(crowd) / 2)  # That view parts the neighbours itself.
+    gaps = pdist(planner.in_ball(point, spokes))
     return float(np.log1p(crowd) / 2 + 0.4 * min(int((gaps < 0.17).sum()), 4))

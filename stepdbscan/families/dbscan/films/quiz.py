@@ -11,7 +11,6 @@ from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.story.asides import Question
-from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Frame, Moment
 
@@ -39,11 +38,8 @@ class Quiz:
         return [(at, self._narrator.events[at]) for at in found]
 
     def _frame(self, k: int, point: int, prompt: str, marked: tuple[int, ...] = ()) -> Frame:
-        """Where no ball can be drawn, spokes say who the neighbours are."""
-        ball = Ball(point) if self._planner.draws_balls else ball_of(self._space, point)
-        return Frame(
-            (Moment(k, ball, camera=self._planner.on(point, None), marked=marked),), prompt
-        )
+        camera = self._planner.on(point, None)
+        return Frame((Moment(k, Ball(point), camera=camera, marked=marked),), prompt)
 
     def _yes_or_no(self, at: int, frame: Frame, yes: bool, reason: str) -> Question:
         choices = self._words("quiz_yes"), self._words("quiz_no")
@@ -90,7 +86,10 @@ class Quiz:
     def _around(self, core: int) -> tuple[int, ...]:
         """Its neighbours, among the other points that are drawn near it."""
         rows = self._space.points.present
-        gaps = np.hypot(*self._planner.offsets(core, rows.tolist()).T)
+        if self._planner.centres:
+            gaps = self._space.distances(np.array([core]), rows)
+        else:
+            gaps = np.hypot(*self._planner.offsets(core, rows.tolist()).T)
         near = np.union1d(rows[np.argsort(gaps)[:MOST_CANDIDATES]], self._space.neighbours(core))
         return tuple(near[near != core].tolist())
 
