@@ -159,8 +159,8 @@ class Reachability(Explainer):
         builder.hop(end, marked=(self.origin, end))
         self.count(builder, end, self.text("back", **self.facts(end)))
         builder.say(self.text("one_way", point=self.name(end), core=self.name(self.origin)))
-        self._show_chains(builder)
         builder.cut(ball=Ball(end), arrows=arrows[:-1])
+        self._show_chains(builder)
         builder.chain(Arrow(end, before))
         builder.turn_back()
 
