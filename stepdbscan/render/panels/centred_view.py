@@ -24,6 +24,7 @@ from stepdbscan.render.panels.loupe import Glass
 from stepdbscan.render.panels.names import Names
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot
+from stepdbscan.render.theme import mix
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Camera, Centre, Moment
 
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 
 VEIL = 0.62
 """How far the points outside the ball fade, so that none on its rim is counted by mistake."""
+DARKER = 0.75
+"""How far an unvisited point in the ball turns from its grey towards the ink."""
 LARGEST_MARK = 17
 """The radius of the marks in a ball that holds few, in design pixels."""
 MOST_POINTED = 400
@@ -98,6 +101,7 @@ class CentredView:
         self.viewport = placing.viewport(plot.viewport)
         self.radius = start.radius + (end.radius - start.radius) * share
         self._glyphs = Glyphs(self.radius, kit.theme, kit.unit)
+        self._darkened = lru_cache(2)(self._darker_glyphs)
         self._cloud = lru_cache(1)(self._make_cloud)
 
     @cached_property
@@ -158,15 +162,23 @@ class CentredView:
             return MovingCloud(self.viewport, self._glyphs, self._plot.kit.theme, snapshot)
         return Cloud(self._painter, snapshot)
 
+    def _darker_glyphs(self, share: float) -> Glyphs:
+        """Unvisited points are pale, and those that are to be counted must be seen from afar."""
+        kit, theme = self._plot.kit, self._plot.kit.theme
+        darker = replace(theme, faint=mix(theme.faint, theme.ink, DARKER * share))
+        return Glyphs(self.radius, darker, kit.unit)
+
     def _singled_out(self, moment: Moment, snapshot: Snapshot) -> Iterator[Item]:
         """A veil over all the points, and over that those that are held or spoken of."""
         kit, ball, rect = self._plot.kit, moment.ball, self.viewport.rect
         if not ball or not ball.growth:
             return
-        yield kit.box(rect, Ink(kit.theme.paper, alpha=VEIL * self._centred * ball.growth))
+        shown = self._centred * ball.growth
+        yield kit.box(rect, Ink(kit.theme.paper, alpha=VEIL * shown))
+        glyphs = self._darkened(round(8 * shown) / 8)
         ends = [end for arrow in moment.arrows for end in (arrow.source, arrow.target)]
         held = self._stops[ball.point].held(ball.size)
         rows = np.union1d(held, np.array([*moment.marked, *ends], dtype=np.intp))
         codes = snapshot.marks[rows]
         for code in np.unique(codes[codes > 0]).tolist():
-            yield Marks(self._glyphs.of(code), self.viewport.places[rows[codes == code]], rect)
+            yield Marks(glyphs.of(code), self.viewport.places[rows[codes == code]], rect)

@@ -51,7 +51,7 @@ class Bars:
     def __init__(
         self, kit: DrawingKit, rect: Rect, plot: Plot, tuning: Tuning, radii: Radii, stages: Stages
     ) -> None:
-        self._kit, self._plot, self._words = kit, plot.viewport, plot.subject.words
+        self._kit, self._plot, self._words = kit, plot, plot.subject.words
         self._tuning, self._radii, self._stages = tuning, radii, stages
         names = self._words("kdist_x"), self._words("sweep_y", k=tuning.k)
         count, total = len(radii.lengths), len(tuning.distances)
@@ -88,8 +88,7 @@ class Bars:
             _done(moment, stages.sorted), 1 - self._ranks / count
         )
         ends = chart.to_pixels(xs, 0), chart.to_pixels(xs, np.minimum(radii.lengths, chart.top))
-        viewport = self._plot.through(moment.camera) if moment.camera else self._plot
-        lines = viewport.lines(radii.pairs)
+        lines = self._plot.viewport_of(moment).lines(radii.pairs)
         lines += (np.stack(ends, axis=1) - lines) * flight[:, None, None]
         lines[:, 1] += (drawn[:, None] - 1) * (lines[:, 1] - lines[:, 0])
         return lines, drawn, flight

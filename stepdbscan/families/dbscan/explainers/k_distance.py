@@ -102,12 +102,13 @@ class KDistance(Explainer):
                 builder.pause(SLOW, early=4 * SLOW)
                 builder.let_go()
                 builder.cut(ball=None)
-            if not (builder.now.ball and self.planner.centres):
+            if not self.planner.centres:
                 builder.move_to(None)
             builder.play(2 * SLOW, k=flown)
         whole = len(self._barred) == len(self.points.present)
         builder.say(say("all" if whole else "sample", n=len(self._barred)))
-        builder.play(2 * SLOW, k=stages.measured, ball=None, camera=None)
+        builder.move_to(None)
+        builder.play(2 * SLOW, k=stages.measured, ball=None)
         builder.play(4.5 * SLOW, k=stages.flown)
         builder.say(say("sort"))
         builder.play(4.5 * SLOW, k=stages.sorted)
