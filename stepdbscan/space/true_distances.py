@@ -14,7 +14,7 @@ from stepdbscan.space.plane import Plane
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 MOST_PARTED = 300
 """A fuller ball cannot be counted by eye, so its points all keep their directions."""
-MARK, SPOKE_ANGLE = 0.14, 0.16
+MARK, SPOKE_ANGLE = 0.18, 0.16
 """The room that a neighbour wants: as a share of the ball's radius, and in radians."""
 _TURNS = np.radians(sorted(range(-178, 181, 2), key=abs))
 

@@ -31,7 +31,7 @@ from stepdbscan.story.frames import Camera, Centre, Moment
 if TYPE_CHECKING:
     from stepdbscan.render.panels.plot import Plot
 
-VEIL = 0.62
+VEIL = 0.68
 """How far the points outside the ball fade, so that none on its rim is counted by mistake."""
 DARKER = 0.75
 """How far an unvisited point in the ball turns from its grey towards the ink."""
@@ -61,7 +61,7 @@ class Stop:
         crowd = max(
             int((self.sizes <= centre.size).sum()), (self.sizes < 2 * centre.size).sum() / 8
         )
-        return float(np.clip(min(0.33 / crowd**0.5, 0.08) * rim, 2 * unit, LARGEST_MARK * unit))
+        return float(np.clip(min(0.33 / crowd**0.5, 0.075) * rim, 2 * unit, LARGEST_MARK * unit))
 
     def held(self, size: float) -> Ints:
         """The rows in the centre's ball of this size."""
@@ -169,16 +169,15 @@ class CentredView:
         return Glyphs(self.radius, darker, kit.unit)
 
     def _singled_out(self, moment: Moment, snapshot: Snapshot) -> Iterator[Item]:
-        """A veil over all the points, and over that those that are held or spoken of."""
+        """A veil over all the points, and over that those that are held or ringed."""
         kit, ball, rect = self._plot.kit, moment.ball, self.viewport.rect
         if not ball or not ball.growth:
             return
         shown = self._centred * ball.growth
         yield kit.box(rect, Ink(kit.theme.paper, alpha=VEIL * shown))
         glyphs = self._darkened(round(8 * shown) / 8)
-        ends = [end for arrow in moment.arrows for end in (arrow.source, arrow.target)]
         held = self._stops[ball.point].held(ball.size)
-        rows = np.union1d(held, np.array([*moment.marked, *ends], dtype=np.intp))
+        rows = np.union1d(held, np.array(moment.marked, dtype=np.intp))
         codes = snapshot.marks[rows]
         for code in np.unique(codes[codes > 0]).tolist():
             yield Marks(glyphs.of(code), self.viewport.places[rows[codes == code]], rect)

@@ -98,8 +98,8 @@ class Plot:
         pad = 0 if subject.plane.window else pad
         fitted = partial(Viewport, subject.plane, room_for=margin or eps, pad=pad)
         self.axes = self._axes_in(area, fitted)
-        if subject.ticks and subject.plane.kind != "line":
-            # Ticks far beyond the data would only mislead.
+        if subject.ticks and subject.plane.kind != "line" and subject.plane.metric:
+            # Ticks far beyond the data would only mislead. A centred view needs all the room.
             spare = (
                 fitted(self.axes.rect, None).spare - SLACK * np.array([area.width, area.height])
             ).clip(0)
