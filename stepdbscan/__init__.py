@@ -48,6 +48,7 @@ if TYPE_CHECKING:
         WhyReport,
     )
     from stepdbscan.api.run import Run
+    from stepdbscan.api.score_report import ScoreReport
 
     # It needs the notebook extra, so `import *` must not ask for it.
     from stepdbscan.api.stepper import Stepper as Stepper
@@ -108,6 +109,7 @@ __all__ = [
     "RoundStarted",
     "Run",
     "RunOptions",
+    "ScoreReport",
     "ShufflesReport",
     "State",
     "TreeCut",
@@ -138,6 +140,7 @@ _LOADED_ON_USE = {
         "WhyReport",
     ),
     "api.run": ("Run",),
+    "api.score_report": ("ScoreReport",),
     "api.stepper": ("Stepper",),
     "engine.state": ("State",),
     "families.agglomerative.events": ("GroupsJoined", "TreeCut"),

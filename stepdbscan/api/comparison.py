@@ -51,7 +51,7 @@ class Comparison(ShownAsPicture):
             )
         for name in {canonical(str(key)) for key in variation} - {"title"}:
             spec = self._setup.options.specs.get(name)
-            if name in READING or (spec and spec.group == PICTURE):
+            if name in (*READING, "truth") or (spec and spec.group == PICTURE):
                 raise InputError(f"{name} is the same for all the runs. Give it outside --vs.")
         return self._setup.varied({str(key): value for key, value in variation.items()}, strict)
 
@@ -76,8 +76,17 @@ class Comparison(ShownAsPicture):
                     raise _with_inherited(error, each, other.options) from None
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
+        from stepdbscan.film.score import with_ending
+
+        return with_ending(self._styled(setup), self._side_by_side)
+
+    def _side_by_side(self, setup: Setup) -> "Film":
         from stepdbscan.film.runs import side_by_side
 
+        return side_by_side(self._styled(setup), lesson=self._lesson)
+
+    def _styled(self, setup: Setup) -> list[Setup]:
+        """All the runs, with the picture options of the first."""
         style = {
             name: setup.options[name] for name, spec in SHARED.items() if spec.group == PICTURE
         }
@@ -85,10 +94,24 @@ class Comparison(ShownAsPicture):
             other.restyled(style if title is None else style | {"title": title})
             for other, title in zip(self._others, self._titles, strict=True)
         ]
-        return side_by_side([setup, *others], lesson=self._lesson)
+        return [setup, *others]
 
     def __repr__(self) -> str:
-        return "\n".join(each.summary() for each in (self._setup, *self._others))
+        lines = [each.summary() for each in (self._setup, *self._others)]
+        return "\n".join(lines + self._ranking())
+
+    def _ranking(self) -> list[str]:
+        """If the classes are known, a line with each run's index and one on which did best."""
+        if (classes := self._setup.points.classes) is None:
+            return []
+        from stepdbscan.analysis.score import written
+        from stepdbscan.film.runs import DrawnRun, run_names
+        from stepdbscan.story.score import verdict
+
+        setups = self._styled(self._setup.restyled({"lang": "en"}))
+        scores, names = [s.score(classes) for s in setups], run_names(list(map(DrawnRun, setups)))
+        each = "; ".join(map("{} for {}".format, written(scores), names))
+        return [f"The adjusted Rand index is {each}.", verdict(setups[0].words, scores, names)]
 
 
 def _label(number: int, variation: object) -> str:

@@ -43,6 +43,10 @@ class DataOptions(TypedDict, total=False):
         NameOrNumber | Iterable[float] | None,
         "The column of sample weights, or one weight for each row.",
     ]
+    truth: Annotated[
+        NameOrNumber | Iterable[object] | None,
+        "The column of known classes, or one class for each row. It is never clustered on.",
+    ]
     sheet: Annotated[NameOrNumber | None, "A workbook's sheet, by name or by position from 1."]
     encoding: Annotated[str | None, "A text file's encoding. By default it is detected."]
     decimal: Annotated[

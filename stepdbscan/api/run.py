@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         TuningReport,
         WhyReport,
     )
+    from stepdbscan.api.score_report import ScoreReport
     from stepdbscan.api.stepper import Stepper
     from stepdbscan.film.film import Film
 
@@ -229,6 +230,14 @@ class Run(Drawable):
             return DiffReport(self._setup, other._setup, key, label_column)
         return diff_of(self._setup, (other or self)._setup, options, key, label_column)
 
+    def score(self) -> "ScoreReport":
+        """Report how well the clusters match the known classes, which `truth` gave."""
+        from stepdbscan.api.score_report import ScoreReport
+
+        report = ScoreReport(self._setup)
+        self._announce()
+        return report
+
     def tune(self) -> "TuningReport":
         """Suggest an eps for this data and min_samples."""
         from stepdbscan.api.reports import TuningReport
@@ -297,9 +306,10 @@ class Run(Drawable):
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
         from stepdbscan.film.runs import DrawnRun
+        from stepdbscan.film.score import with_ending
 
         setup.announce()
-        return DrawnRun(setup).film()
+        return with_ending([setup], lambda own: DrawnRun(own).film())
 
     def __repr__(self) -> str:
         caveat = self.algorithm.caveat(self._setup.words)

@@ -10,7 +10,8 @@ from stepdbscan.cli.printing import OUTPUTS, print_report, results, save, say
 from stepdbscan.export.outputs import check_options, checked
 from stepdbscan.export.safely import check_target, draft_of
 from stepdbscan.settings import catalogue
-from stepdbscan.settings.errors import InputError, located, notice
+from stepdbscan.settings.advice import Advice
+from stepdbscan.settings.errors import InputError, located, notice, unannounced
 from stepdbscan.settings.notices import GivenNotices
 
 if TYPE_CHECKING:
@@ -91,6 +92,16 @@ def _advise(setup: "Setup") -> None:
         notice(advice)
 
 
+def _tell_score(setup: "Setup") -> None:
+    if setup.points.classes:
+        _tell(_run(setup).score()._summary())
+
+
+def _tell(text: str) -> None:
+    """A notice that holds users' names, in which nothing is to be taken for an option."""
+    notice(Advice.worded(text, text, text))
+
+
 def _default_output(setup: "Setup", name: str) -> list[Path]:
     """Where a film goes when no -o is given. A voice needs an MP4."""
     return [OUTPUTS / f"{name}.{'mp4' if setup.options.voice else 'gif'}"]
@@ -109,6 +120,7 @@ def render(arguments: Namespace) -> None:
         raise InputError("--chapter picks from a lesson, and this is none. Leave it out.")
     setup = _setup(arguments)
     _advise(setup)
+    _tell_score(setup)
     save(_run(setup), arguments.output or _default_output(setup, setup.source.name))
 
 
@@ -120,6 +132,7 @@ def labels(arguments: Namespace) -> None:
     target = _table_target(arguments.output, setup) if arguments.output else None
     _advise(setup)
     found, codes = _run(setup).labels, setup.history.result.codes
+    _tell_score(setup)
     if target:
         save_table(target, setup.source.table, found, codes, {})
         notice(f"Wrote {target}")
@@ -208,9 +221,13 @@ def _one_of_two(name: str, arguments: Namespace) -> "Setup":
 def tune(arguments: Namespace) -> None:
     from stepdbscan.api.reports import TuningReport
 
-    report = TuningReport(_setup(arguments))
+    report = TuningReport(setup := _setup(arguments))
     save(report, arguments.output)
     print_report(report, arguments.json)
+    if setup.points.classes and setup.options.algorithm.name == "dbscan":
+        with unannounced():
+            score = _run(setup.varied({"eps": report.eps})).score()
+        _tell(f"That eps was chosen without the classes. {score._summary()}")
 
 
 def explain(arguments: Namespace) -> None:
@@ -228,6 +245,8 @@ def compare(arguments: Namespace) -> None:
     default = _default_output(setup, f"{setup.source.name}-compare")
     comparison = _run(setup).compare(*variations)
     _advise(setup)
+    for line in comparison._ranking():
+        _tell(line)
     save(comparison, arguments.output or default)
 
 

@@ -56,13 +56,21 @@ def _bare(name: str) -> str:
     return name.casefold().lstrip("#% ") or name
 
 
-def named_columns(table: Table, references: Sequence[Reference]) -> list[int]:
+def named_columns(
+    table: Table, references: Sequence[Reference], truth: int | None = None
+) -> list[int]:
+    """A range passes over the column `truth`, and naming that column outright is an error."""
     columns: list[int] = []
     for reference in references:
         span = re.fullmatch(r"(\d+)-(\d+)", str(reference))
         ends = span.groups() if span and reference not in table.header else (reference, reference)
         first, last = sorted(find_column(table.header, end) for end in ends)
-        columns += range(first, last + 1)
+        if first == last == truth:
+            raise InputError(
+                f"{table.title(first)!r} holds the known classes, which are never clustered on. "
+                "Take it out of --columns, or leave out --truth."
+            )
+        columns += (j for j in range(first, last + 1) if j != truth)
     if len(set(columns)) < len(columns):
         raise InputError("--columns gives a column twice. Give each once.")
     return columns

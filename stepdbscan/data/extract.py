@@ -7,6 +7,7 @@ import numpy as np
 
 from stepdbscan.data import columns as choose
 from stepdbscan.data.arrays import Floats
+from stepdbscan.data.classes import Classes, classes_of
 from stepdbscan.data.points import Points
 from stepdbscan.data.sparse import SparseTable
 from stepdbscan.data.table import ArrayTable, Table
@@ -34,6 +35,8 @@ def extract_points(
 
 
 def _labelled(points: Points, table: Table, options: Options) -> Points:
+    if options.truth is not None:
+        points = replace(points, classes=_classes(table, options.truth, points))
     if options.names is None and options.weight is None:
         return points
     names = _names(table, options.names, len(points))
@@ -45,8 +48,10 @@ def _coordinate_columns(
 ) -> list[int]:
     others = (options.names, options.weight, key)
     taken = {choose.find_column(table.header, at) for at in others if isinstance(at, str | int)}
+    if (truth := _truth_column(table, options.truth)) is not None:
+        taken.add(truth)
     if options.columns:
-        columns = choose.named_columns(table, options.columns)
+        columns = choose.named_columns(table, options.columns, truth)
     else:
         columns = _default_columns(table, taken, options)
         if options.metric != "precomputed":
@@ -106,6 +111,27 @@ def _names(table: Table, source: Any, size: int) -> tuple[str, ...] | None:
     else:
         names = tuple(table.cells(choose.find_column(table.header, source)))
     return tuple(" ".join(str(name).split()) or str(row) for row, name in enumerate(names))
+
+
+def _classes(table: Table, source: Any, points: Points) -> Classes:
+    if isinstance(source, tuple):
+        return classes_of(_one_each(source, len(points), "truth"), points.present)
+    return classes_of(table.cells(choose.find_column(table.header, source)), points.present)
+
+
+def _truth_column(table: Table, source: Any) -> int | None:
+    """The column that holds the classes, even if they were given as `frame["class"]`."""
+    if not isinstance(source, tuple):
+        return None if source is None else choose.find_column(table.header, source)
+    if not isinstance(table, ArrayTable) or not any(table.header):
+        return None
+    try:
+        spelt = {"True": "1", "False": "0", "None": "nan", "<NA>": "nan"}
+        given = np.array([spelt.get(cell, cell) for cell in source], dtype=np.float64)
+    except ValueError:
+        return None
+    same = (j for j in table.numeric[::-1] if np.array_equal(table.numbers(j), given, True))
+    return next(same, None)
 
 
 def _weights(table: Table, source: Any, points: Points) -> Floats | None:

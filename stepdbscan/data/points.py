@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.data.classes import Classes
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.values import ORDER_WORDS
@@ -27,6 +28,7 @@ class Points:
     """The coordinates as they were given, if they have been scaled."""
     graph: Any = None
     """Sparse distances, which stand in place of coordinates."""
+    classes: Classes | None = None
 
     def __post_init__(self) -> None:
         limits.require(len(self), limits.POINTS, "points", "Cluster a sample of the rows.")

@@ -131,7 +131,7 @@ class DrawnRun:
             raise InputError("--steps numbers the steps of one run. Leave it out here.")
 
 
-def _run_names(runs: Sequence[DrawnRun]) -> list[str]:
+def run_names(runs: Sequence[DrawnRun]) -> list[str]:
     """Each run's own title or, failing that, the options in which it differs from the first."""
     first, specs = runs[0], {name: spec for run in runs for name, spec in run.options.specs.items()}
     varied = [
@@ -151,7 +151,7 @@ def _run_names(runs: Sequence[DrawnRun]) -> list[str]:
     return names
 
 
-def _heading(runs: Sequence[DrawnRun]) -> dict[str, str]:
+def shared_parameters(runs: Sequence[DrawnRun]) -> dict[str, str]:
     """The first run's parameters in which no other differs."""
     shown = runs[0].parameters().items()
     return {name: text for name, text in shown if {r.setting(name) for r in runs} <= {text, None}}
@@ -163,7 +163,7 @@ def side_by_side(
     lesson: str | None = None,
 ) -> Film:
     runs = [DrawnRun(setup) for setup in setups]
-    first, names = runs[0], _run_names(runs)
+    first, names = runs[0], run_names(runs)
     first.refuse_steps()
 
     def picture(kit: DrawingKit) -> Picture:
@@ -171,7 +171,7 @@ def side_by_side(
             (name, run.subject, run.illustrator()) for name, run in zip(names, runs, strict=True)
         ]
         return arrangements.side_by_side(
-            kit, (first.title, GAP.join(_heading(runs).values())), cells
+            kit, (first.title, GAP.join(shared_parameters(runs).values())), cells
         )
 
     chapter = Chapter(first.title, story([run.story for run in runs], names, lesson), picture)

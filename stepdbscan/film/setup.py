@@ -2,8 +2,9 @@
 
 import copy
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from stepdbscan.data.classes import Classes
 from stepdbscan.data.points import Points
 from stepdbscan.data.source import Source
 from stepdbscan.engine.events import Event
@@ -18,6 +19,9 @@ from stepdbscan.space.index import Index, build_index
 from stepdbscan.space.neighbours import Space
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import Words
+
+if TYPE_CHECKING:
+    from stepdbscan.analysis.score import Score
 
 
 def words_of(options: Options, replacements: Mapping[str, str], weighted: bool = False) -> Words:
@@ -115,6 +119,18 @@ class Setup:
             self.announce()
 
         return stream()
+
+    @property
+    def classes(self) -> Classes:
+        if self.points.classes is None:
+            raise InputError("There are no known classes to score against. Give --truth.")
+        return self.points.classes
+
+    def score(self, classes: Classes) -> "Score":
+        """The result against these classes, on the rows that it clustered."""
+        from stepdbscan.analysis.score import Score
+
+        return Score(classes, self.history.result)
 
     def summary(self) -> str:
         return self.algorithm.summary(self.history.result)

@@ -95,7 +95,7 @@ class Sketch:
         table = ArrayTable(list(setup.points.axes or ("", "")), list(self.xy.T))
         source = replace(setup.source, table=table, from_file=False, options=None)
         changes: dict[str, object] = {n: None for n, spec in SHARED.items() if spec.group == DATA}
-        changes |= {"names": self.names, "weight": self.weights, "steps": None}
+        changes |= {"names": self.names, "weight": self.weights, "steps": None, "truth": None}
         for name, points in self.point_lists.items():
             changes[name] = _as_option(points, setup.options.specs[name])
         if self.eps is not None:

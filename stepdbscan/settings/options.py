@@ -101,6 +101,9 @@ class Options:
     weight: Reference | tuple[Any, ...] | None = _option(
         None, DATA, "COLUMN", values.column_or_values, "the column of sample weights"
     )
+    truth: Reference | tuple[str, ...] | None = _option(
+        None, DATA, "COLUMN", values.column_or_texts, "the known classes, to score against"
+    )
     sheet: Reference | None = _option(
         None, DATA, "SHEET", values.reference, "a workbook's sheet: name, or position from 1"
     )

@@ -6,7 +6,7 @@ A parser raises ValueError with the words that finish "NAME must be ...".
 import math
 import numbers
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
 from stepdbscan.settings import limits
@@ -116,6 +116,18 @@ def listed(parse_item: Parser) -> Parser:
 def column_or_values(value: Any) -> Any:
     many = isinstance(value, Iterable) and not isinstance(value, str)
     return tuple(value) if many else reference(value)
+
+
+def column_or_texts(value: Any) -> Any:
+    """The values are kept as text, since options are compared and a missing value equals none."""
+    if (
+        getattr(value, "ndim", 1) > 1
+        or hasattr(value, "columns")
+        or isinstance(value, Mapping | Set)
+    ):
+        raise ValueError("a column, or a list with one value for each row")
+    found = column_or_values(value)
+    return tuple(map(str, found)) if isinstance(found, tuple) else found
 
 
 def order(value: Any) -> Any:

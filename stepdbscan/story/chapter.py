@@ -108,6 +108,17 @@ class ChapterStory(Story):
         ]
 
 
+class Leaving(ChapterStory):
+    """A story that keeps all its steps, and only fades out at its end."""
+
+    def __init__(self, story: Story, seam: Seam) -> None:
+        super().__init__(story, ((), ()), (None, seam), None, quiz=True)
+        self.ranged = story.ranged
+
+    def frame(self, number: int, since: int | None = None) -> Frame:
+        return self._story.frame(number, since)
+
+
 def _rising(frame: Frame, seam: Seam) -> list[Shot]:
     """The shots that open a chapter: shared points glide to their places, and the rest fades in."""
 
