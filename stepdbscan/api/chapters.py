@@ -14,6 +14,7 @@ from stepdbscan.data.source import source_of
 from stepdbscan.film.card import card
 from stepdbscan.film.film import Chapter
 from stepdbscan.film.runs import DrawnRun
+from stepdbscan.film.score import Ending
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings.catalogue import scene_for
 from stepdbscan.settings.notices import GivenNotices
@@ -98,8 +99,15 @@ class Chapters:
                 options.duration,
             ), options
         drawable = self.drawable(chapter, setup)
+        if isinstance(drawable, Comparison):
+            return drawable._side_by_side(setup).chapters[0], options
         film = drawable._film(drawable._setup, True) if drawable else DrawnRun(setup).film()
         return film.chapters[0], options
+
+    def ending(self, chapter: ChapterPlan, setup: Setup) -> Ending:
+        """The known classes beside the clusters of a run or a comparison."""
+        drawable = self.drawable(chapter, setup)
+        return Ending(drawable._styled(setup) if isinstance(drawable, Comparison) else [setup])
 
     @property
     def title(self) -> str:

@@ -20,6 +20,7 @@ from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
 from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.film.runs import require_drawable
+from stepdbscan.film.score import SEAM, has_ending
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
@@ -42,6 +43,8 @@ class ChapterFacts(NamedTuple):
     eps: float = 0
     arrangement: object = None
     paths: tuple[Path, ...] = ()
+    scored: bool = False
+    """Whether it ends with the known classes, which take a chapter of the film to themselves."""
 
 
 class Lesson(Saveable):
@@ -76,7 +79,9 @@ class Lesson(Saveable):
                 eps = ball_eps(setup.algorithm) or 0
             data = zlib.crc32(setup.points.coords.tobytes())
             arrangement = _arrangement(chapter, setup.options)
-            return ChapterFacts(data, len(setup.points), eps, arrangement, setup.source.paths)
+            scored = chapter.kind in ("run", "compare") and has_ending(setup)
+            paths = setup.source.paths
+            return ChapterFacts(data, len(setup.points), eps, arrangement, paths, scored)
 
     def _choose(self, given: object) -> range:
         """The indices of the chapters that a number, a span or a title picks."""
@@ -116,13 +121,14 @@ class Lesson(Saveable):
         kept = min(max(KEPT_POINTS // (largest + 1), 1), MOST_KEPT)
         # The dots of the chapter drawn last, from which the next chapter's dots glide in.
         left: dict[object, list[Dots]] = {}
+        parts = [(n, part) for n in self._chosen for part in range(1 + self._facts[n].scored)]
 
         @lru_cache(kept)
         def chapter(position: int) -> Chapter:
-            if kept < len(self._chosen):
+            if kept < len(parts):
                 # A picture's caches refer to themselves, and only a collection frees them.
                 gc.collect()
-            made = self._chapter(self._chosen[position])
+            made = self._chapter(*parts[position])
 
             def picture(kit: DrawingKit) -> Picture:
                 def earlier() -> list[Dots]:
@@ -135,21 +141,36 @@ class Lesson(Saveable):
 
             return replace(made, picture=picture)
 
-        chapters = Lazy(len(self._chosen), chapter)
+        chapters = Lazy(len(parts), chapter)
         contents = [each.title or self._maker.title for each in chapters]
         stated = sum(float(self._plan.chapters[n].changes.get("duration", 0)) for n in self._chosen)
         title, options = self._maker.title, self._maker.options
         return Film(title, options, chapters, contents=contents, least_seconds=stated)
 
-    def _chapter(self, number: int) -> Chapter:
+    def _chapter(self, number: int, part: int) -> Chapter:
+        """Part 0 is the chapter itself, and part 1 its ending with the known classes."""
         plan, data = self._plan.chapters[number], self._facts[number].data
         # Chapters on the same points share the widest margin, so that the points stay in place.
         room = max(each.eps for each in self._facts if each.data == data) or None
         with located(plan.place, keys=True), unannounced():
+            before, after = self._seam(number - 1), self._seam(number)
+            intro, outro = (list(map(self._maker.text, each)) for each in (plan.intro, plan.outro))
+            if self._facts[number].scored and (setup := self._maker.setup(plan, room)):
+                ending = self._maker.ending(plan, setup)
+                rest, own = ending.split(setup.options.duration)
+                if part:
+                    story = ChapterStory(
+                        ending.chapter.story, ((), outro), (SEAM, after), own, False
+                    )
+                    return replace(ending.chapter, story=story)
+                plan, outro, after = (
+                    replace(plan, changes={**plan.changes, "duration": rest}),
+                    [],
+                    SEAM,
+                )
             made, options = self._maker.made(plan, room)
-            seams = self._seam(number - 1), self._seam(number)
-            lines = list(map(self._maker.text, plan.intro)), list(map(self._maker.text, plan.outro))
-            story = ChapterStory(made.story, lines, seams, options.duration, made.quiz)
+            seams = before, after
+            story = ChapterStory(made.story, (intro, outro), seams, options.duration, made.quiz)
         return replace(made, story=story)
 
     def _seam(self, number: int) -> Seam | None:
@@ -157,7 +178,8 @@ class Lesson(Saveable):
         if number not in self._chosen or number + 1 not in self._chosen:
             return None
         a, b = self._facts[number : number + 2]
-        return Seam(a.data is not None and a.data == b.data, a.arrangement != b.arrangement)
+        moves = a.scored or a.arrangement != b.arrangement
+        return Seam(a.data is not None and a.data == b.data, moves)
 
     # `load` returns runs too, so say which this is. Type checkers must not see a catch-all.
     if not TYPE_CHECKING:

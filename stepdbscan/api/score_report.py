@@ -65,7 +65,9 @@ class ScoreReport(Report, Drawable):
         yield self._summary()
 
     def _summary(self) -> str:
-        left = f", leaving out {self.unscored:,} with no class or no place" * bool(self.unscored)
+        left = f", leaving out {self.unscored:,} that lack a class or a coordinate" * bool(
+            self.unscored
+        )
         index, rows = written([self._score])[0], counted(self.scored, "row")
         return f"The adjusted Rand index is {index}, on {rows}{left}. {self.sentence}"
 

@@ -29,6 +29,7 @@ from stepdbscan.story.score import ScoreStory
 from stepdbscan.story.shots import Clock, length
 from stepdbscan.story.wording import Words
 
+SEAM = Seam(shares_points=True, moves=True)
 MOST_TIME = 0.4
 """The most of a stated duration that the ending may take."""
 
@@ -115,12 +116,12 @@ def with_ending(setups: Sequence[Setup], film_of: Callable[[Setup], Film]) -> Fi
     first = setups[0]
     if not has_ending(first):
         return film_of(first)
-    ending, seam = Ending(setups), Seam(shares_points=True, moves=True)
+    ending = Ending(setups)
     before, own = ending.split(first.options.duration)
     film = film_of(first.restyled({"duration": before}))
     (run,), score = film.chapters, ending.chapter
-    leaving = _curtained(replace(run, story=Leaving(run.story, seam)), run)
-    story = ChapterStory(score.story, ((), ()), (seam, None), own, quiz=False)
+    leaving = _curtained(replace(run, story=Leaving(run.story, SEAM)), run)
+    story = ChapterStory(score.story, ((), ()), (SEAM, None), own, quiz=False)
     chapters = [leaving, _curtained(replace(score, story=story), run)]
     return replace(film, options=first.options, chapters=chapters)
 

@@ -82,7 +82,7 @@ def verdict(words: Words, scores: Sequence[Score], names: Sequence[str]) -> str:
     quoted = [words("score_name", name=names[run]) for run in best]
     if len(best) > 1:
         return words("score_tie", runs=_listed(words, quoted), index=index)
-    return words("score_best", run=quoted[0], index=index)
+    return words("score_best", winner=quoted[0], index=index)
 
 
 class ScoreStory(Scripted):

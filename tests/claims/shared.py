@@ -19,6 +19,9 @@ def clusters_of(labels):
 def states(claim):
     """What each plot shows."""
     moments = claim.frames[-1].moments
+    if len(moments) > len(claim.truths):
+        # The ending has a plot of the known classes, and then each run's result.
+        return [t.run.state(-1) for t in claim.truths]
     return [t.run.state(m.counted) for t, m in zip(claim.truths, moments, strict=True)]
 
 

@@ -6,6 +6,7 @@ Frames are picked by event or by step, so that a change of pace or wording moves
 from dataclasses import replace
 from pathlib import Path
 
+from kinds import KINDS
 from PIL import Image
 from support import SMALL, drawn, scatter
 
@@ -105,6 +106,11 @@ def thinned():
     return sd.trace(scatter(900)[:870], 0.04, 5).diff(sd.trace(scatter(900)[30:], 0.04, 5))
 
 
+def scored():
+    frame, options = KINDS["outlier"](0)
+    return sd.trace(frame, truth="truth", **options | {"eps": 0.4})
+
+
 def places():
     return sd.trace([48, 2] + scatter(60) * [0.2, 0.5], 3, 4, metric="haversine")
 
@@ -149,6 +155,7 @@ SUBJECTS = {
     "explain-metrics": explainer("metrics", "first-steps"),
     "explain-dimensions": explainer("dimensions", "moons"),
     "comparison": still(lambda: sd.load("smiley").compare()),
+    "known-classes": still(scored),
     "sweep": still(lambda: sd.load("moons").tune()),
     "borders": still(lambda: sd.load("watermelon").borders()),
     "borders-close-ups": still(lambda: sd.trace(scatter(1500), 0.024, 5).borders()),

@@ -45,6 +45,7 @@ class ScoreTable:
         self._glyphs = marks.Glyphs(self._px(12), kit.theme, kit.unit)
         self._name_room = min(self._px(WIDEST_NAME), 0.42 * room[0])
         body = room[1] - self._px(HEAD)
+        self._widths: list[int] = []
         self._fit(room[0], body // self._px(ROW))
         if any(len(lines) > 1 for lines in self._names):
             self._fit(room[0], body // self._px(ROOMY_ROW))
