@@ -224,9 +224,9 @@ def tune(arguments: Namespace) -> None:
     report = TuningReport(setup := _setup(arguments))
     save(report, arguments.output)
     print_report(report, arguments.json)
-    if setup.points.classes and setup.options.algorithm.name == "dbscan":
+    if setup.points.classes:
         with unannounced():
-            score = _run(setup.varied({"eps": report.eps})).score()
+            score = _run(setup.varied({"algorithm": None, "eps": report.eps})).score()
         _tell(f"That eps was chosen without the classes. {score._summary()}")
 
 

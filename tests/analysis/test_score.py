@@ -98,6 +98,8 @@ def test_labels_tells_the_score_and_leaves_names_alone(cli, caplog):
     Path("t.csv").write_text("\n".join(["x,y,kind", *rows]))
     printed = cli("labels", "t.csv", "--truth", "kind", "--eps", 1, "--min-samples", 2)
     assert "index is 1.00, on 4 rows, leaving out 2" in caplog.text and "Rand" not in printed.out
+    cli("tune", "t.csv", "--truth", "kind", "--min-samples", 2)
+    assert "without the classes. The adjusted Rand index" in caplog.text
     report = sd.load("t.csv", truth="kind", eps=9, min_samples=2).score()
     assert "“--eps {n}” and “none” are joined" in repr(report)
 
@@ -111,7 +113,7 @@ def test_a_comparison_tells_the_best_run_and_ties():
         run.compare({"truth": 1})
 
 
-@pytest.mark.parametrize("algorithm", ["dbscan", "optics", "hdbscan", "kmeans", "agglomerative"])
+@pytest.mark.parametrize("algorithm", ["classic", "optics", "hdbscan", "kmeans", "agglomerative"])
 def test_every_form_of_a_film_ends_with_the_score(algorithm):
     run = trees().rerun(algorithm=algorithm, **{"k": 3} if algorithm == "kmeans" else {})
     film = film_of(run, duration=30)
