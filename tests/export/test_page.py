@@ -83,6 +83,17 @@ def test_a_link_names_a_step_and_pointing_tells_the_state(visit, page, first_ste
     page.wait_for_url("**#step=2")
 
 
+def test_pointing_finds_a_point_at_its_true_distance(visit):
+    run = sd.trace(scatter(9, dimensions=5), 0.8, 3, motion="none")
+    player, film = visit(run, "#step=1"), film_of(run)
+    at(player, 1)
+    viewport = film.canvas(HD).picture(0).plots[0].viewport_of(film.step(1).moments[0])
+    for point in viewport.seen(-10)[:4]:
+        x, y = viewport.places[point] * player.locator("canvas").bounding_box()["width"] / HD[0]
+        player.locator("canvas").hover(position={"x": x, "y": y})
+        expect(player.get_by_role("tooltip")).to_contain_text(f"{run.names[point]} ·")
+
+
 def test_titles_and_names_stay_text(visit, page):
     text = "</script></title><img src=x>$title"
     player = visit(sd.load("no-bridge", title=text, names=[text] * 12, motion="none"), "#step=1")

@@ -14,6 +14,7 @@ import numpy as np
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.render.centred import Placing, centred_on
 from stepdbscan.render.cloud import Cloud, CloudPainter
+from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import CENTRE, Item, Marks
 from stepdbscan.render.marks import Glyphs
 from stepdbscan.render.moving_cloud import MovingCloud
@@ -25,7 +26,6 @@ from stepdbscan.render.panels.names import Names
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.render.theme import mix
-from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Camera, Centre, Moment
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ DARKER = 0.75
 """How far an unvisited point in the ball turns from its grey towards the ink."""
 LARGEST_MARK = 17
 """The radius of the marks in a ball that holds few, in design pixels."""
+ROUNDING = 1e-14
+"""Slack for one radius worked out in two ways. It is far under that of the tie rule."""
 MOST_POINTED = 400
 """A player is told where so many points are, the nearest first."""
 
@@ -65,8 +67,7 @@ class Stop:
 
     def held(self, size: float) -> Ints:
         """The rows in the centre's ball of this size."""
-        exact = self.centre and abs(size - self.centre.size) <= TIE * size
-        return np.flatnonzero(self.sizes <= (self.centre.size if self.centre and exact else size))
+        return np.flatnonzero(self.sizes <= size * (1 + ROUNDING))
 
     @cached_property
     def names(self) -> Names | None:
@@ -74,7 +75,8 @@ class Stop:
         if not (plot.names and self.centre):
             return plot.names
         viewport = self.placing.viewport(plot.viewport)
-        return Names(plot.kit, viewport, plot.content.space, self.radius, None)
+        (rim,) = viewport.balls(self.centre.point, self.centre.size)
+        return Names(plot.kit, viewport, plot.content.space, self.radius, None, rim)
 
 
 class CentredViews:
@@ -114,16 +116,19 @@ class CentredView:
         return names.labels(self.viewport, self.radius) if names else {}
 
     @cached_property
-    def _axes(self) -> list[Item]:
-        """The plot's frame and, if there is room under it, what it shows."""
+    def _legend(self) -> list[Item]:
+        """What the plot shows. It stands where the axis was named or, with no room, inside."""
         plot, kit, rect = self._plot, self._plot.kit, self.viewport.rect
-        items, centre = outline(kit, rect), self._nearer.centre
-        if centre and plot.area.bottom - rect.bottom >= kit.px(36):
-            words, middle = plot.subject.words, (rect.left + rect.right) / 2
-            text = words("centred_axis", point=words.point(plot.subject.points, centre.point))
-            y, muted = plot.area.bottom - kit.px(4), kit.theme.muted
-            items.append(kit.text(middle, y, text, kit.font(), muted, rect.width, CENTRE))
-        return items
+        if not (centre := self._nearer.centre):
+            return []
+        words, middle = plot.subject.words, (rect.left + rect.right) / 2
+        text = words("centred_axis", point=words.point(plot.subject.points, centre.point))
+        is_under = plot.area.bottom - rect.bottom >= kit.px(36)
+        y = plot.area.bottom - kit.px(4) if is_under else rect.bottom - kit.px(14)
+        room = rect.width - kit.px(12)
+        label = kit.text(middle, y, text, kit.font(), kit.theme.muted, room, CENTRE)
+        ground = kit.box(Rect.around(*label.rect, kit.px(4)), Ink(kit.theme.paper))
+        return [label] if is_under else [ground, label]
 
     def glass(self) -> Glass:
         """Where a player finds the points. It is as if one glass lay over the whole plot."""
@@ -144,12 +149,16 @@ class CentredView:
             plot.kit, self.viewport, self.radius, snapshot, moment, arriving, plot.content.style_of
         )
         labels = {r: it for r, it in self._labels.items() if snapshot.marks[r]}
+        shown = self._centred * moment.ball.growth if moment.ball else 0
+        veil = plot.kit.box(self.viewport.rect, Ink(plot.kit.theme.paper, alpha=VEIL * shown))
         return [
             self._cloud(snapshot),
+            *([veil] if shown else ()),
             *plot.content.overlay(context),
-            *self._singled_out(moment, snapshot),
-            *Focus(context, plot.content, plot.subject.words, labels, ()).items(),
-            *self._axes,
+            *self._singled_out(moment, snapshot, shown),
+            *self._legend,
+            *Focus(context, plot.content, plot.subject.words, labels, self._legend).items(),
+            *outline(plot.kit, self.viewport.rect),
             *labels.values(),
         ]
 
@@ -168,13 +177,11 @@ class CentredView:
         darker = replace(theme, faint=mix(theme.faint, theme.ink, DARKER * share))
         return Glyphs(self.radius, darker, kit.unit)
 
-    def _singled_out(self, moment: Moment, snapshot: Snapshot) -> Iterator[Item]:
-        """A veil over all the points, and over that those that are held or ringed."""
-        kit, ball, rect = self._plot.kit, moment.ball, self.viewport.rect
-        if not ball or not ball.growth:
+    def _singled_out(self, moment: Moment, snapshot: Snapshot, shown: float) -> Iterator[Item]:
+        """The points that are held or ringed, to go over the veil that fades all the others."""
+        ball, rect = moment.ball, self.viewport.rect
+        if not ball or not shown:
             return
-        shown = self._centred * ball.growth
-        yield kit.box(rect, Ink(kit.theme.paper, alpha=VEIL * shown))
         glyphs = self._darkened(round(8 * shown) / 8)
         held = self._stops[ball.point].held(ball.size)
         rows = np.union1d(held, np.array(moment.marked, dtype=np.intp))

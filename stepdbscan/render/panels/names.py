@@ -1,6 +1,7 @@
 """Each point's name, clear of the marks and of the other names."""
 
 import numpy as np
+from matplotlib.path import Path
 
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render.items import CENTRE, DrawingKit, Item
@@ -42,8 +43,12 @@ class Names:
         space: Space,
         radius: float,
         balls: Neighbourhoods | None,
+        rim: Floats | None = None,
     ) -> None:
-        """A name that finds no free room is left out; the point gets a badge when it is current."""
+        """A name that finds no free room is left out; the point gets a badge when it is current.
+
+        If a ball with the outline `rim` is always there, a name keeps to its point's side of it.
+        """
         self._kit, self._points, self._radius = kit, space.points, radius
         rows, font = space.points.present.tolist(), kit.font()
         widths = np.minimum(
@@ -53,9 +58,8 @@ class Names:
         pairs = [(a, b) for a in rows if balls for b in balls.neighbours(a).tolist() if a < b]
         lines = viewport.lines(np.array(pairs[:200], dtype=np.intp).reshape(-1, 2))
         dots = _squares(np.linspace(lines[:, 0], lines[:, 1], 16).reshape(-1, 2), 4 * kit.unit)
-        boxes = _arrange(
-            viewport.places[rows], halves, radius, dots, np.array([viewport.rect]), kit.unit
-        )
+        plot = np.array([viewport.rect])
+        boxes = _arrange(viewport.places[rows], halves, radius, dots, plot, kit.unit, rim)
         offsets = (boxes[:, :2] + boxes[:, 2:]) / 2 - viewport.places[rows]
         self._offsets = {
             row: at for row, at, box in zip(rows, offsets, boxes, strict=True) if box.any()
@@ -87,7 +91,13 @@ def _squares(middles: Floats, half: float) -> Floats:
 
 
 def _arrange(
-    places: Floats, halves: Floats, radius: float, links: Floats, plot: Floats, unit: float
+    places: Floats,
+    halves: Floats,
+    radius: float,
+    links: Floats,
+    plot: Floats,
+    unit: float,
+    rim: Floats | None,
 ) -> Floats:
     """A box for each name, or zeros. Later rounds let early names make way for later ones."""
     marks, chosen = _squares(places, 1.25 * radius), np.zeros((len(places), 4))
@@ -98,9 +108,17 @@ def _arrange(
         covered = _overlap(boxes, np.vstack([marks, chosen])) - _overlap(boxes, plot)
         clash = 1 + covered / (4 * halves[i].prod())
         blemishes = 0.02 * (_overlap(boxes, links) > 0) + _ambiguity(boxes, places, i)
-        best = np.argmin(2 * clash + blemishes + 5e-4 * np.arange(len(boxes)))
+        astray = 0 if rim is None else 0.1 * _corners_across(boxes, places[i], rim)
+        best = np.argmin(2 * clash + blemishes + astray + 5e-4 * np.arange(len(boxes)))
         chosen[i] = boxes[best] if clash[best] < 0.12 and blemishes[best] < 0.5 else 0
     return chosen
+
+
+def _corners_across(boxes: Floats, place: Floats, rim: Floats) -> Floats:
+    """How many corners of each box lie on the other side of an outline than `place` does."""
+    outline, corners = Path(rim), boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
+    across = outline.contains_points(corners) != outline.contains_point(tuple(place))
+    return np.asarray(across.reshape(-1, 4).sum(axis=1))
 
 
 def _ambiguity(boxes: Floats, places: Floats, own: int) -> Floats:
