@@ -23,7 +23,7 @@ from stepdbscan.film.runs import require_drawable
 from stepdbscan.film.score import SEAM, has_ending
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit, shape_of
-from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
+from stepdbscan.render.panels.curtain import Dots, curtain, last_dots
 from stepdbscan.settings.errors import InputError, located, unannounced, unknown
 from stepdbscan.settings.notices import GivenNotices
 from stepdbscan.settings.options import Options, canonical
@@ -45,6 +45,8 @@ class ChapterFacts(NamedTuple):
     paths: tuple[Path, ...] = ()
     scored: bool = False
     """Whether it ends with the known classes, which take a chapter of the film to themselves."""
+    spreads: bool = False
+    """Whether its result takes the room of its code, which moves the points."""
 
 
 class Lesson(Saveable):
@@ -80,8 +82,9 @@ class Lesson(Saveable):
             data = zlib.crc32(setup.points.coords.tobytes())
             arrangement = _arrangement(chapter, setup.options)
             scored = chapter.kind in ("run", "compare") and has_ending(setup)
+            spreads = chapter.kind == "run" and setup.options.layout == "lecture"
             paths = setup.source.paths
-            return ChapterFacts(data, len(setup.points), eps, arrangement, paths, scored)
+            return ChapterFacts(data, len(setup.points), eps, arrangement, paths, scored, spreads)
 
     def _choose(self, given: object) -> range:
         """The indices of the chapters that a number, a span or a title picks."""
@@ -132,12 +135,15 @@ class Lesson(Saveable):
 
             def picture(kit: DrawingKit) -> Picture:
                 def earlier() -> list[Dots]:
-                    return before or dots_of(chapter(position - 1).picture(kit))
+                    last = chapter(position - 1)
+                    return last_dots(last.story, last.picture(kit))
 
                 plain, before = made.picture(kit), left.get((position - 1, kit))
                 left.clear()
-                left[position, kit] = own = dots_of(plain)
-                return replace(plain, panels=[*plain.panels, curtain(kit, own, earlier)])
+                if moving:
+                    left[position, kit] = last_dots(made.story, plain)
+                fade = curtain(kit, plain, lambda: before or earlier())
+                return replace(plain, panels=[*plain.panels, fade])
 
             return replace(made, picture=picture)
 
@@ -178,7 +184,7 @@ class Lesson(Saveable):
         if number not in self._chosen or number + 1 not in self._chosen:
             return None
         a, b = self._facts[number : number + 2]
-        moves = a.scored or a.arrangement != b.arrangement
+        moves = a.scored or a.spreads or a.arrangement != b.arrangement
         return Seam(a.data is not None and a.data == b.data, moves)
 
     # `load` returns runs too, so say which this is. Type checkers must not see a catch-all.

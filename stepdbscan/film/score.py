@@ -17,7 +17,7 @@ from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit
-from stepdbscan.render.panels.curtain import Dots, curtain, dots_of
+from stepdbscan.render.panels.curtain import Dots, curtain, last_dots
 from stepdbscan.render.panels.plot import Subject
 from stepdbscan.render.panels.score_table import ScoredRun
 from stepdbscan.render.plot_content import RunContent, StagedContent
@@ -131,9 +131,9 @@ def _curtained(chapter: Chapter, earlier: Chapter) -> Chapter:
 
     def picture(kit: DrawingKit) -> Picture:
         def start() -> list[Dots]:
-            return dots_of(earlier.picture(kit))
+            return last_dots(earlier.story, earlier.picture(kit))
 
         plain = chapter.picture(kit)
-        return replace(plain, panels=[*plain.panels, curtain(kit, dots_of(plain), start)])
+        return replace(plain, panels=[*plain.panels, curtain(kit, plain, start)])
 
     return replace(chapter, picture=picture)

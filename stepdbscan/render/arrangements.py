@@ -2,22 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.chart import ChartPanel
 from stepdbscan.render.checked import checked
+from stepdbscan.render.closing import Arranged, share_out_result, spreading
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Panel, RunPanel
 from stepdbscan.render.layout import Layout, Room, cells, share_out, side_room
+from stepdbscan.render.panels.cluster_list import ClusterList
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.plot import Plot, Subject
-from stepdbscan.render.panels.side import checked_column
+from stepdbscan.render.panels.pseudocode import pseudocode, rows_of
+from stepdbscan.render.panels.side import PanelSource, SidePanel, checked_column
 from stepdbscan.render.panels.tally import run_tally
 from stepdbscan.render.panels.timeline import timeline
 from stepdbscan.render.plot_content import PlotContent, RunContent
+
+TIGHT_ROW, TIGHT_CHART = 35, 340
+"""In a tall picture, the heights of a row of pseudocode and of a chart, in design pixels."""
 
 Heading = tuple[str, str]
 """The title, and the parameters."""
@@ -41,6 +48,16 @@ def _timeline(kit: DrawingKit, rect: Rect, run: RunContent) -> RunPanel:
     return timeline(kit, rect, len(run.history.events), run.timeline.milestones, run.style_at)
 
 
+def _room(kit: DrawingKit, side: SidePanel, run: PanelSource) -> Room:
+    """In a tall picture the panels take height from the plot, so those that can are packed."""
+    height = side.height
+    if kit.shape == "tall" and side.make is pseudocode:
+        height = min(height, TIGHT_ROW * len(rows_of(run)))
+    elif kit.shape == "tall" and side.role == "chart":
+        height = min(height, TIGHT_CHART)
+    return Room(height, side.width)
+
+
 def one_run(
     kit: DrawingKit,
     heading: Heading,
@@ -51,17 +68,39 @@ def one_run(
     """A run's plot with its side panels and timeline or, unless `lecture`, with only a key."""
     run = RunContent(illustrator)
     layout, sides = Layout.of(kit), checked_column(illustrator.side_panels()) if lecture else []
-    area, rects = share_out(kit, layout.body, [Room(side.height, side.width) for side in sides])
+    area, rects = share_out(kit, layout.body, [_room(kit, side, illustrator) for side in sides])
     plot = Plot(kit, area, subject, run)
     panels = [side.build(kit, rect, illustrator) for side, rect in zip(sides, rects, strict=True)]
-    if lecture:
-        panels.append(_timeline(kit, layout.timeline, run))
-    else:
-        panels.append(ClusterKey(kit, layout.timeline, illustrator, "cluster_name"))
+    bar = (
+        _timeline(kit, layout.timeline, run)
+        if lecture
+        else ClusterKey(kit, layout.timeline, illustrator, "cluster_name")
+    )
     regions = [plot.area, *sorted(rects, key=lambda rect: rect.height)]
     chart = next((each for each in panels if isinstance(each, ChartPanel)), None)
-    drawn = of_run(0, plot, *map(checked, panels))
-    return replace(framed(kit, heading, drawn, [plot], regions), chart=chart)
+    working, roles = Arranged(plot, list(map(checked, panels))), [side.role for side in sides]
+    if "code" not in roles:
+        drawn = of_run(0, plot, *working.sides, bar)
+        return replace(framed(kit, heading, drawn, [plot], regions), chart=chart)
+
+    @cache
+    def in_place() -> Arranged:
+        kept = (
+            it
+            for it, role in zip(working.sides, roles, strict=True)
+            if role not in ("code", "queue")
+        )
+        clusters = ClusterList(kit, illustrator).panel(rects[roles.index("code")])
+        return Arranged(plot, [clusters, *kept])
+
+    @cache
+    def closing() -> Arranged:
+        wider, beside = share_out_result(kit, sides, illustrator)
+        return Arranged(Plot(kit, wider, subject, run), list(map(checked, beside)))
+
+    drawn = [spreading(kit, working, in_place, closing), *of_run(0, bar)]
+    picture = framed(kit, heading, drawn, [plot], regions)
+    return replace(picture, chart=chart, closing=lambda: closing().plot)
 
 
 def beside_plot(

@@ -53,6 +53,12 @@ class Picture:
     """The parts that a narrow screen shows one under another."""
     chart: ChartPanel | None = None
     """The panel in which a stepper lets the user drag a level, if there is one."""
+    closing: Callable[[], Plot] | None = None
+    """Gives the plot of a result that has taken the room of its code."""
+
+    def plots_in(self, frame: Frame) -> Sequence[Plot]:
+        """The plots that this frame shows."""
+        return [self.closing()] if self.closing and (frame.spread or 0) >= 0.5 else self.plots
 
 
 class Canvas:

@@ -69,7 +69,7 @@ class ChapterStory(Story):
         return range(len(self._steps))
 
     def frame(self, number: int, since: int | None = None) -> Frame:
-        return self._steps[number]
+        return replace(self._steps[number], spread=None)
 
     def still(self) -> Frame:
         return self._story.still()

@@ -23,6 +23,8 @@ from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, lengthe
 from stepdbscan.story.story import Story
 
 FILM_SECONDS, RICH_FILM_SECONDS, SMALL_FILM_SECONDS, SLIDE_SECONDS = 60, 82, 90, 150
+SPREAD = 1.2
+"""Seconds for the result to take the room of the code."""
 ENDS = 0.25
 """The most of a film that its opening and its result may take."""
 
@@ -73,6 +75,18 @@ class RunStory(Story):
     def _centred(self, frame: Frame) -> Frame:
         return replace(frame, moments=tuple(map(self.planner.centred, frame.moments)))
 
+    def _spreads(self, frame: Frame) -> bool:
+        """Whether it shows the result beside code of which no line is running."""
+        moment = frame.moments[0]
+        return self._options.layout == "lecture" and moment.final and not moment.lines
+
+    def _slide(self, number: int) -> Frame:
+        frame = self.frame(number)
+        return replace(frame, spread=1) if self._spreads(frame) else frame
+
+    def still(self) -> Frame:
+        return self._slide(self.numbers[-1])
+
     def bare(self) -> Frame:
         return Frame((Moment(self.events_before(self.numbers.start)),), "")
 
@@ -103,7 +117,7 @@ class RunStory(Story):
 
     def slides(self, clock: Clock) -> Sequence[Frame]:
         if self._chosen:
-            return Lazy(len(self.numbers), lambda index: self.frame(self.numbers[index]))
+            return Lazy(len(self.numbers), lambda index: self._slide(self.numbers[index]))
         return key_frames(self._lecture(replace(clock, fps=1), SLIDE_SECONDS))
 
     def shots(self, clock: Clock) -> list[Shot]:
@@ -139,7 +153,11 @@ class RunStory(Story):
             )
         if len(self.cuts) in numbers:
             builder.say(result.caption)
-            self.conclude(builder, result)
+            if self._spreads(result):
+                self.conclude(builder, replace(result, spread=0))
+                builder.spread(brevity * SPREAD)
+            else:
+                self.conclude(builder, result)
             builder.finish(brevity, RESULT_HOLD)
         builder.pause()
         return builder.shots
@@ -160,7 +178,7 @@ class RunStory(Story):
         def at(index: int) -> Frame:
             number = numbers[index]
             if whole and number == len(self.cuts) - 1:
-                return self.still()
+                return self.frame(len(self.cuts))
             if fps <= 3 or number not in work:
                 return self.frame(number)
             # The pseudocode lights all that runs within this second, so that it does not flash.

@@ -122,6 +122,12 @@ class Timeline:
             ]
             self.add(Shot([result], seconds, key=False, motion=animated(result, each_run)))
 
+    def spread(self, seconds: float) -> None:
+        """The code leaves, and the result takes its room."""
+        self.frame = last = replace(self.frame, spread=1)
+        if self.clock.moving:
+            self.add(Shot([last], seconds, key=False, motion=lambda t: replace(last, spread=t)))
+
     def flow(
         self, seconds: float, *ks: Callable[[float], int], lines: frozenset[str] = frozenset()
     ) -> None:

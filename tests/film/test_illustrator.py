@@ -20,7 +20,7 @@ def film_with(illustrator, points=POINTS, **options):
 
 
 def plot_of(film):
-    return film.canvas(SMALL).picture(0).plots[0]
+    return film.canvas(SMALL).picture(0).plots_in(film.still())[0]
 
 
 def test_it_has_few_public_members():

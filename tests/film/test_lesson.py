@@ -87,7 +87,9 @@ def test_shared_points_stay_in_place_or_glide():
     places = [canvas.picture(number).plots[0].viewport.places for number in range(6)]
     assert all((each == places[0]).all() for each in places[1:5])
     covered = [f for f, _ in film.schedule(30, 30) if f.curtain and f.curtain.opacity == 1]
-    assert {f.chapter for f in covered if 0 < (f.curtain.travel or 0) < 1} == {5}
+    after_results = {n + 1 for n in range(5) if film.chapters[n].story.still().spread}
+    gliding = {f.chapter for f in covered if 0 < (f.curtain.travel or 0) < 1}
+    assert after_results and gliding == {5, *after_results}
     for chapter, spots in (3, places[0]), (5, places[5]):
         frame = next(f for f in covered if f.chapter == chapter and f.curtain.travel == 1)
         pixels, (x, y) = drawn(film, frame), spots.astype(int).T

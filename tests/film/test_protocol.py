@@ -32,7 +32,8 @@ def test_a_film_and_slides(run):
     *_, (last, _) = gif_frames("a.gif")
     assert difference(last, drawn(film_of(run), film_of(run).still())).mean() < 1
     pages = [page.extract_text() for page in PdfReader("a.pdf").pages]
-    assert all("Follow the leader" in page and "join a leader in reach" in page for page in pages)
+    assert all("Follow the leader" in page for page in pages)
+    assert ["join a leader in reach" in page for page in pages[::-1]].index(True) == 1
     assert any("#2 has no leader in reach" in page and "leaders: 2" in page for page in pages)
 
 

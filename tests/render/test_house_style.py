@@ -27,7 +27,8 @@ def test_format_1_opens_whole():
         rows, columns = (pixels == LOGO).all(axis=2).nonzero()
         assert rows.max() < 31 and columns.min() > 800
     assert "Course <b>101</b> & $x$" in texts(figure)
-    fonts = {a.get_fontfamily()[0] for a in figure.artists if hasattr(a, "get_fontfamily")}
+    working = film.canvas(None).figure(film.steps[1])
+    fonts = {a.get_fontfamily()[0] for a in working.artists if hasattr(a, "get_fontfamily")}
     assert fonts == {"DejaVu Serif", "DejaVu Sans Mono"}
 
 

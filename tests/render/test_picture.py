@@ -106,7 +106,7 @@ def test_marks_and_territories_have_their_colours(theme):
     film = film_of(run)
     canvas, frame = film.canvas((1920, 1080)), film.still()
     canvas.draw(frame)
-    viewport = canvas.picture(0).plots[0].viewport
+    viewport = canvas.picture(0).plots_in(frame)[0].viewport
 
     def colour(x, y, right=0):
         column, row = viewport.to_pixels(np.array([x, y])).astype(int)

@@ -101,7 +101,8 @@ def test_with_no_chinese_font_nothing_is_drawn(monkeypatch, cli):
 def test_format_1_opens_whole(caplog):
     shown = set(texts(sd.load("no-bridge").figure(lang=GERMAN)))
     assert {"Keine Brücke", "Es sind 2 Cluster, und kein Rauschen.", "Kern 8"} <= shown
-    assert "für jeden neuen Punkt p:" in shown and "stay in English" in caplog.text
+    working = texts(sd.load("no-bridge", steps=1).figure(lang=GERMAN))
+    assert "für jeden neuen Punkt p:" in working and "stay in English" in caplog.text
     assert language_of(str(GERMAN)).spoken("ε von #3") == "Epsilon von Punkt 3"
 
 

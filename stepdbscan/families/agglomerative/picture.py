@@ -32,7 +32,7 @@ class JoiningIllustrator(Illustrator[Agglomerative, JoiningState]):
     """Colours the groups as they join, and shows the dendrogram beside them."""
 
     def side_panels(self) -> list[SidePanel]:
-        return [replace(PSEUDOCODE, height=270), SidePanel(TreePanel, height=530)]
+        return [replace(PSEUDOCODE, height=270), SidePanel(TreePanel, height=530, role="chart")]
 
     @cached_property
     def _heirs(self) -> tuple[Ints, Ints]:

@@ -31,7 +31,10 @@ class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
     """Shows the spanning tree as links between the points, and colours them by their branch."""
 
     def side_panels(self) -> list[SidePanel]:
-        return [replace(PSEUDOCODE, height=300), SidePanel(CondensedPanel, height=495)]
+        return [
+            replace(PSEUDOCODE, height=300),
+            SidePanel(CondensedPanel, height=495, role="chart"),
+        ]
 
     @cached_property
     def branch_styles(self) -> Ints:

@@ -33,7 +33,11 @@ class OpticsIllustrator(Illustrator[Optics, OpticsState]):
     """Shows the priority queue while the points are being ordered, and the reachability plot."""
 
     def side_panels(self) -> list[SidePanel]:
-        return [replace(PSEUDOCODE, height=260), QUEUE, SidePanel(ReachabilityPlot, height=385)]
+        return [
+            replace(PSEUDOCODE, height=260),
+            QUEUE,
+            SidePanel(ReachabilityPlot, height=385, role="chart"),
+        ]
 
     def queue(self, k: int, final: bool) -> Waiting:
         state, ordering = self.state(k), k <= EVENTS_A_POINT * len(self.history.points.present)

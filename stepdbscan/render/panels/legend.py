@@ -9,7 +9,7 @@ import numpy as np
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, Item, Marks
-from stepdbscan.render.panels.side import RECENT, PanelSource, SidePanel
+from stepdbscan.render.panels.side import RECENT, LegendEntry, PanelSource, SidePanel
 from stepdbscan.render.raster_target import Glyph
 from stepdbscan.story.frames import Moment
 
@@ -29,19 +29,32 @@ class Legend:
     """Draws an illustrator's legend entries in columns."""
 
     def __init__(
-        self, kit: DrawingKit, rect: Rect, run: PanelSource, widest: Sequence[Sequence[str]] = ()
+        self,
+        kit: DrawingKit,
+        rect: Rect,
+        run: PanelSource,
+        widest: Sequence[Sequence[str]] = (),
+        columns: int = 0,
     ) -> None:
-        """`widest` has the keys that decide each column's width: by default, those at the start."""
-        self._kit, self._rect, self._run = kit, rect, run
+        """`widest` has the keys that decide each column's width: by default, those at the start.
+
+        With `columns`, the entries are dealt out among so many equal ones instead.
+        """
+        self._kit, self._rect, self._run, self._columns = kit, rect, run, columns
         self._glyphs = marks.Glyphs(kit.px(12), kit.theme, kit.unit)
         self._mark = lru_cache(None)(self._make_mark)
-        self._entries = lru_cache(RECENT)(lambda k, final: run.legend(Moment(k, final=final)))
+        self._entries = lru_cache(RECENT)(self._dealt)
         self._items = lru_cache(1)(lambda *key: list(self._draw(*key)))
         self._text = lru_cache(32)(lambda key, amount: run.words(f"legend_{key}", n=amount))
         widest = widest or [[each.key for each in column] for column in self._entries(0, False)]
         # The columns share the width by their longest entries, which depend on the language.
-        ends = [0, *accumulate(map(self._widest, widest))]
+        ends = [0, *accumulate([1] * columns or map(self._widest, widest))]
         self._edges = [rect.left + round(rect.width * end / ends[-1]) for end in ends]
+
+    def _dealt(self, k: int, final: bool) -> Sequence[Sequence[LegendEntry]]:
+        given, count = self._run.legend(Moment(k, final=final)), self._columns
+        entries = [entry for column in given for entry in column]
+        return [entries[first::count] for first in range(count)] or given
 
     def _widest(self, keys: Sequence[str]) -> float:
         kit, most = self._kit, len(self._run.history.points)
@@ -85,5 +98,5 @@ class Legend:
         return Marks(self._glyphs.of(int(code)), np.array([[x, y]]))
 
 
-LEGEND = SidePanel(Legend, height=150)
+LEGEND = SidePanel(Legend, height=150, role="legend")
 """The entries that `Illustrator.legend` gives, with their running counts."""

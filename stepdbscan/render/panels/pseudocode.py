@@ -26,13 +26,17 @@ def _lit_rows(rows: list[Row], lines: frozenset[str]) -> set[int]:
     return lit
 
 
-def pseudocode(kit: DrawingKit, rect: Rect, run: PanelSource) -> RunPanel:
-    algorithm, theme = run.history.algorithm, kit.theme
-    rows = [
+def rows_of(run: PanelSource) -> list[Row]:
+    algorithm = run.history.algorithm
+    return [
         (line, text)
         for line in algorithm.pseudocode
         for text in run.words(code_key(algorithm.name, line)).split("\n")
     ]
+
+
+def pseudocode(kit: DrawingKit, rect: Rect, run: PanelSource) -> RunPanel:
+    rows, theme = rows_of(run), kit.theme
     pitch, font = min(kit.px(46), rect.height // len(rows)), kit.font(mono=True)
 
     @lru_cache(None)
@@ -56,5 +60,5 @@ def pseudocode(kit: DrawingKit, rect: Rect, run: PanelSource) -> RunPanel:
     return lambda moment: items(moment.lines, moment.highlight_move)
 
 
-PSEUDOCODE = SidePanel(pseudocode, height=490)
+PSEUDOCODE = SidePanel(pseudocode, height=490, role="code")
 """The family's pseudocode, with the current lines lit."""

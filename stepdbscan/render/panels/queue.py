@@ -137,5 +137,5 @@ class Queue:
         yield from self._key(moment)
 
 
-QUEUE = SidePanel(Queue, height=150)
+QUEUE = SidePanel(Queue, height=150, role="queue")
 """The points that `Illustrator.queue` says are waiting or, with none, the clusters' sizes."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -36,11 +36,15 @@ class SidePanel:
 
     Sizes are in pixels of a 1920 by 1080 picture, where the column is 800 high. If the panels ask
     for more than that, the first one is made shorter, down to 200.
+
+    `role` says what becomes of it at the result. There "code" leaves, the "queue" gives way to a
+    list of the clusters, the "legend" is packed, and a "chart" grows. Any other keeps its size.
     """
 
     make: Callable[[DrawingKit, Rect, Any], RunPanel]
     height: float
     width: int = SIDE
+    role: Literal["code", "queue", "legend", "chart"] | None = None
 
     def build(self, kit: DrawingKit, rect: Rect, illustrator: object) -> RunPanel:
         """Call `make`, and refuse what it returns unless that can draw a frame."""

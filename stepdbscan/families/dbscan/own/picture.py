@@ -30,5 +30,5 @@ class OwnIllustrator(DbscanIllustrator):
         yields = set(map(int, self.algorithm.source_lines()))
         shown = listing(Source(self.algorithm.file).lines, yields)
         rows = [Row(frozenset(map(str, span)), text) for _, span, text in shown]
-        source = SidePanel(lambda kit, rect, _: SourceCode(kit, rect, rows), 490, width=860)
+        source = SidePanel(lambda kit, rect, _: SourceCode(kit, rect, rows), 490, 860, "code")
         return source, *super().side_panels()[1:]

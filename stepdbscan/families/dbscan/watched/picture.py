@@ -59,7 +59,9 @@ class WatchedIllustrator(Illustrator[Recorded, ev.WatchedState]):
     def side_panels(self) -> Sequence[SidePanel]:
         """There is no queue, so that panel always lists the clusters."""
         rows, tallies = list(self._rows()), (QUEUE, replace(LEGEND, height=LEGEND_HEIGHT))
-        code = SidePanel(lambda kit, rect, _: SourceCode(kit, rect, rows), CODE_HEIGHT, CODE_WIDTH)
+        code = SidePanel(
+            lambda kit, rect, _: SourceCode(kit, rect, rows), CODE_HEIGHT, CODE_WIDTH, "code"
+        )
         return (code, *tallies) if rows else tallies
 
     def _rows(self) -> Iterator[Row]:
