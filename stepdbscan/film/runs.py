@@ -66,6 +66,7 @@ class DrawnRun:
         plane = build_plane(setup.points, setup.space.index, self.options)
         axes = plane.axes if setup.source.from_file else map(self.words.language.text, plane.axes)
         plane = replace(plane, axes=tuple(axes), window=self.window, room=setup.source.room)
+        plane = replace(plane, fits_all=not setup.source.has_units)
         return Subject(setup.points, plane, self.words, setup.source.has_units, scaled)
 
     @cached_property

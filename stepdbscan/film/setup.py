@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from stepdbscan.data.classes import Classes
 from stepdbscan.data.points import Points
 from stepdbscan.data.source import Source
+from stepdbscan.data.times import time_unit
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family, wording_of
@@ -23,11 +24,15 @@ from stepdbscan.story.wording import Words
 if TYPE_CHECKING:
     from stepdbscan.analysis.score import Score
 
+PLAIN_METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski")
 
-def words_of(options: Options, replacements: Mapping[str, str], weighted: bool = False) -> Words:
+
+def words_of(
+    options: Options, replacements: Mapping[str, str], weighted: bool = False, unit: str = ""
+) -> Words:
     """The captions in the chosen language, with a scene's `replacements` laid over them."""
     table, language = wording_of(options.algorithm), language_of(options.lang)
-    return Words(table, language, replacements, theme_of(options.theme).cluster, weighted)
+    return Words(table, language, replacements, theme_of(options.theme).cluster, weighted, unit)
 
 
 class Setup:
@@ -56,7 +61,10 @@ class Setup:
 
     @property
     def words(self) -> Words:
-        return words_of(self.options, self.source.wording, self.points.weights is not None)
+        # Some metrics rescale a column, and their distances are then no longer times.
+        is_plain = self.options.metric in PLAIN_METRICS and not self.options.axis_weights
+        unit = self.space.unit or (time_unit(self.points) if is_plain else "")
+        return words_of(self.options, self.source.wording, self.points.weights is not None, unit)
 
     @property
     def departs(self) -> bool:

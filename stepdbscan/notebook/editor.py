@@ -32,9 +32,10 @@ def is_editable(plot: Plot) -> bool:
 
 
 def window_around(viewport: Viewport) -> tuple[Floats, Floats]:
-    """The corners of what is in view, with a margin in which to add points."""
+    """The corners of what is in view and of any far points, with a margin in which to add more."""
     left, right, bottom, top = viewport.limits
-    low, high = np.array([left, bottom]), np.array([right, top])
+    corners = np.vstack([(left, bottom), (right, top), viewport.plane.xy[viewport.plane.far]])
+    low, high = corners.min(axis=0), corners.max(axis=0)
     return low - MARGIN * (high - low), high + MARGIN * (high - low)
 
 

@@ -41,9 +41,9 @@ CODE_BITS = 13
 """The width of a code: four bits of kind, six of style and three of the rival's hue."""
 MORPH_STAGES = 20
 """The steps in which one mark turns into another."""
-CROWDED = 2.6
-"""Marks under this radius, in design pixels, come in thousands. Their noise is drawn pale, or it
-would bury the clusters."""
+MANY_CROSSES, MANY_DOTS = 350, 2000
+"""With more noise, or more points, than this in sight, their marks are drawn paler and paler. They
+would otherwise bury the clusters."""
 HUE_OF_STYLE = np.append(np.arange(STYLES) % len(HUES), NO_HUE).astype(np.int8)
 
 
@@ -68,6 +68,12 @@ def morph(old: Ints, new: Ints, progress: float) -> Ints:
     if not 0 < (stage := round(progress * MORPH_STAGES)) < MORPH_STAGES:
         return new if stage else old
     return np.where(old == new, new, (stage << CODE_BITS | old) << CODE_BITS | new)
+
+
+def settled(codes: Ints) -> Ints:
+    """Each mark that is changing as the nearer of its two looks."""
+    stages, mask = codes >> 2 * CODE_BITS, (1 << CODE_BITS) - 1
+    return np.where((stages > 0) & (2 * stages < MORPH_STAGES), codes >> CODE_BITS, codes) & mask
 
 
 def hue(style: int, theme: Theme) -> Colour:
@@ -139,9 +145,13 @@ class Glyphs:
     specks.
     """
 
-    def __init__(self, radius: float, theme: Theme, unit: float) -> None:
+    def __init__(
+        self, radius: float, theme: Theme, unit: float, points: int = 0, noise: int = 0
+    ) -> None:
+        """`points` are in sight, and `noise` of them end as noise."""
         self.radius, self._theme, self._unit = max(radius, 0.9), theme, unit
-        self._is_crowded = radius < CROWDED * unit
+        self._cross_strength = max((MANY_CROSSES / max(noise, MANY_CROSSES)) ** 0.5, 0.22)
+        self._dot_strength = max((MANY_DOTS / max(points, MANY_DOTS)) ** 0.2, 0.6)
         self.of = lru_cache(8192)(self._glyph)
         self.reach = 1.7 * self.radius + 1.1
 
@@ -155,11 +165,10 @@ class Glyphs:
         kind, style, rival = packed >> 9, packed >> 3 & 63, packed & 7
         theme, radius, colour = self._theme, self.radius, hue(style, self._theme)
         if kind == DOT:
-            return (self._dot(0.56, theme.faint),)
+            return (self._dot(0.56, mix(theme.paper, theme.faint, self._dot_strength)),)
         if kind in (PALE_CROSS, CROSS):
             tone = theme.ink if kind == CROSS else mix(theme.paper, theme.ink, 0.64)
-            if self._is_crowded:
-                tone = mix(theme.paper, tone, 0.42)
+            tone = mix(theme.paper, tone, self._cross_strength)
             # Small crosses are enlarged to stay legible, but the tiniest would merge into a blot.
             size = (radius + self._large) / 2 if radius > 2.2 * self._unit else 0.8 * radius
             return ((scaled(_CROSS, 0.68 * size), Ink(None, tone, max(0.3 * size, 0.6))),)

@@ -58,7 +58,7 @@ class OverlayContext:
                 "An overlay takes positions, with a number for each column of the data. "
                 "For the points in some rows, give points.coords[rows]."
             )
-        return self.viewport.to_pixels(projected)
+        return self.viewport.pin(self.viewport.to_pixels(projected))
 
     def dots(self, xy: ArrayLike, cluster: int | None = None, radius: float = 8) -> list[Item]:
         """A filled circle at each position."""

@@ -48,6 +48,10 @@ class PlotContent(ABC):
     def ball_holders(self) -> Ints:
         """The points that have a territory at any stage."""
 
+    def noise_among(self, rows: Ints) -> int:
+        """About how many of these points are ever drawn as noise. Without a run, it is a guess."""
+        return len(rows) // 3
+
     def style_of(self, cluster: int) -> int:
         return cluster
 
@@ -91,6 +95,9 @@ class RunContent(PlotContent):
 
     def ball_holders(self) -> Ints:
         return self.illustrator.ball_holders()
+
+    def noise_among(self, rows: Ints) -> int:
+        return int(np.count_nonzero(self.history.result.labels[rows] < 0))
 
     def style_of(self, cluster: int) -> int:
         return int(self.styles[cluster])

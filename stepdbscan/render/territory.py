@@ -72,7 +72,7 @@ class Territory:
         """Each point with its ball's stamp. A ball at the edge of a world map has several."""
         viewport, (left, top) = self._viewport, self._corner
         rigid, turn = viewport.rigid_ball is not None, round(viewport.turn)
-        places = viewport.places[points].astype(int).tolist()
+        places = viewport.centres[points].astype(int).tolist()
         spreads = self._spread[points].tolist()
         for point, (x, y), spread in zip(points.tolist(), places, spreads, strict=True):
             if not (rigid or turn):

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from stepdbscan.data.arrays import Floats, Ints
+from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.render.geometry import Rect
 from stepdbscan.space.plane import Plane, Window
 from stepdbscan.story.frames import Camera
@@ -14,21 +14,40 @@ FAR = 1e5
 """Pixel coordinates are clipped to this, so that the rasteriser does not overflow."""
 WINDOW_SHARE, LEAST_ZOOM = 0.85, 1.3
 """The share of the plot that a visited window fills, and the least zoom that is worth a move."""
+LANES = 0.34
+"""How far the points of one column may spread from their line, as a share of the plot's height."""
+
+
+def _overflows(plane: Plane) -> Bools:
+    """Whether far points lie past the bulk's left and top, and past its right and bottom."""
+    (low, high), far = plane.bounds, plane.xy[plane.far]
+    x, y = far.T
+    return np.asarray(np.any([[x < low[0], y > high[1]], [x > high[0], y < low[1]]], axis=2))
 
 
 class Viewport:
     """Where the plane falls in a plot's rectangle. `places` has each point's pixel."""
 
     def __init__(
-        self, plane: Plane, rect: Rect, eps: float | None, room_for: float | None, pad: float
+        self,
+        plane: Plane,
+        rect: Rect,
+        eps: float | None,
+        room_for: float | None,
+        pad: float,
+        strip: int = 0,
     ) -> None:
         """With `eps` None there are no balls.
 
-        The limits leave room for balls of radius `room_for`, and `pad` pixels for marks.
+        The limits leave room for balls of radius `room_for`, and `pad` pixels for marks. Far
+        points are pinned in strips along the edges, which are `strip` pixels wide.
         """
         self.plane, self.rect = plane, rect
         self.metric, self.eps = plane.metric if eps else None, eps or 0.0
         aspect, sides = np.array([1, plane.stretch]), np.array([rect.width, rect.height])
+        self._strip = min(strip, min(rect.width, rect.height) // 5)
+        # Room is left at both ends, so that the middle of the plot is that of the bulk.
+        sides = sides - 2 * self._strip * _overflows(plane).any(axis=0)
         low, high = plane.extent(room_for)
         self._centre: Floats = (low + high) / 2
         # The balls need room, and so do the marks; whichever needs more decides.
@@ -46,15 +65,46 @@ class Viewport:
         """The pixels across and down that the data does not need."""
         self.zoom = 1.0
         self._aim(self._centre, np.array([scale, -scale * plane.stretch]))
+        self._pin_far_points()
 
     def _aim(self, centre: Floats, scale: Floats) -> None:
         self._centre, self.scale = centre, scale
         self.turn: float = (self.plane.period or 0) * scale[0]
         """The pixels once round the world, on a map; otherwise 0."""
         # Agg centres marks on pixels; lines and balls must agree with them.
-        self.places: Floats = np.floor(self.to_pixels(np.nan_to_num(self.plane.xy))) + 0.5
+        self.centres: Floats = np.floor(self.to_pixels(np.nan_to_num(self.plane.xy))) + 0.5
+        """Where each point truly lies, and so where its ball is centred."""
+        self.places: Floats = self.centres
+        """Where each mark is drawn, which may be across the line or at the plot's edge."""
+        if self.plane.kind == "line":
+            lanes = np.round(self.plane.lanes * LANES * self.rect.height)
+            self.places = self.centres + np.outer(lanes, (0, 1))
+        self.to_scale = self.rect
+        """The part of the plot that is not a strip for far points."""
+        self.pinned: Ints = np.empty(0, dtype=np.intp)
         self.rigid_ball = self._ball_at_origin()
         """The ball around pixel (0, 0), if it is the same everywhere."""
+
+    def _pin_far_points(self) -> None:
+        """A far point for which the plot has room after all stays where it is."""
+        far, inner = self.plane.far, np.reshape(Rect.around(*self.rect, -self._strip), (2, 2))
+        places, can_pin = self.places[far], _overflows(self.plane)
+        beyond = np.stack([places < inner[0], places > inner[1]], axis=1) & can_pin
+        if not beyond.any():
+            return
+        edges = np.where(beyond.any(axis=0), inner, np.reshape(self.rect, (2, 2)))
+        self.to_scale, self.pinned = Rect(*edges.ravel().tolist()), far[beyond.any(axis=(1, 2))]
+        self.places = self.places.copy()
+        self.places[far] = self.pin(places)
+
+    def pin(self, pixels: Floats) -> Floats:
+        """Move what lies beyond the scale into the strip on that side, if there is one."""
+        for side, (edge, outer) in enumerate(zip(self.to_scale, self.rect, strict=True)):
+            if edge != outer:
+                pixels = pixels.copy()
+                beyond = (pixels[:, side % 2] - edge) * (outer - edge) > 0
+                pixels[beyond, side % 2] = math.floor(edge + 0.42 * (outer - edge)) + 0.5
+        return pixels
 
     @property
     def has_wedges(self) -> bool:
@@ -111,8 +161,9 @@ class Viewport:
             return None
         ball: Floats = self.metric.outline(np.zeros(2), self.eps) * self.scale
         if self.plane.kind == "line":
-            # On a line the ball is an interval, drawn as a band.
-            half = min(float(ball[:, 0].max()), FAR), self.rect.height / 7
+            # On a line the ball is an interval, drawn as a band that holds all the lanes.
+            across = max(1 / 7, LANES * np.abs(self.plane.lanes).max() + 0.04)
+            half = min(float(ball[:, 0].max()), FAR), self.rect.height * across
             return np.multiply([(1, 1), (-1, 1), (-1, -1), (1, -1)], half, dtype=np.float64)
         # A ball that dwarfs the plot looks the same at any size.
         return ball * min(1, 4 * (self.rect.width + self.rect.height) / np.abs(ball).max())
@@ -143,7 +194,7 @@ class Viewport:
     def balls(self, point: int, growth: float = 1) -> list[Floats]:
         """The outline of a point's ball, and its copy at the far side of a map of the world."""
         if self.rigid_ball is not None:
-            return [self.places[point] + growth * self.rigid_ball]
+            return [self.centres[point] + growth * self.rigid_ball]
         if not self.metric:
             return []
         outline, period = (

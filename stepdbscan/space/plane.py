@@ -6,12 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from stepdbscan.data.arrays import Floats
+from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.columns import find_column
 from stepdbscan.data.points import Points
+from stepdbscan.data.times import time_unit
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
+from stepdbscan.space.far import far_rows
 from stepdbscan.space.index import Index, MatrixIndex
+from stepdbscan.space.lanes import lanes_of
 from stepdbscan.space.metrics.base import Metric
 from stepdbscan.space.sparse import SparseIndex
 
@@ -39,6 +42,10 @@ class Plane:
     """The corners to show, wherever the points are."""
     room: float | None = None
     """The radius of the balls to leave room for, whatever eps is."""
+    fits_all: bool = False
+    """Whether even the farthest points are drawn to scale, as those of a made-up shape are."""
+    time_unit: str = ""
+    """The unit of x, if it is a time since 1970."""
 
     @property
     def period(self) -> float | None:
@@ -47,11 +54,41 @@ class Plane:
     @cached_property
     def stretch(self) -> float:
         """How long a unit of y is drawn, as a multiple of a unit of x."""
-        return self.metric.stretch(self.xy) if self.metric and self.kind == "flat" else 1.0
+        if not self.metric or self.kind != "flat":
+            return 1.0
+        # One stray fix on the far side of the globe must not distort the map of a town.
+        return self.metric.stretch(np.delete(self.xy, far_rows(self.xy), axis=0))
+
+    @cached_property
+    def far(self) -> Ints:
+        """The few points that `bounds` leaves out. A plot shows them at its edge."""
+        # Under cosine a long vector is as near as a short one in its direction.
+        if self.fits_all or self.window or (self.metric and len(self.metric.landmarks())):
+            return np.empty(0, dtype=np.intp)
+        return far_rows(self.xy * (1, self.stretch))
 
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
-        return self.window or (np.nanmin(self.xy, axis=0), np.nanmax(self.xy, axis=0))
+        bulk = np.delete(self.xy, self.far, axis=0)
+        return self.window or (np.nanmin(bulk, axis=0), np.nanmax(bulk, axis=0))
+
+    @cached_property
+    def lanes(self) -> Floats:
+        """How far across the line each point of one column is drawn, from -1 to 1."""
+        return lanes_of(self.xy[:, 0], self.bounds[1][0] - self.bounds[0][0])
+
+    @cached_property
+    def spots(self) -> Ints | None:
+        """A number for each point, which it shares with those that are drawn on top of it.
+
+        It is -1 for a point that lies alone. There is none if all do.
+        """
+        if self.kind == "line":
+            return None
+        places = self.xy[:, 0] + 1j * self.xy[:, 1]
+        _, spots, sizes = np.unique(places, return_inverse=True, return_counts=True)
+        is_piled = (sizes[spots] > 1) & ~np.isnan(places)
+        return np.where(is_piled, spots, -1) if is_piled.any() else None
 
     @cached_property
     def is_on_grid(self) -> bool:
@@ -95,6 +132,7 @@ def build_plane(points: Points, index: Index, options: Options) -> Plane:
             "line",
             metric if metric and metric.ball_is_rigid else None,
             _on_line,
+            time_unit=time_unit(points),
         )
     if metric and metric.x_period:
         return _map(points, metric, metric.x_period)

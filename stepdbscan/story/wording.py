@@ -14,6 +14,7 @@ from stepdbscan.data.points import Points
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import canonical
 from stepdbscan.story.language import Language, language_of
+from stepdbscan.story.lengths import length_text
 
 STAND_INS = {
     "sweep_off_knee": "eps_suggested",
@@ -72,6 +73,10 @@ STAND_INS = {
 a film in a user's language stays in it. The older line must be true wherever the newer is shown,
 so some keys borrow a definition or a label, and not the nearest sentence, which would deny them.
 A key is listed after any stand-in that it has itself."""
+LENGTHS = ("eps", "radius", "distance", "gap", "span", "height")
+"""The fields that hold a length, which is shown with its unit if the data has one."""
+TO_BE_TYPED = ("tie_decides", "tie_decides_cores")
+"""These lines give a value for an option, so their numbers stay bare."""
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -105,8 +110,10 @@ class Words:
         replacements: Mapping[str, str],
         cluster: Callable[[int], str] = str,
         weighted: bool = False,
+        unit: str = "",
     ) -> None:
-        """`table` is English. `cluster` gives the name of a label."""
+        """`table` is English. `cluster` gives the name of a label. `unit` is that of distances."""
+        self.unit = unit
         self.language, self.cluster, self._table = language, cluster, dict(table)
         weighable = {key.removesuffix("_weighted") for key in table if key.endswith("_weighted")}
         self._weighted = weighable if weighted else set()
@@ -134,7 +141,13 @@ class Words:
         for name in "cluster", "owner":
             if isinstance(label := values.get(name), Integral):
                 values[name] = self.cluster(int(label))
+        if self.unit and key not in TO_BE_TYPED:
+            values |= {name: self.length(values[name]) for name in LENGTHS if name in values}
         return _FIELD.sub(lambda field: _shown(values.get(field[1], field[0])), self._table[key])
+
+    def length(self, value: object) -> str:
+        """A distance, or its printed number, in the unit that suits its size."""
+        return length_text(f"{value:.6g}" if isinstance(value, int) else _shown(value), self.unit)
 
     def point(self, points: Points, row: int) -> str:
         return points.names[row] if points.names else self("point", row=str(row))

@@ -83,7 +83,7 @@ class Dbscan(Family, ABC):
         return Result(self.solution.codes, self.solution.labels)
 
     def parameters(self, words: Words) -> dict[str, str]:
-        eps = f"{self.space.eps:.6g} {self.space.unit}".strip()
+        eps = self.space.eps
         return {
             "eps": words("eps_suggested" if self.settings.eps is None else "eps", eps=eps),
             "min_samples": words("min_samples", min_samples=self.settings.min_samples),

@@ -95,7 +95,7 @@ class MeansIllustrator(Illustrator[KMeans, MeansState]):
         return np.vstack([places[:1], places[0] + np.cumsum(steps, axis=0)]), done[0] if done else 0
 
     def overlay(self, context: OverlayContext) -> Iterator[Item]:
-        kit, rect, theme = context.kit, context.viewport.rect, context.kit.theme
+        kit, rect, theme = context.kit, context.viewport.to_scale, context.kit.theme
         trails = {cluster: self._path(cluster, context.moment) for cluster in self._moves}
         paths = {c: context.pixels(path) for c, (path, shown) in trails.items() if shown}
         ends = np.array([path[-1] for path in paths.values()])

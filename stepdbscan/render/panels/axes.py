@@ -1,12 +1,13 @@
 """The plot's frame, with ticks and axis names where the data has units."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import CENTRE, RIGHT, DrawingKit, Item
+from stepdbscan.render.panels.time_ticks import time_labels
 from stepdbscan.render.raster_target import Ink
 
 Limits = tuple[float, float, float, float]
@@ -63,8 +64,10 @@ class Axes:
         ticks: tuple[bool, bool],
         period: float | None = None,
         whole: bool = False,
+        per_second: int | None = None,
     ) -> None:
-        self._whole = whole
+        """A `period` makes it a map's. With `per_second`, x is a time in such parts of a second."""
+        self._whole, self._per_second = whole, per_second
         self._kit, self._area, self._names, self._ticks, self._period = (
             kit,
             area,
@@ -79,12 +82,23 @@ class Axes:
         left = self._left = self.rect.left
         # The labels' width decides the limits and the limits the labels, so go round twice.
         for _ in range(2 * ticks[1]):
-            labels = self._y_labels(limits_in(self.rect)).values()
-            widest = max((kit.fonts.width(label, kit.font()) for label in labels), default=0)
-            self.rect = self.rect._replace(
-                left=max(self.rect.left, left + round(widest) + kit.px(TICK + 9))
-            )
+            labels = self._y_labels(limits_in(self.rect))
+            # On a map the camera goes down to streets, whose latitudes take three decimals.
+            closer = [f"{tick:.3f}".replace("-", "−") for tick in labels if period]
+            room = self._room_for([*labels.values(), *closer])
+            self.rect = self.rect._replace(left=max(self.rect.left, left + room))
         self._limits = limits_in(self.rect)
+
+    def _room_for(self, labels: Iterable[str]) -> int:
+        """The width that y labels take, with their ticks."""
+        kit = self._kit
+        widest = max((kit.fonts.width(label, kit.font()) for label in labels), default=0)
+        return round(widest) + kit.px(TICK + 9)
+
+    def _x_labels(self, low: float, high: float, most: int, whole: bool) -> dict[float, str]:
+        if self._per_second:
+            return time_labels(low, high, most, self._per_second)
+        return tick_labels(low, high, most, self._period, whole)
 
     def _y_labels(self, limits: Limits) -> dict[float, str]:
         return tick_labels(
@@ -93,12 +107,17 @@ class Axes:
             whole=self._whole,
         )
 
-    def items(self, limits: Limits | None = None) -> list[Item]:
-        """With other `limits` than its own, the ticks move and the plot stays."""
+    def items(self, limits: Limits | None = None, to_scale: Rect | None = None) -> list[Item]:
+        """With other `limits` than its own, the ticks move and the plot stays.
+
+        Only the part `to_scale` gets ticks. If y's labels have grown, they take its name's room.
+        """
         limits = limits or self._limits
         kit, rect, (x_name, y_name) = self._kit, self.rect, self._names
         font, colour = kit.font(), kit.theme.muted
-        items = [*outline(kit, rect), *self._x_ticks(limits), *self._y_ticks(limits)]
+        part, y_labels = to_scale or rect, self._y_labels(limits) if self._ticks[1] else {}
+        items = [*outline(kit, rect), *self._x_ticks(limits, part)]
+        items += self._y_ticks(y_labels, limits, part)
         if x_name:
             middle = (rect.left + rect.right) / 2
             items.append(
@@ -106,38 +125,41 @@ class Axes:
                     middle, self._area.bottom - kit.px(4), x_name, font, colour, rect.width, CENTRE
                 )
             )
-        if y_name:
+        if y_name and (not y_labels or self._room_for(y_labels.values()) <= rect.left - self._left):
             x, middle = self._area.left + kit.px(24), (rect.top + rect.bottom) / 2
             items.append(kit.text(x, middle, y_name, font, colour, rect.height, CENTRE, False))
         return items
 
-    def _x_ticks(self, limits: Limits) -> Iterator[Item]:
+    def _x_ticks(self, limits: Limits, part: Rect) -> Iterator[Item]:
         kit, rect, (low, high, _, _) = self._kit, self.rect, limits
         if not self._ticks[0]:
             return
-        rough = tick_labels(low, high, rect.width // kit.px(130), self._period).values()
+        rough = self._x_labels(low, high, rect.width // kit.px(130), False).values()
         widest = max((kit.fonts.width(label, kit.font()) for label in rough), default=0)
         most = int(rect.width // max(kit.px(60 if self._whole else 130), widest + kit.px(40)))
-        for tick, label in tick_labels(low, high, most, self._period, self._whole).items():
+        for tick, label in self._x_labels(low, high, most, self._whole).items():
             x = rect.left + round((tick - low) / (high - low) * rect.width)
             text = kit.text(
                 x, rect.bottom + kit.px(ROW), label, kit.font(), kit.theme.muted, align=CENTRE
             )
-            if self._area.left <= text.rect.left and text.rect.right <= self._area.right:
+            is_whole = self._area.left <= text.rect.left and text.rect.right <= self._area.right
+            if is_whole and part.left <= x <= part.right:
                 yield text
                 yield kit.box(
                     Rect(x, rect.bottom, x + kit.px(2), rect.bottom + kit.px(TICK)),
                     Ink(kit.theme.faint),
                 )
 
-    def _y_ticks(self, limits: Limits) -> Iterator[Item]:
+    def _y_ticks(self, labels: dict[float, str], limits: Limits, part: Rect) -> Iterator[Item]:
         kit, rect, (_, _, low, high) = self._kit, self.rect, limits
-        for tick, label in self._y_labels(limits).items() if self._ticks[1] else ():
+        for tick, label in labels.items():
             y = rect.bottom - round((tick - low) / (high - low) * rect.height)
+            if not part.top <= y <= part.bottom:
+                continue
             yield kit.box(
                 Rect(rect.left - kit.px(TICK), y, rect.left, y + kit.px(2)), Ink(kit.theme.faint)
             )
             x = rect.left - kit.px(TICK + 7)
             text = kit.text(x, y + kit.px(11), label, kit.font(), kit.theme.muted, align=RIGHT)
-            if text.rect.left >= self._left:
+            if text.rect.left >= self._area.left:
                 yield text

@@ -1,6 +1,6 @@
 """What a moment points out: a ball with its spokes and counter, ringed points, arrows and tags."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -45,13 +45,15 @@ class Focus:
         self._halo_radius = self._ring_radius + context.kit.px(1 if named else 5)
         self._names = [Rect.around(*label.rect, context.kit.px(5)) for label in named.values()]
 
-    def items(self) -> Iterator[Item]:
+    def items(self, piles: Iterable[Item] = ()) -> Iterator[Item]:
+        """`piles` go over the spokes, which would cross their numbers, and under the rest."""
         kit, moment, viewport = self._kit, self._moment, self._viewport
         if moment.ball:
             yield from self._ball(moment.ball)
         for point in moment.marked:
             halo = marks.ring(self._halo_radius, kit.theme.ink, 4.5 * kit.unit)
             yield Marks(halo, viewport.places[[point]], viewport.rect)
+        yield from piles
         for arrow in moment.arrows:
             yield from self._arrow(arrow) if arrow.form == "arrow" else self._line(arrow)
         if moment.ball or moment.marked or moment.tags or any(a.label for a in moment.arrows):
@@ -137,7 +139,7 @@ class Focus:
         )
         yield from self._spokes(ball)
         rim = Ink(None, ink, 3.2 * kit.unit)
-        for outline in self._outlines(ball, behind):
+        for outline in self._outlines(ball, behind * (1, viewport.plane.kind != "line")):
             if self._names:
                 yield from self._lines(
                     np.stack([outline, np.roll(outline, -1, axis=0)], axis=1), rim

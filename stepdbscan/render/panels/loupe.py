@@ -68,6 +68,8 @@ class Loupe:
         if moment.ball is None or moment.hurried or moment.arrivals or moment.ball.growth < 1:
             return None
         kit, point = self._kit, moment.ball.point
+        if point in self._viewport.pinned:
+            return None
         place, ball = self._viewport.places[point], _ball(self._viewport, point)
         # Two ringed points need more room than one.
         if not 0 < np.abs(ball).max() < kit.px(SMALL_BALL * (2 if moment.marked else 1)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.data.points import Points
+from stepdbscan.data.times import UNITS
 from stepdbscan.render.cloud import Cloud, CloudPainter
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, Item
@@ -15,12 +16,15 @@ from stepdbscan.render.moving_cloud import MovingCloud
 from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.axes import Axes
 from stepdbscan.render.panels.centred_view import CentredViews
+from stepdbscan.render.panels.far_points import STRIP, far_points
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.inset import inset
 from stepdbscan.render.panels.loupe import Glass, Loupe, has_room
 from stepdbscan.render.panels.names import MOST_NAMED, Names
-from stepdbscan.render.panels.scale_bar import scale_bar
+from stepdbscan.render.panels.piles import Piles
+from stepdbscan.render.panels.scale_bar import map_scale, scale_bar
 from stepdbscan.render.panels.side import RECENT
+from stepdbscan.render.panels.time_ticks import date_of
 from stepdbscan.render.plot_content import PlotContent
 from stepdbscan.render.snapshot import Difference, Snapshot, blended
 from stepdbscan.render.territory import FULL, NOBODY
@@ -62,6 +66,10 @@ class Subject:
         x, y, *_ = *plane.axes, "", ""
         if self.scaled:
             x, y = (name and words("scaled", axis=name) for name in (x, y))
+        if unit := plane.time_unit:
+            x = words("time_axis", axis=x, date=date_of(plane.bounds[0][0] / UNITS[unit]))
+        if plane.kind == "line" and plane.lanes.any():
+            y = words("lanes")
         if plane.kind == "components":
             x, y = words("component", number=1), words("component", number=2)
         if plane.kind == "embedding":
@@ -93,10 +101,15 @@ class Plot:
         self.kit, self.subject, self.content = kit, subject, content
         count, eps = len(subject.points.present), content.eps
         self.radius = mark_radius(count, min(area.width, 1.6 * area.height) * area.height)
+        if subject.plane.kind == "line":
+            # A crowd on a line has only its height to spread over.
+            self.radius *= 1 - 0.3 * float(np.abs(subject.plane.lanes).max())
         pad = 2 * self.radius + kit.px(26 if count <= MOST_NAMED else 8)
         # Padding depends on the number of points, and a fixed window must not move as that changes.
         pad = 0 if subject.plane.window else pad
-        fitted = partial(Viewport, subject.plane, room_for=margin or eps, pad=pad)
+        fitted = partial(
+            Viewport, subject.plane, room_for=margin or eps, pad=pad, strip=kit.px(STRIP)
+        )
         self.axes = self._axes_in(area, fitted)
         if subject.ticks and subject.plane.kind != "line" and subject.plane.metric:
             # Ticks far beyond the data would only mislead. A centred view needs all the room.
@@ -149,6 +162,7 @@ class Plot:
             sides,
             plane.period,
             plane.is_on_grid,
+            UNITS.get(plane.time_unit),
         )
 
     def __call__(self, moment: Moment) -> list[Item]:
@@ -202,10 +216,12 @@ class Plot:
         )
         # A point that is not there at this moment has no name either, unless it is ringed.
         labels = {r: it for r, it in view.labels.items() if snapshot.marks[r] or r in moment.marked}
+        focus = Focus(context, self.content, self.subject.words, labels, view.furniture)
         return [
             view.cloud(snapshot),
+            *view.strips,
             *self.content.overlay(context),
-            *Focus(context, self.content, self.subject.words, labels, view.furniture).items(),
+            *focus.items(view.piles.items(context)),
             *view.axes,
             *labels.values(),
             *view.furniture,
@@ -252,7 +268,9 @@ class View:
         kit, points, at_home = plot.kit, plot.subject.points, viewport is plot.viewport
         self.viewport, self._theme = viewport, kit.theme
         self.radius = max(plot.radius, min(plot.radius * viewport.zoom**0.6, CLOSE_MARK * kit.unit))
-        self._glyphs = Glyphs(self.radius, kit.theme, kit.unit)
+        seen = viewport.seen(0)
+        noise = plot.content.noise_among(seen)
+        self._glyphs = Glyphs(self.radius, kit.theme, kit.unit, len(seen), noise)
         self._painter = None if gliding else CloudPainter(viewport, self._glyphs, kit.theme)
         self.labels = plot.names.labels(viewport, self.radius) if plot.names else {}
         key = "eps_bar" if plot.content.radius_is_eps else "radius_bar"
@@ -262,12 +280,18 @@ class View:
             if at_home
             else inset(kit, plot.viewport, viewport, points.present)
         )
+        if viewport.turn and not gliding:
+            self.furniture += map_scale(
+                kit, viewport, plot.subject.words, self.radius, self.furniture
+            )
+        self.strips = list(far_points(kit, viewport, plot.subject.words, self.radius))
         self.labels = {
             row: label
             for row, label in self.labels.items()
             if at_home or not label.rect.meets([each.rect for each in self.furniture])
         }
-        self.axes = plot.axes.items(viewport.limits)
+        self.axes = plot.axes.items(viewport.limits, viewport.to_scale)
+        self.piles = Piles(kit, viewport, self.radius, self.labels)
         self.loupe = (
             Loupe(kit, viewport)
             if at_home and plot.content.eps and has_room(kit, viewport) and not self.labels
@@ -275,6 +299,7 @@ class View:
         )
         self._thickness = viewport.ball_thickness(int(points.present[0]))
         self.has_ball = plot.distinct_balls & (self._thickness > self.radius)
+        self.has_ball[viewport.pinned] = False
         if viewport.metric and (not at_home or plot.subject.is_close_up):
             self.has_ball &= _balls_in_sight(viewport)
 

@@ -1,30 +1,64 @@
-"""The length of eps, in a corner that is free."""
+"""The length of eps or, on a map where that is a speck, a round distance, in a free corner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from stepdbscan.render.geometry import segments
+from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.viewport import Viewport
+from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
+from stepdbscan.story.wording import Words
+
+SHORTEST = 18
+"""The length of the shortest bar, in design pixels."""
+MOST_DEGREES = 12
+"""A map that spans more latitude than this has no one scale."""
 
 
 def scale_bar(kit: DrawingKit, viewport: Viewport, label: str, radius: float) -> Iterator[Item]:
     """A bar as long as eps. There is none unless balls are as wide as high and a corner is free."""
-    rect, ball, font, muted = viewport.rect, viewport.rigid_ball, kit.font(34), kit.theme.muted
-    if ball is None or np.ptp(np.ptp(ball, axis=0)) > 1:
+    ball = viewport.rigid_ball
+    if ball is not None and np.ptp(np.ptp(ball, axis=0)) <= 1:
+        length = float(ball[:, 0].max())
+        yield from _bar(kit, viewport, length, label, max(0.8 * length, 3.5 * radius), ())
+
+
+def map_scale(
+    kit: DrawingKit, viewport: Viewport, words: Words, radius: float, taken: Sequence[Item]
+) -> Iterator[Item]:
+    """A bar of a round distance, such as 500 m, for a map of a small enough part of the globe."""
+    per_degree = abs(float(viewport.scale[1]))
+    if viewport.rect.height > MOST_DEGREES * per_degree:
         return
-    length, inset = float(ball[:, 0].max()), kit.px(28)
+    per_km = per_degree / np.radians(EARTH_RADIUS_KM)
+    most = viewport.rect.width / 6 / per_km
+    power = 10 ** np.floor(np.log10(most))
+    km = float(max(step * power for step in (0.5, 1, 2, 5) if step * power <= most))
+    yield from _bar(kit, viewport, km * per_km, words.length(km), 2 * radius, taken)
+
+
+def _bar(
+    kit: DrawingKit,
+    viewport: Viewport,
+    length: float,
+    label: str,
+    clearance: float,
+    taken: Sequence[Item],
+) -> Iterator[Item]:
+    rect, font, muted, inset = viewport.to_scale, kit.font(34), kit.theme.muted, kit.px(28)
     width = length + kit.px(12) + kit.fonts.width(label, font)
     corners = [
         (x, y)
         for y in (rect.bottom - inset, rect.top + inset)
         for x in (rect.left + inset, rect.right - inset - width)
     ]
-    for x, y in corners if kit.px(18) < length < rect.width / 3 else ():
+    fits = kit.px(SHORTEST) < length < rect.width / 3 and width < rect.width - 2 * inset
+    for x, y in corners if fits else ():
         outside = np.abs(viewport.places - (x + width / 2, y)) - (width / 2, kit.px(14))
-        if np.linalg.norm(np.maximum(outside, 0), axis=1).min() > max(0.8 * length, 3.5 * radius):
+        is_taken = Rect.around(x, y, x + width, y, kit.px(14)).meets([it.rect for it in taken])
+        if not is_taken and np.linalg.norm(np.maximum(outside, 0), axis=1).min() > clearance:
             ticks = [[(end, y - kit.px(7)), (end, y + kit.px(7))] for end in (x, x + length)]
             yield Shape(
                 segments(np.array([[(x, y), (x + length, y)], *ticks])),

@@ -102,7 +102,7 @@ class Explainer(Scripted):
         return self.run.words.point(self.points, point)
 
     def length(self, distance: float) -> str:
-        return f"{distance:.6g} {self.space.unit}".strip()
+        return self.run.words.length(float(distance))
 
     def amount(self, count: float) -> int | str:
         """What a ball holds. A weight that falls short of MinPts is never rounded up to it."""

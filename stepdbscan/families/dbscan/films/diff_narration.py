@@ -32,7 +32,7 @@ class DiffNarrator:
         """A distance, with enough digits to stay on its own side of that run's eps."""
         solution = (self._diff.after if in_new_run else self._diff.before).solution
         assert solution
-        return f"{distance_text(distance, solution.space, 2)} {solution.space.unit}".strip()
+        return self.words.length(distance_text(distance, solution.space, 2))
 
     def gap(self, sight: Sight) -> str | None:
         gap = sight.crossing and sight.crossing.gap

@@ -34,8 +34,7 @@ class SweepStory(Story):
         if number not in (0, suggested):
             return self._below if number < suggested else self._above
         key = self._opening if number == 0 else self._suggestion
-        eps = f"{tuning.eps:.6g} {self._sweep.space.unit}".strip()
-        return self._words(key, k=tuning.k, eps=eps, needed=tuning.needed)
+        return self._words(key, k=tuning.k, eps=tuning.eps, needed=tuning.needed)
 
     @property
     def _opening(self) -> str:
