@@ -292,7 +292,8 @@ class Run(Drawable):
         require_drawable(run._setup)
         position = run._history.position(k)
         # The result is one step further on than the last event.
-        return run.figure(step="event", steps=position + (position == len(run.events)))
+        step = position + (position == len(run.events))
+        return run._ready({"step": "event", "steps": step})._made(False).figure(in_place=True)
 
     @lists_options(RunOptions)
     def stepper(self, **options: Unpack[RunOptions]) -> "Stepper":

@@ -72,7 +72,9 @@ class Saveable(ABC):
 
     @lists_options(SaveOptions)
     def figure(self, **options: Unpack[SaveOptions]) -> "Figure":
-        """The picture as a matplotlib Figure. Its `axes[0]` is in data coordinates."""
+        """The picture as a matplotlib Figure. Its `axes[0]` is in data coordinates, unless the
+        points have moved to their true distances from one of them.
+        """
         return self._ready(options)._made(False).figure()
 
     @lists_options(SaveOptions)

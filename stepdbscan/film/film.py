@@ -95,8 +95,12 @@ class Film:
         """The one frame that stands for the film, as in a PNG."""
         return replace(self.chapters[-1].story.still(), chapter=len(self.chapters) - 1)
 
-    def figure(self) -> "Figure":
-        return self.canvas(FULL_HD).figure(self.still())
+    def figure(self, in_place: bool = False) -> "Figure":
+        """With `in_place` the points keep their coordinates, so that users can draw among them."""
+        frame = self.still()
+        if in_place and any(each.camera and each.camera.centre for each in frame.moments):
+            frame = frame.changed(camera=None)
+        return self.canvas(FULL_HD).figure(frame)
 
     @cached_property
     def starts(self) -> list[int]:

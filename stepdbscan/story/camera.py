@@ -19,7 +19,7 @@ SPECK = 0.05
 """A ball under this share of the plot's height is smaller than a ring, which then shows nothing."""
 NEAR_ENOUGH = 0.2
 """The camera stays if the point is within this share of the view's height from its middle."""
-SPANS, REACH = (0.7, 2.2), 1.5
+SPANS, REACH = (0.85, 2.2), 1.5
 """In a view centred on a point: the least and the greatest span, as multiples of the ball's radius,
 and the distance that is in sight all round, as a multiple of the span."""
 
@@ -63,19 +63,30 @@ class CameraPlanner:
 
         Balls of like sizes share one scale, so that they can be compared.
         """
-        assert self._balls
-        size, gaps = size or 1, self._balls.distances(np.array([point]), np.array(others, np.intp))
-        wanted = max(gaps[np.isfinite(gaps)].max(initial=0) / self._unit / REACH, 1)
+        size, spans = size or 1, self._spans(point, others)
+        wanted = spans[spans <= SPANS[1] * size].max(initial=1)
         span = float(np.clip(wanted, SPANS[0] * size, SPANS[1] * size))
         return self._home._replace(centre=Centre(point, size, span))
 
+    def _spans(self, point: int, others: Sequence[int]) -> Floats:
+        """For each of the others, the span at which the view centred on `point` just shows it."""
+        assert self._balls
+        gaps = self._balls.distances(np.array([point]), np.array(others, dtype=np.intp))
+        return gaps / self._unit / REACH
+
     def centred(self, moment: Moment) -> Moment:
-        """A still moment, in the view of true distances if its ball needs that."""
+        """A still moment, in the view of true distances if its ball needs that.
+
+        A ball with no spokes of its own is not being counted, and gives way to any point that is
+        too far to be seen with it.
+        """
         if not (self.centres and (ball := moment.ball)):
             return moment
-        ends = [end for arrow in moment.arrows for end in (arrow.source, arrow.target)]
-        camera = self.centred_on(ball.point, ball.size, [*moment.marked, *ends])
-        return replace(moment, camera=camera)
+        others = [*moment.marked, *(end for arrow in moment.arrows for end in arrow[:2])]
+        too_far = self._spans(ball.point, others) > SPANS[1] * (ball.size or 1)
+        if too_far.any() and set(ball.spokes) <= set(others) - {ball.point}:
+            return moment
+        return replace(moment, camera=self.centred_on(ball.point, ball.size, others))
 
     def radius(self, point: int) -> float:
         """The drawn radius of a point's ball or, where no ball is drawn, of its neighbours."""

@@ -14,7 +14,7 @@ from stepdbscan.settings.options import Options
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.director import Director
-from stepdbscan.story.frames import Frame, Lazy, Moment
+from stepdbscan.story.frames import Ball, Frame, Lazy, Moment
 from stepdbscan.story.motion import CAMERA
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.pacing import FEW_STEPS, Pacing
@@ -66,11 +66,23 @@ class RunStory(Story):
 
     def frame(self, number: int, since: int | None = None) -> Frame:
         if number == 0:
-            return Frame((Moment(0),), self.narrator.opening())
+            return Frame((Moment(0),), self._opening_step)
         if number == len(self.cuts):
             return Frame((Moment(int(self.cuts[-1]), final=True),), self.narrator.conclusion())
         start = self.cuts[number - 1 if since is None else since]
         return self._centred(self.director.frame(int(start), int(self.cuts[number])))
+
+    @cached_property
+    def _opening_step(self) -> str:
+        """Steps have no time set aside to show the points moving, so the first says it in words."""
+        caption = self.narrator.opening()
+        if self.planner.centres and self._first_ball:
+            return f"{caption} {self.narrator.words('centred_steps')}"
+        return caption
+
+    @cached_property
+    def _first_ball(self) -> Ball | None:
+        return self.director.first_ball(self.planner)
 
     def _centred(self, frame: Frame) -> Frame:
         return replace(frame, moments=tuple(map(self.planner.centred, frame.moments)))
@@ -164,7 +176,7 @@ class RunStory(Story):
 
     def _introduce_centring(self, builder: ShotBuilder, brevity: float) -> None:
         """A very short film has only the line under the plot to say what the view is."""
-        if brevity > 0.5 and (ball := self.director.first_ball(self.planner)):
+        if brevity > 0.5 and (ball := self._first_ball):
             builder.introduce_centring(ball, self.narrator.words, self.narrator.name(ball.point))
 
     def conclude(self, builder: ShotBuilder, result: Frame) -> None:

@@ -91,7 +91,10 @@ class ShotBuilder(Timeline):
         self.play(QUICK, run=run, **end)
 
     def introduce_centring(self, ball: Ball, words: Words, name: str) -> None:
-        """Show and say, once, how the points move so that a ball can be a true circle."""
+        """Where the plane has no ball, show and say how the points move to give one, once."""
+        cameras = (shot.frames[-1].moments[0].camera for shot in self.shots)
+        if not self.planner.centres or any(each and each.centre for each in cameras):
+            return
         self.say(words("centred_view", point=name))
         self.fan_in()
         self.let_go()

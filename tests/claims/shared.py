@@ -3,6 +3,7 @@
 import numpy as np
 
 from claims.claims import checks, claims_nothing
+from claims.explainers import ball_is_drawn
 
 claims_nothing("point", "eps_bar", "scaled", "component", "embedding", "cluster_name")
 claims_nothing("radius_bar", "compare_option", "routine", "sentence", "sketch_empty")
@@ -216,6 +217,9 @@ def _(claim):
         != (b.options.algorithm, b.eps, b.min_samples),
     }
     return [name for name, differs in changed.items() if differs] == [claim.key]
+
+
+checks("centred_steps")(lambda claim: not ball_is_drawn(claim.truth))
 
 
 @checks("centred_view", "centred_axis")

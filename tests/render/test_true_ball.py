@@ -25,7 +25,7 @@ def a_run(form, points, eps):
     data, options = {
         "matrix": (distances, {"metric": "precomputed"}),
         "view": (points, {"view": [1, 3]}),
-        "function": (points[:], {"metric": lambda a, b: np.abs(a - b).max()}),
+        "function": (points, {"metric": lambda a, b: np.abs(a - b).max()}),
     }.get(form, (points, {"metric": form}))
     if form == "sparse":
         data = radius_neighbors_graph(points, 1.5 * eps, mode="distance")
@@ -98,6 +98,19 @@ def test_ticks_and_axis_names_leave_with_the_points(run):
     assert "m1" in home
     assert not home & centred
     assert any(text.startswith("true distances from") for text in centred)
+
+
+def test_a_figure_of_one_event_keeps_its_data_coordinates(run):
+    limits = (run.figure(k, view=[1, 2], size=SIZES[0]).axes[0].get_xlim() for k in (0, 2))
+    (low, high), (left, right) = limits
+    assert low - 1 < left < right < high + 1
+
+
+def test_a_far_point_that_is_spoken_of_stays_in_sight(run):
+    far = int(cdist(run.points[:1], run.points).argmax())
+    film = film_of(run.why(0, far))
+    plot = film.canvas(SIZES[0]).picture(0).plots[0]
+    assert {0, far} <= set(plot.viewport_of(film.still().moments[0]).seen(0))
 
 
 def test_playing_and_seeking_give_the_same_pixels(run):

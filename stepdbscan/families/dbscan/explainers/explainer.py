@@ -121,9 +121,7 @@ class Explainer(Scripted):
         return bool((self.solution.labels[self.solution.structure.touching[0]] < 0).any())
 
     def introduce_centring(self, builder: ShotBuilder, ball: Ball) -> None:
-        """Where the plane has no true ball, show how the points move to give one."""
-        if self.planner.centres:
-            builder.introduce_centring(ball, self.run.words, self.name(ball.point))
+        builder.introduce_centring(ball, self.run.words, self.name(ball.point))
 
     def count(self, builder: ShotBuilder, point: int, verdict: str) -> None:
         reveal(builder, verdict, lambda: count_ball(builder, self.space, point, self.min_samples))

@@ -8,7 +8,7 @@ import numpy as np
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.story.comparison import ComparisonStory, Pause
-from stepdbscan.story.frames import Arrow
+from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.shot_builder import ShotBuilder
 
 WATCHED = 4
@@ -63,6 +63,7 @@ class RaceStory(ComparisonStory):
             tied = self._algorithm(run).solution.structure.is_tied(event.point)
             key = "race_tie" if tied else "race_nearest"
         names = {"point": narrator.name(event.point), "core": narrator.name(event.core)}
+        builder.introduce_centring(Ball(event.core, growth=0), self.words, names["core"])
         builder.say(self.words(key, run=self.names[run], **names))
         builder.cut(ball=None, arrows=(), marked=())
         builder.look(event.core)
