@@ -8,7 +8,7 @@ from kinds import KINDS
 from matplotlib.path import Path
 from scipy.spatial.distance import cdist, pdist
 from sklearn.neighbors import radius_neighbors_graph
-from support import drawn, film_of
+from support import drawn, film_of, scatter
 
 import stepdbscan as sd
 from stepdbscan.render.items import Label
@@ -68,6 +68,13 @@ def test_neighbours_that_coincide_in_the_projection_are_parted():
     points = np.c_[np.zeros((11, 2)), hidden]
     viewport = seen(sd.trace(np.vstack([points, np.full(6, 9)]), 1, 3, view=[1, 2]), 0)
     assert pdist(viewport.places[:11]).min() > 0.12 * np.ptp(viewport.balls(0)[0][:, 1]) / 2
+
+
+def test_copies_of_the_counted_point_are_numbered():
+    points = np.vstack([np.zeros((3, 4)), scatter(50, dimensions=4)])
+    film = film_of(sd.trace(points, 0.8, 3).why(0))
+    items = film.canvas(SIZES[0]).picture(0).plots[0](film.still().moments[0])
+    assert {"3", "×3"} & {item.text for item in items if isinstance(item, Label)}
 
 
 @pytest.fixture(scope="module")

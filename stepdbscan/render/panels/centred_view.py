@@ -23,6 +23,7 @@ from stepdbscan.render.panels.axes import outline
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.loupe import Glass
 from stepdbscan.render.panels.names import Names
+from stepdbscan.render.panels.piles import Piles
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.render.theme import mix
@@ -63,7 +64,9 @@ class Stop:
         crowd = max(
             int((self.sizes <= centre.size).sum()), (self.sizes < 2 * centre.size).sum() / 8
         )
-        return float(np.clip(min(0.33 / crowd**0.5, 0.075) * rim, 2 * unit, LARGEST_MARK * unit))
+        nearest = self.sizes[self.sizes > 0].min(initial=centre.size) / centre.size
+        share = min(0.33 / crowd**0.5, max(nearest / 2.6, 0.04), 0.075)
+        return float(np.clip(share * rim, 2 * unit, LARGEST_MARK * unit))
 
     def held(self, size: float) -> Ints:
         """The rows in the centre's ball of this size."""
@@ -116,6 +119,14 @@ class CentredView:
         return names.labels(self.viewport, self.radius) if names else {}
 
     @cached_property
+    def _piles(self) -> Piles | None:
+        """Copies of the point in the middle cannot be turned apart, so they are numbered."""
+        if self._moving or not (centre := self._nearer.centre):
+            return None
+        held = self._nearer.held(centre.size)
+        return Piles(self._plot.kit, self.viewport, self.radius, self._labels, held)
+
+    @cached_property
     def _legend(self) -> list[Item]:
         """What the plot shows. It stands where the axis was named or, with no room, inside."""
         plot, kit, rect = self._plot, self._plot.kit, self.viewport.rect
@@ -151,13 +162,14 @@ class CentredView:
         labels = {r: it for r, it in self._labels.items() if snapshot.marks[r]}
         shown = self._centred * moment.ball.growth if moment.ball else 0
         veil = plot.kit.box(self.viewport.rect, Ink(plot.kit.theme.paper, alpha=VEIL * shown))
+        piles = self._piles.items(context) if self._piles else ()
         return [
             self._cloud(snapshot),
             *([veil] if shown else ()),
             *plot.content.overlay(context),
             *self._singled_out(moment, snapshot, shown),
             *self._legend,
-            *Focus(context, plot.content, plot.subject.words, labels, self._legend).items(),
+            *Focus(context, plot.content, plot.subject.words, labels, self._legend).items(piles),
             *outline(plot.kit, self.viewport.rect),
             *labels.values(),
         ]

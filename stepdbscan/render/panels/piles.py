@@ -42,16 +42,23 @@ class Piles:
     """The piles that one camera position sees."""
 
     def __init__(
-        self, kit: DrawingKit, viewport: Viewport, radius: float, named: Collection[int]
+        self,
+        kit: DrawingKit,
+        viewport: Viewport,
+        radius: float,
+        named: Collection[int],
+        among: Ints | None = None,
     ) -> None:
-        """A pile whose points are all `named` needs no number."""
+        """A pile whose points are all `named` needs no number. `among` limits the rows."""
+        self._among = among
         self._kit, self._viewport, self._radius, self._named = kit, viewport, radius, set(named)
         self._piles = lru_cache(1)(self._find)
         self._glyphs = lru_cache(None)(lambda size: marks.Glyphs(size, kit.theme, kit.unit))
 
     @cached_property
     def _seen(self) -> Ints:
-        return np.setdiff1d(self._viewport.seen(0), self._viewport.pinned, assume_unique=True)
+        rows = self._viewport.seen(0) if self._among is None else self._among
+        return np.setdiff1d(rows, self._viewport.pinned, assume_unique=True)
 
     def _find(self, shown: bytes) -> list[Pile]:
         spots, places = self._viewport.plane.spots, self._viewport.places
