@@ -306,11 +306,13 @@ class Run(Drawable):
         return self._setup.varied(options)
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
+        from stepdbscan.film.result_still import run_still
         from stepdbscan.film.runs import DrawnRun
         from stepdbscan.film.score import with_ending
 
         setup.announce()
-        return with_ending([setup], lambda own: DrawnRun(own).film())
+        film_of = DrawnRun.film if moving else run_still
+        return with_ending([setup], lambda own: film_of(DrawnRun(own)))
 
     def __repr__(self) -> str:
         caveat = self.algorithm.caveat(self._setup.words)

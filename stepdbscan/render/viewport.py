@@ -115,7 +115,10 @@ class Viewport:
         """A copy that looks where the camera does."""
         near = copy.copy(self)
         near.zoom = camera.zoom
-        near._aim(np.array(camera[:2]), self.scale * camera.zoom)
+        if camera.span:
+            filled = np.abs(self.scale * camera.span / (self.rect.width, self.rect.height)).max()
+            near.zoom /= float(filled * camera.zoom) ** camera.fitted
+        near._aim(np.array(camera[:2]), self.scale * near.zoom)
         return near
 
     def camera_on(self, window: Window) -> Camera | None:

@@ -18,7 +18,7 @@ from stepdbscan.space.lanes import lanes_of
 from stepdbscan.space.metrics.base import Metric
 from stepdbscan.space.sparse import SparseIndex
 
-BALL_MARGIN = 0.11
+BALL_MARGIN = 0.3
 """The most room given to the balls of the outermost points, as a share of the data's size."""
 GRID_LINES = 25
 """Whole-number data is drawn on a grid if it spans at most this many units."""

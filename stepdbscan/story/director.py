@@ -18,12 +18,13 @@ from stepdbscan.engine import events as ev
 from stepdbscan.story.asides import Question
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
-from stepdbscan.story.frames import Ball, Frame, Moment
+from stepdbscan.story.frames import Ball, Camera, Frame, Moment
 from stepdbscan.story.motion import SLOW, USUAL
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.step_narrator import StepNarrator
 from stepdbscan.story.steps import EventIndex, after, first_of_each_run
+from stepdbscan.story.visits import Visit, visits
 
 N = TypeVar("N", bound=Narrator[Any], covariant=True)
 S = TypeVar("S", bound=StepNarrator[Any], covariant=True)
@@ -95,7 +96,7 @@ class Director(Generic[N]):
             builder.tag()
             builder.let_go()
             builder.cut(ball=None, arrows=())
-            builder.look(None)
+            builder.move_to(self.camera_for(start, stop, builder.planner))
         builder.play(SLOW, k=stop, ball=moment.ball, lines=moment.lines, marked=moment.marked)
 
     def rush(self, builder: ShotBuilder, start: int, stop: int, seconds: float) -> None:
@@ -115,6 +116,14 @@ class Director(Generic[N]):
     def round_off(self, builder: ShotBuilder, stop: int) -> None:
         """What happens as a stretch of routine work ends on the event before `stop`."""
         return
+
+    def camera_for(self, start: int, stop: int, planner: CameraPlanner) -> Camera | None:
+        """Where to watch these events from when no ball is shown. None is the whole picture."""
+        return None
+
+    def visits(self, planner: CameraPlanner, most: int) -> list[Visit]:
+        """The clusters of the result that must be seen close up, the largest first."""
+        return visits(self.history.result.labels, planner, most)
 
     def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
         """How poor an example of its idea a step is. A difference of 1 is worth a long wait."""

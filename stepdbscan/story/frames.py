@@ -41,6 +41,11 @@ class Camera(NamedTuple):
     zoom: float
     gliding: bool = False
     """It will be elsewhere in the next frame, so nothing drawn for it is worth keeping."""
+    span: tuple[float, float] | None = None
+    """The width and height of the plane that must be in view. A story can only guess the shape of
+    a plot, so the plot works out the true zoom from this."""
+    fitted: float = 1.0
+    """How far `span` decides the zoom. It falls to 0 on the way to the whole picture."""
     centre: Centre | None = None
     """Where the plane has no true ball: the point that the others are laid out round."""
     shift: Shift | None = None

@@ -15,7 +15,7 @@ import numpy as np
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.story.director import Director
-from stepdbscan.story.frames import Frame, Lazy, Moment
+from stepdbscan.story.frames import Camera, Frame, Lazy, Moment
 from stepdbscan.story.motion import QUICK, USUAL
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.shot_builder import ShotBuilder
@@ -252,10 +252,11 @@ class Pacing:
             seconds - ROUNDING_OFF,
         )
         calm = work / len(part) >= FOLLOWABLE
+        camera = self._director.camera_for(start, stop, builder.planner)
         if not self._clock.moving or (self._every_step and not calm):
-            builder.add(self._cuts_of(part, seconds, lines))
+            builder.add(self._cuts_of(part, seconds, lines, camera))
             return
-        if calm and not builder.now.camera:
+        if calm and builder.now.camera == camera:
             builder.cut(hurried=True)
             builder.tag()
             builder.play(QUICK, lines=lines, marked=(), arrows=())
@@ -266,12 +267,17 @@ class Pacing:
             builder.cut(hurried=False)
         else:
             builder.flow(
-                work, lambda share: int(cuts[part.start + round(share * len(part))]), lines=lines
+                work,
+                lambda share: int(cuts[part.start + round(share * len(part))]),
+                lines=lines,
+                camera=camera,
             )
         self._director.round_off(builder, stop)
         builder.pause(ROUNDING_OFF - USUAL if builder.now.tags else 0)
 
-    def _cuts_of(self, part: range, seconds: float, lines: frozenset[str]) -> Shot:
+    def _cuts_of(
+        self, part: range, seconds: float, lines: frozenset[str], camera: Camera | None
+    ) -> Shot:
         """A stretch as a series of still frames, for when there is no motion or no time for it."""
         count, caption = (
             min(len(part), max(1, round(seconds * self._clock.fps))),
@@ -282,9 +288,9 @@ class Pacing:
         def at(index: int) -> Frame:
             start, stop = self._span(part[(index + 1) * len(part) // count - 1])
             if index == count - 1 > 0 or not (calm or self._every_step):
-                return Frame((Moment(stop, lines=lines),), caption)
+                return Frame((Moment(stop, camera=camera, lines=lines),), caption)
             frame = replace(self._director.frame(start, stop), caption=caption).changed(
-                hurried=True
+                hurried=True, camera=camera
             )
             return frame if calm else frame.changed(lines=lines, marked=())
 

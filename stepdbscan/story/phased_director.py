@@ -59,11 +59,7 @@ class PhasedDirector(StepDirector[P]):
         frame = self.frame(start, stop)
         (moment,) = frame.moments
         builder.say(frame.caption)
-        close = moment.ball and 0.3 < moment.ball.size < 1.9
-        if builder.planner.centres:
-            builder.move_to(builder.planner.centred(moment).camera)
-        else:
-            builder.look(moment.ball.point if moment.ball and close else None)
+        builder.move_to(builder.planner.framed(moment, builder.now.camera).camera)
         builder.become(moment, ACTED if moment.ball else SLOW)
 
     def rush(self, builder: ShotBuilder, start: int, stop: int, seconds: float) -> None:

@@ -19,14 +19,17 @@ from stepdbscan.story.motion import CAMERA
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.pacing import FEW_STEPS, Pacing
 from stepdbscan.story.shot_builder import ShotBuilder
-from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, lengthened
+from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length, lengthened
 from stepdbscan.story.story import Story
+from stepdbscan.story.visits import MOST_VISITS
 
 FILM_SECONDS, RICH_FILM_SECONDS, SMALL_FILM_SECONDS, SLIDE_SECONDS = 60, 82, 90, 150
 SPREAD = 1.2
 """Seconds for the result to take the room of the code."""
 ENDS = 0.25
 """The most of a film that its opening and its result may take."""
+LOOK = 2.0
+"""The least seconds for which the camera rests on a cluster that it visits."""
 
 
 class RunStory(Story):
@@ -93,7 +96,9 @@ class RunStory(Story):
         return self._options.layout == "lecture" and moment.final and not moment.lines
 
     def _slide(self, number: int) -> Frame:
+        """A step with the camera on its ball. A player has none, as its points must stay put."""
         frame = self.frame(number)
+        frame = replace(frame, moments=tuple(map(self.planner.framed, frame.moments)))
         return replace(frame, spread=1) if self._spreads(frame) else frame
 
     def still(self) -> Frame:
@@ -164,6 +169,8 @@ class RunStory(Story):
                 seconds - brevity * reading, bool(self.duration) or not clock.moving
             )
         if len(self.cuts) in numbers:
+            if brevity == 1 and not self._chosen:
+                self._tour(builder, result, seconds if self.duration else math.inf)
             builder.say(result.caption)
             if self._spreads(result):
                 self.conclude(builder, replace(result, spread=0))
@@ -178,6 +185,21 @@ class RunStory(Story):
         """A very short film has only the line under the plot to say what the view is."""
         if brevity > 0.5 and (ball := self._first_ball):
             builder.introduce_centring(ball, self.narrator.words, self.narrator.name(ball.point))
+
+    def _tour(self, builder: ShotBuilder, result: Frame, until: float) -> None:
+        """Visit clusters that are specks, unless they were seen growing or the time is up."""
+        seen = {shot.frames[-1].moments[0].camera for shot in builder.shots}
+        stops = [
+            (each, self.planner.around(each.members))
+            for each in self.director.visits(self.planner, MOST_VISITS)
+        ]
+        for number, (visit, camera) in enumerate(stop for stop in stops if stop[1] not in seen):
+            caption = visit.caption(self.narrator.words, first=not number)
+            needed = sum(map(builder.clock.reading_time, (caption, result.caption)))
+            if length(builder.shots) + needed < until:
+                builder.say(caption)
+                builder.conclude(Frame(result.changed(camera=camera).moments, caption))
+                builder.pause(LOOK)
 
     def conclude(self, builder: ShotBuilder, result: Frame) -> None:
         """Move from the last step to the closing picture."""

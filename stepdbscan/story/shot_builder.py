@@ -41,13 +41,10 @@ class ShotBuilder(Timeline):
 
     def look(self, point: int | None) -> None:
         """Move in on a point's neighbourhood or, with None, back to the whole."""
-        start = self.now.camera
-        end = None if point is None else self.planner.on(point, start)
-        if (self.clock.moving or self.planner.centres) and end != start:
-            self.play(CAMERA, self._glide(start, end), camera=end)
+        self.move_to(None if point is None else self.planner.on(point, self.now.camera))
 
     def move_to(self, camera: Camera | None) -> None:
-        """Move the camera. Unlike `look`, this also applies to slides, which have no motion."""
+        """Move the camera or, where nothing moves, cut to its new view."""
         if camera != self.now.camera:
             self.play(CAMERA, self._glide(self.now.camera, camera), camera=camera)
 
@@ -65,8 +62,7 @@ class ShotBuilder(Timeline):
         if old and old.point != point:
             if old.count or not hurried:
                 self.fan_in()
-            stays = hurried or not (self.clock.moving or self.planner.centres)
-            camera = start if stays else self.planner.on(point, start)
+            camera = start if hurried else self.planner.on(point, start)
             moves = [self._glide(start, camera)] if camera != start else []
             moves.append(_travel(old.point))
             ball = Ball(point, growth=growth)

@@ -17,6 +17,7 @@ from typing import Any
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import (
     Arrival,
+    Camera,
     Frame,
     Moment,
 )
@@ -113,12 +114,19 @@ class Timeline:
 
     def conclude(self, result: Frame) -> None:
         """Clear away whatever was pointed out, while the markers take their final look."""
-        start, seconds = self.frame, CAMERA if self.now.camera else USUAL
+        start, seconds = (
+            self.frame,
+            CAMERA if self.now.camera != result.moments[0].camera else USUAL,
+        )
         self.frame = result
         if self.clock.moving and start.changed(marked=()).moments != result.moments:
             each_run = [
-                together(markers_change(before), arrows_retract(before), self._clearing(before))
-                for before in start.moments
+                together(
+                    markers_change(before),
+                    arrows_retract(before),
+                    self._clearing(before, after.camera),
+                )
+                for before, after in zip(start.moments, result.moments, strict=True)
             ]
             self.add(Shot([result], seconds, key=False, motion=animated(result, each_run)))
 
@@ -129,30 +137,38 @@ class Timeline:
             self.add(Shot([last], seconds, key=False, motion=lambda t: replace(last, spread=t)))
 
     def flow(
-        self, seconds: float, *ks: Callable[[float], int], lines: frozenset[str] = frozenset()
+        self,
+        seconds: float,
+        *ks: Callable[[float], int],
+        lines: frozenset[str] = frozenset(),
+        camera: Camera | None = None,
     ) -> None:
-        """Play routine work as one advancing front, while the camera draws back.
+        """Play routine work as one advancing front, seen through `camera` or from afar.
 
         There is one of `ks` for each run. It gives the events done at a share of the way.
         """
-        last = replace(self.frame, moments=tuple(Moment(k(1), lines=lines) for k in ks))
+        last = replace(
+            self.frame, moments=tuple(Moment(k(1), camera=camera, lines=lines) for k in ks)
+        )
         each_run = [
             together(
-                _front(before, k, seconds), until(min(CAMERA / seconds, 1), self._clearing(before))
+                _front(before, k, seconds),
+                until(min(CAMERA / seconds, 1), self._clearing(before, camera)),
             )
             for before, k in zip(self.frame.moments, ks, strict=True)
         ]
         self.add(Shot([last], seconds, motion=animated(last, each_run)))
 
-    def _clearing(self, before: Moment) -> Motion:
-        """The ball, the highlight and the tags go, and the camera returns to the whole picture."""
+    def _clearing(self, before: Moment, end: Camera | None) -> Motion:
+        """The ball, the highlight and the tags go, and the camera moves to `end`."""
 
-        def draw_back(moment: Moment, share: float) -> Moment:
-            camera = before.camera and self.planner.between(before.camera, None, ease(share))
-            return replace(moment, camera=camera)
+        def glide(moment: Moment, share: float) -> Moment:
+            if before.camera == end:
+                return moment
+            return replace(moment, camera=self.planner.between(before.camera, end, ease(share)))
 
         going = together(ball_shrinks(before), highlight_moves(before), tags_fade(before))
-        return together(until(USUAL / CAMERA, going), until(1, draw_back))
+        return together(until(USUAL / CAMERA, going), until(1, glide))
 
 
 def _front(before: Moment, k: Callable[[float], int], seconds: float) -> Motion:

@@ -11,6 +11,7 @@ from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks
 from stepdbscan.render.raster_target import Ink
+from stepdbscan.render.wrapping import wrapped
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Count
 from stepdbscan.story.wording import Words
@@ -19,36 +20,41 @@ WIDEST, HEIGHT, GAP = 460, 40, 7
 """A plate's greatest width, its height and its gap from its point, in design pixels."""
 PIP, MOST_PIPS = 26, 10
 """The spacing of a counter's pips. Past MOST_PIPS it shows only numbers."""
+MOST_ROWS = 3
+"""Text that needs more rows than this is cut short."""
+DETOUR = 0.1
+"""What each step down the list of spots costs, against the logarithm of the points hidden."""
+Sides = list[tuple[float, float]]
 _UP, _DOWN, _RIGHT, _LEFT = (0, -1), (0, 1), (1, 0), (-1, 0)
 _CORNERS = [(x * 0.71, y * 0.71) for y in (1, -1) for x in (1, -1)]
 
 
-def text_plate(kit: DrawingKit, rect: Rect, text: str, opacity: float = 1) -> Iterator[Item]:
-    """Bold text in the paper's colour, on a plate of ink."""
+def text_plate(kit: DrawingKit, rect: Rect, *rows: str, opacity: float = 1) -> Iterator[Item]:
+    """Rows of bold text in the paper's colour, on a plate of ink."""
     font, theme = kit.font(bold=True), kit.theme
-    middle, baseline = (rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2 + 0.38 * font.size
+    middle, pitch = (rect.left + rect.right) / 2, rect.height / len(rows)
     yield kit.box(rect, Ink(theme.ink, alpha=opacity), kit.px(8))
-    yield kit.text(middle, baseline, text, font, theme.paper, kit.px(WIDEST), CENTRE)
+    for number, row in enumerate(rows):
+        baseline = rect.top + (number + 0.5) * pitch + 0.38 * font.size
+        yield kit.text(middle, baseline, row, font, theme.paper, kit.px(WIDEST), CENTRE)
 
 
 class Plates:
-    """Places the labels of one frame for `Focus`, each at the first free spot round its point."""
+    """Places the labels of one frame for `Focus`, each round its point where it hides least."""
 
-    def __init__(self, kit: DrawingKit, plot: Rect, taken: Iterable[Rect]) -> None:
+    def __init__(
+        self, kit: DrawingKit, plot: Rect, taken: Iterable[Rect], points: Floats | None = None
+    ) -> None:
+        """No plate meets what is `taken`, and each covers as few of the `points` as it can."""
         self._kit, self._plot, self._taken = kit, plot, list(taken)
+        self._points = np.empty((0, 2)) if points is None else points
 
-    def _place(
-        self,
-        at: Floats,
-        clearance: float,
-        width: float,
-        height: float,
-        sides: list[tuple[float, float]],
-    ) -> Rect | None:
+    def _free_spots(
+        self, at: Floats, clearance: float, width: float, height: float, sides: Sides
+    ) -> Iterator[Rect]:
+        """The nearest first."""
         plot, (x, y), across, down = self._plot, at.tolist(), width / 2, height / 2
-        if not Rect.around(x, y, x, y, 1).meets([plot]):
-            return None
-        for more, (dx, dy) in product((0, 24, 60), sides):
+        for more, (dx, dy) in product((0, 24, 60, 110), sides):
             away = clearance + (GAP + more) * self._kit.unit
             mx = x + dx * away + math.copysign(across, dx) * bool(dx)
             my = y + dy * away + math.copysign(down, dy) * bool(dy)
@@ -56,16 +62,37 @@ class Plates:
             my = min(max(my, plot.top + down + 4), plot.bottom - down - 4)
             place = Rect.around(mx - across, my - down, mx + across, my + down)
             if place.cut(plot) == place and not place.meets(self._taken):
-                self._taken.append(place)
-                return place
-        return None
+                yield place
+
+    def _place(
+        self, at: Floats, clearance: float, width: float, height: float, sides: Sides
+    ) -> Rect | None:
+        if not Rect.holding(at[None], 1).meets([self._plot]):
+            return None
+        best, least, (x, y) = None, math.inf, self._points.T
+        for rank, spot in enumerate(self._free_spots(at, clearance, width, height, sides)):
+            # A spot further down the list must hide fewer points to be worth its distance.
+            if rank * DETOUR >= least:
+                break
+            left, top, right, bottom = Rect.around(*spot, self._kit.px(GAP))
+            hidden = np.count_nonzero((x > left) & (x < right) & (y > top) & (y < bottom))
+            if (cost := math.log1p(hidden) + rank * DETOUR) < least:
+                best, least = spot, cost
+        self._taken += [best] if best else []
+        return best
 
     def text(self, text: str, at: Floats, clearance: float, opacity: float = 1) -> Iterator[Item]:
-        kit = self._kit
-        width = min(kit.fonts.width(text, kit.font(bold=True)), kit.px(WIDEST)) + kit.px(18)
-        place = self._place(at, clearance, width, kit.px(HEIGHT), [_UP, _DOWN, _RIGHT, _LEFT])
+        """A plate with the whole text, which takes several rows if it is long."""
+        kit, font = self._kit, self._kit.font(bold=True)
+        room = min(kit.px(WIDEST), self._plot.width - kit.px(40))
+        rows = wrapped(kit, text, font, room)
+        if len(rows) > MOST_ROWS:
+            rows[MOST_ROWS - 1 :] = [" ".join(rows[MOST_ROWS - 1 :])]
+        width = min(max(kit.fonts.width(row, font) for row in rows), kit.px(WIDEST)) + kit.px(18)
+        sides = [_UP, _DOWN, _RIGHT, _LEFT, *_CORNERS]
+        place = self._place(at, clearance, width, kit.px(HEIGHT * len(rows)), sides)
         if place and opacity > 0.07:
-            yield from text_plate(kit, place, text, opacity)
+            yield from text_plate(kit, place, *rows, opacity=opacity)
 
     def counter(
         self,

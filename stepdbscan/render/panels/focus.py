@@ -7,7 +7,7 @@ import numpy as np
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, joined, polygon, segments
-from stepdbscan.render.items import Item, Marks, Shape
+from stepdbscan.render.items import Item, Label, Marks, Shape
 from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.badges import Plates
 from stepdbscan.render.plot_content import PlotContent
@@ -17,8 +17,8 @@ from stepdbscan.story.wording import Words
 
 MOST_BADGES = 4
 """With more ringed points than this, none gets a name plate."""
-FEW_SPOKES = 12
-"""Plates keep clear of this many of a ball's neighbours."""
+MOST_AVOIDED = 1500
+"""Plates try not to hide the points in sight. More than this many are sampled."""
 
 
 class Focus:
@@ -68,26 +68,17 @@ class Focus:
             self._viewport.places,
         )
         marked = moment.marked if len(moment.marked) <= MOST_BADGES and not moment.hurried else ()
-        about = [
-            *marked,
-            *(
-                self._named
-                or (
-                    (ball.point, *ball.spokes[:FEW_SPOKES])
-                    if ball and ball.count
-                    else (ball.point,)
-                    if ball
-                    else ()
-                )
-            ),
-        ]
+        about = [*marked, *self._named, *(tag.point for tag in moment.tags)]
+        about += [ball.point, *(() if moment.hurried else ball.spokes)] if ball else []
         spots = [Rect.around(x, y, x, y, kit.px(14)) for x, y in places[about].tolist()]
         ways = (places[[arrow.source, arrow.target]] for arrow in moment.arrows)
         spots += [Rect.holding(way, kit.px(4)) for way in ways]
+        seen = self._viewport.seen(0)
         plates = Plates(
             kit,
             self._viewport.rect,
             [*self._names, *spots, *(item.rect for item in self._furniture)],
+            places[seen[:: len(seen) // MOST_AVOIDED + 1]],
         )
         for arrow in (each for each in moment.arrows if each.label and each.length == 1):
             ends = places[[arrow.source, arrow.target]]
@@ -101,14 +92,14 @@ class Focus:
             )
             # In a chain, only the points that are ringed or counted are spoken of.
             passing = len(moment.arrows) > 1 and not ball.count and ball.point not in marked
-            if ball.point not in self._named and not passing:
+            if self._needs_name(ball.point) and not passing:
                 yield from plates.text(self._name(ball.point), at, reach, opacity)
             if ball.count and self._content.balls:
                 shown = opacity * min(3 * ball.reached, 1) if ball.spokes else opacity
                 whole = self._content.balls.counts[ball.point]
                 yield from plates.counter(ball.count, whole, at, reach, shown, self._words)
         for point in marked:
-            if point not in self._named and not (ball and point == ball.point):
+            if self._needs_name(point) and not (ball and point == ball.point):
                 yield from plates.text(
                     self._name(point), places[point], self._halo_radius + kit.px(4)
                 )
@@ -116,6 +107,11 @@ class Focus:
             yield from plates.text(
                 tag.text, places[tag.point], self._height(Ball(tag.point)), tag.opacity
             )
+
+    def _needs_name(self, point: int) -> bool:
+        """Whether the point's name is missing from the plot, or is there but cut short."""
+        label = self._named.get(point)
+        return not isinstance(label, Label) or "…" in label.text
 
     def _name(self, point: int) -> str:
         return self._words.point(self._content.space.points, point)

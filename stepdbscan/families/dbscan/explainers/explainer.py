@@ -23,10 +23,11 @@ from stepdbscan.render.panels.notes import Note
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Glyph
 from stepdbscan.space.neighbours import TIE
-from stepdbscan.story.frames import Ball, Frame, Moment
+from stepdbscan.story.frames import Ball, Camera, Frame, Moment
 from stepdbscan.story.scripted import Scripted
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
+from stepdbscan.story.visits import visits
 
 CANDIDATES = 150
 """About so many points are tried in the search for a clear example."""
@@ -126,6 +127,13 @@ class Explainer(Scripted):
     def count(self, builder: ShotBuilder, point: int, verdict: str) -> None:
         reveal(builder, verdict, lambda: count_ball(builder, self.space, point, self.min_samples))
 
+    def visit_a_cluster(self, builder: ShotBuilder) -> None:
+        """If the clusters are specks, show the marks of the largest close up."""
+        for visit in visits(self.solution.labels, self.planner)[:1]:
+            builder.say(visit.caption(self.run.words, first=True))
+            builder.move_to(self.planner.around(visit.members))
+            builder.pause(RESULT_HOLD / 2)
+
     def note(self, line: str, stage: int, glyph: Glyph = (), **values: object) -> Note:
         term, text = (self.text(f"{line}_{part}", **values) for part in ("term", "note"))
         return Note(line, stage, term, text, glyph)
@@ -157,15 +165,20 @@ def reveal(builder: ShotBuilder, verdict: str, show: Callable[[], None]) -> None
     builder.say(verdict)
 
 
-def flow_to(builder: ShotBuilder, k: int, seconds: float, *lines: str) -> None:
-    """Every change up to `k`, as one front, seen from afar."""
+def flow_to(
+    builder: ShotBuilder, k: int, seconds: float, *lines: str, camera: Camera | None = None
+) -> None:
+    """Every change up to `k`, as one front, seen from afar or through `camera`."""
     start = builder.now.k
     if builder.clock.moving:
         seconds = min(seconds, 0.6 * (k - start) + 0.8)
         builder.flow(
-            seconds, lambda share: start + round(share * (k - start)), lines=highlighted(*lines)
+            seconds,
+            lambda share: start + round(share * (k - start)),
+            lines=highlighted(*lines),
+            camera=camera,
         )
     else:
         builder.cut(
-            k=k, ball=None, camera=None, arrows=(), marked=(), tags=(), lines=highlighted(*lines)
+            k=k, ball=None, camera=camera, arrows=(), marked=(), tags=(), lines=highlighted(*lines)
         )

@@ -102,7 +102,7 @@ class KDistance(Explainer):
                 builder.pause(SLOW, early=4 * SLOW)
                 builder.let_go()
                 builder.cut(ball=None)
-            if not self.planner.centres:
+            if not (builder.now.ball or self.planner.centres):
                 builder.move_to(None)
             builder.play(2 * SLOW, k=flown)
         whole = len(self._barred) == len(self.points.present)

@@ -25,6 +25,7 @@ from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
+from stepdbscan.story.visits import is_tight
 
 ORIGINS, FRONT = 24, 5.5
 """About how many cores are tried as the origin, and seconds for a cluster to take its colour."""
@@ -104,7 +105,9 @@ class Reachability(Explainer):
         builder.play(
             SLOW, k=self._stages["cluster"], lines=highlighted("cluster"), arrows=(), marked=()
         )
-        flow_to(builder, self._fronts[0], FRONT, "cluster")
+        members = self.cluster.tolist()
+        camera = self.planner.around(members) if is_tight(members, self.planner) else None
+        flow_to(builder, self._fronts[0], FRONT, "cluster", camera=camera)
         shared = np.intersect1d(self.cluster, self.solution.structure.contests[0])
         if len(shared) and not self.drops_borders:
             builder.say(self.text("shared", n=len(shared)))
@@ -123,14 +126,20 @@ class Reachability(Explainer):
     def _show_chains(self, builder: ShotBuilder) -> None:
         builder.move_to(self.planner.around([*self.first, *self.second]))
 
+    def _can_count(self, point: int) -> bool:
+        """Whether the point's ball can be counted while both chains are in view."""
+        return self.planner.is_legible(point, self.planner.around([*self.first, *self.second]))
+
     def _define(self, builder: ShotBuilder, term: str, *marked: int) -> None:
         builder.play(SLOW, k=self._stages[term], lines=highlighted(term), marked=marked)
 
     def _first_chain(self, builder: ShotBuilder) -> None:
         origin, (core, step, end) = self.origin, (self.name(self.first[i]) for i in (0, 1, -1))
         builder.say(self.text("core", **self.facts(origin)))
-        if not self.planner.centres:
+        if self._can_count(origin):
             self._show_chains(builder)
+        else:
+            builder.look(origin)
         builder.hop(origin)
         count_ball(builder, self.space, origin, self.min_samples)
         builder.pause(SLOW)
@@ -144,6 +153,8 @@ class Reachability(Explainer):
         else:
             builder.say(self.text("hop", point=step))
             builder.cut(marked=())
+            if not self.planner.centres:
+                self._show_chains(builder)
             self._follow(builder, self.first, 1)
             builder.say(self.text("chain", core=core, point=end))
             self._show_chains(builder)
@@ -156,10 +167,14 @@ class Reachability(Explainer):
             return
         arrows = builder.now.arrows
         builder.say(self.text("ask_back", **self.facts(end)))
-        builder.hop(end, marked=(self.origin, end))
+        if self._can_count(end):
+            builder.hop(end, marked=(self.origin, end))
+        else:
+            builder.hop(end, marked=(end,), arrows=arrows[-1:])
+            builder.look(end)
         self.count(builder, end, self.text("back", **self.facts(end)))
         builder.say(self.text("one_way", point=self.name(end), core=self.name(self.origin)))
-        builder.cut(ball=Ball(end), arrows=arrows[:-1])
+        builder.cut(ball=Ball(end), arrows=arrows[:-1], marked=(self.origin, end))
         self._show_chains(builder)
         builder.chain(Arrow(end, before))
         builder.turn_back()

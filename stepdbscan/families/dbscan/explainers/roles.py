@@ -64,6 +64,7 @@ class Roles(Explainer):
                 key = f"all_{name}" if len(self.members["core"]) else "only_noise"
                 builder.say(self.text(key, n=len(points)))
                 flow_to(builder, self._fronts[name], FRONT, name)
+        self.visit_a_cluster(builder)
         if self.drops_borders:
             builder.say(self.text("borders_dropped"))
 

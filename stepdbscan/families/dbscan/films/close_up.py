@@ -29,8 +29,7 @@ def witness_moment(
     """The witness's points close up and ringed, with the ball of the first."""
     points = list(witness.points)
     ball = ball_of(space, points[0]) if len(points) == 1 else Ball(points[0], witness.points[1:])
-    moment = Moment(k, ball, camera=planner.around(points), marked=witness.points, final=True)
-    return planner.centred(moment)
+    return planner.framed(Moment(k, ball, marked=witness.points, final=True))
 
 
 def close_up(

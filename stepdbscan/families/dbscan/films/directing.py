@@ -18,9 +18,10 @@ from stepdbscan.story.asides import Question
 from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.director import StepDirector
-from stepdbscan.story.frames import Ball, Frame, Moment, Tag
+from stepdbscan.story.frames import Ball, Camera, Frame, Moment, Tag
 from stepdbscan.story.motion import QUICK
 from stepdbscan.story.shot_builder import ShotBuilder
+from stepdbscan.story.visits import is_tight
 
 N = TypeVar("N", bound=DbscanNarrator[Dbscan], covariant=True)
 FIRST_CLUSTERS = 60
@@ -146,6 +147,14 @@ class DbscanDirector(StepDirector[N]):
         """A cluster that has closed gets its name and size."""
         if isinstance(event := self.events[stop - 1], ev.ClusterClosed) and self.algorithm.queues:
             builder.tag(*self._tag(event.cluster, stop, builder.planner))
+
+    def camera_for(self, start: int, stop: int, planner: CameraPlanner) -> Camera | None:
+        """A cluster that is a speck from afar is watched from close by as it grows."""
+        opened = self.narrator.growing(start, stop) if self.algorithm.queues else None
+        if not opened:
+            return None
+        members = np.flatnonzero(self.history.result.labels == opened.cluster).tolist()
+        return planner.around(members) if is_tight(members, planner) else None
 
     def _tag(self, cluster: int, k: int, planner: CameraPlanner) -> list[Tag]:
         """Its name and its size after `k` events, over its topmost core."""

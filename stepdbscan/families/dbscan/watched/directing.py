@@ -7,12 +7,14 @@ import numpy as np
 from stepdbscan.data.arrays import Bools
 from stepdbscan.families.dbscan.watched.events import LabelReturned
 from stepdbscan.families.dbscan.watched.narration import WatchedNarrator
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.director import StepDirector
 from stepdbscan.story.frames import Frame
 from stepdbscan.story.motion import SLOW, USUAL
 from stepdbscan.story.pacing import FEW_STEPS
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.steps import after, first_of_each_run
+from stepdbscan.story.visits import Visit
 
 MOST_FIRSTS, MOST_BEGINNINGS = 12, 4
 """The film tries to dwell on so many kinds of change, and on the start of so many clusters."""
@@ -24,6 +26,10 @@ class WatchedDirector(StepDirector[WatchedNarrator]):
     """Each change of a label is a step. It draws no ball, since no count was observed."""
 
     ideas = {LabelReturned: 1}
+
+    def visits(self, planner: CameraPlanner, most: int) -> list[Visit]:
+        """None, since a program has its own names for its clusters, and may be wrong about them."""
+        return []
 
     def starts(self, unit: str) -> Bools:
         """What only the result says is one step. A wave lasts while the same label is given."""

@@ -1,0 +1,87 @@
+"""What must hold of every captioned frame, asked of its items rather than of its pixels."""
+
+from itertools import combinations, groupby
+
+import numpy as np
+
+from stepdbscan.render.geometry import Rect
+from stepdbscan.render.items import Label
+from stepdbscan.story.shots import Clock
+
+LEAST_BALL = 0.25
+"""The least height of a counted ball, as a share of its plot's."""
+
+
+def captioned(film):
+    """The frames on which a film rests under each caption, and then its slides."""
+    shots = film.chapters[0].story.shots(Clock(10, moving=True))
+    frames = []
+    for _, run in groupby(shots, lambda shot: shot.frames[-1].caption):
+        ends = [shot.frames[-1] for shot in run]
+        counts = [end for end in ends if any(m.ball and m.ball.count for m in end.moments)]
+        frames += [*counts[:1], ends[-1]]
+    return list(dict.fromkeys([*frames, *film.pages()]))
+
+
+def subject_of(moment):
+    """The points that a moment points out."""
+    ball = moment.ball if moment.ball and moment.ball.growth else None
+    points = [*moment.marked, *(tag.point for tag in moment.tags)]
+    points += [end for arrow in moment.arrows for end in (arrow.source, arrow.target)]
+    return list(dict.fromkeys(points + ([ball.point, *ball.spokes] if ball else [])))
+
+
+def _holds(rect, places):
+    return ((places >= rect[:2]) & (places <= rect[2:])).all(axis=1)
+
+
+def _ball_faults(viewport, furniture, moment):
+    ball = moment.ball
+    if not ball or not ball.growth or moment.hurried or viewport.has_wedges:
+        return
+    for outline in viewport.balls(ball.point, ball.size)[:1]:
+        if not _holds(Rect.around(*viewport.rect, 1), outline).all():
+            yield "the ball is cut"
+        is_counted = ball.count or (len(ball.spokes) > 1 and ball.point not in moment.marked)
+        if is_counted and np.ptp(outline[:, 1]) < LEAST_BALL * viewport.rect.height:
+            yield "the ball is small"
+        if any(_holds(item.rect, outline).any() for item in furniture):
+            yield "the map or the scale bar lies over the ball"
+
+
+def _plot_faults(plot, moment, labels):
+    viewport, is_centred = plot.viewport_of(moment), moment.camera and moment.camera.is_centred
+    places, rect = viewport.places[subject_of(moment)], viewport.rect
+    furniture = [] if is_centred else plot.view(moment.camera).furniture
+    if not _holds(rect, places).all():
+        yield "a point that is pointed out is out of view"
+    yield from _ball_faults(viewport, furniture, moment)
+    if any(_holds(item.rect, places).any() for item in furniture):
+        yield "the map or the scale bar lies over the subject"
+    if not is_centred and (glass := plot.glass(moment)):
+        lens = Rect.holding(glass.centre[None], glass.radius)
+        if lens.meets([item.rect for item in furniture]) or _holds(lens, places).any():
+            yield "the loupe lies over the scale bar or the subject"
+    for label in labels:
+        if _holds(label.rect, places).any():
+            yield f"{label.text!r} lies over the subject"
+    ball = moment.ball
+    if ball and ball.count and ball.growth == 1:
+        name = plot.subject.words.point(plot.subject.points, ball.point)
+        if name not in " ".join(label.text for label in labels if label.rect.meets([rect])):
+            yield "the counted point's name is not whole"
+
+
+def faults(canvas, frame):
+    """Each rule that the frame breaks, in words."""
+    labels = [item for item in canvas.items(frame) if isinstance(item, Label) and item.text.strip()]
+    for label in labels:
+        if label.rect.cut(Rect(0, 0, *canvas.size)) != label.rect:
+            yield f"{label.text!r} is cut off"
+    # A label's rectangle has a pixel of antialiasing round its ink.
+    inks = [(label.text, Rect.around(*label.rect, -1)) for label in labels]
+    for (first, a), (second, b) in combinations(inks, 2):
+        if a.meets([b]):
+            yield f"{first!r} overlaps {second!r}"
+    for plot, moment in zip(canvas.picture(frame.chapter).plots, frame.moments, strict=False):
+        yield from _plot_faults(plot, moment, labels)
