@@ -59,11 +59,11 @@ class Score:
         self._clustered = self._shared.sum(axis=1)
         self._is_lost = 2 * self._clustered < self.sizes
 
-    @property
+    @cached_property
     def lost(self) -> list[int]:
         return self._largest_first(self._is_lost)
 
-    @property
+    @cached_property
     def split(self) -> list[int]:
         return self._largest_first(~self._is_lost & (self._at_home < WHOLE * self._clustered))
 
@@ -75,7 +75,7 @@ class Score:
             groups.setdefault(int(self.homes[each]), []).append(each)
         return {cluster: sorted(group) for cluster, group in groups.items() if len(group) > 1}
 
-    @property
+    @cached_property
     def found(self) -> list[int]:
         """The classes that are not lost, split or joined."""
         faulty = [*self.lost, *self.split, *chain(*self.joined.values())]
@@ -120,27 +120,28 @@ class Score:
         none, noise = [NONE] * (NONE in self.codes), [-1] * (-1 in self.labels)
         height = _room(len(self.names), most_rows - len(none))
         width = _room(len(clusters), most_columns - len(noise))
-        is_whole = height == len(self.names)
-        # Of many classes, only so many are listed that their clusters can be too.
-        rows = list(range(height)) if is_whole else self._telling(height, width)
-        pieces = [self.pieces(row) for row in rows]
-        wanted = [*_in_turn(pieces), *clusters]
-        if not is_whole:
-            wanted = _in_turn(pieces) or clusters
-        kept = set(list(dict.fromkeys(wanted))[:width])
-        # With each cluster under the class that it mostly holds, a good result is a diagonal.
-        owners = np.ravel(self._shared[rows].argmax(axis=0))
-        held = self._shared[rows].sum(axis=0)
-        columns = sorted(kept, key=lambda c: (not held[c], owners[c], -held[c], c))
+        rows = list(range(height)) if height == len(self.names) else self._telling(height, width)
+        columns = self._clusters_of(rows, clusters, width)
         more = len(self.names) - len(rows), len(clusters) - len(columns)
-        rows, columns = (
-            rows + [REST] * bool(more[0]) + none,
-            columns + [REST] * bool(more[1]) + noise,
-        )
+        rows += [REST] * bool(more[0]) + none
+        columns += [REST] * bool(more[1]) + noise
         return Excerpt(rows, columns, self.counts(rows, columns), *more)
 
+    def _clusters_of(self, rows: list[int], clusters: list[int], width: int) -> list[int]:
+        """The clusters that tell most about these classes: first those that show a fault."""
+        shared, split, found = self._shared[rows], self.split, set(self.found)
+        plain = found.union(self.lost)
+        held, owners = shared.sum(axis=0), np.ravel(shared.argmax(axis=0))
+        faults = [self.pieces(row)[: 1 + (row in split)] for row in rows if row not in plain]
+        homes = [int(self.homes[row]) for row in rows if row in found]
+        others = clusters if len(rows) == len(self.names) else np.flatnonzero(held).tolist()
+        wanted = [*_in_turn(faults), *homes, *sorted(others, key=lambda c: -held[c])]
+        kept = list(dict.fromkeys(wanted))[:width]
+        # With each cluster under the class that it mostly holds, a good result is a diagonal.
+        return sorted(kept, key=lambda c: (not held[c], owners[c], -held[c], c))
+
     def _telling(self, height: int, width: int) -> list[int]:
-        """Some classes of each fate, the faults first, with those that are joined side by side."""
+        """Some classes of each fate, the faults first, as far as `width` clusters show them."""
         alone = ([[each] for each in fate] for fate in (self.split, self.lost))
         groups = [*_in_turn([list(self.joined.values()), *alone]), *([c] for c in self.found)]
         rows: list[int] = []

@@ -43,9 +43,14 @@ def score_picture(
     panels: list[Panel] = []
     plots: list[Plot] = []
     for n, (cell, name, (subject, content)) in enumerate(zip(cells, names, shown, strict=True)):
-        line, rest = tally(kit, cell, _always(name), _notes(runs, n, content))
+        note = (
+            _notes(runs, n - 1, content) if n else _always(_overview(kit, cell, subject, runs[0]))
+        )
+        line, rest = tally(kit, cell, _always(name), note)
         plots.append(Plot(kit, rest, subject, content, None, *plots[:1]))
         panels += of_run(n, plots[n], line)
+    if len(runs) > 1:
+        panels.append(_outlines(kit, [plot.axes.rect for plot in plots[1:]], runs))
     return framed(kit, heading, [*panels, board], plots, [*cells, board.rect])
 
 
@@ -53,21 +58,36 @@ def _always(text: str) -> Callable[[Moment], str]:
     return lambda _: text
 
 
-def _notes(runs: Sequence[ScoredRun], plot: int, content: StagedContent) -> Callable[[Moment], str]:
+def _overview(kit: DrawingKit, cell: Rect, subject: Subject, run: ScoredRun) -> str:
+    """How many classes there are and, if there is room, that the plots are projections."""
+    count = run.words("score_class_count", n=len(run.score.names))
+    if subject.plane.kind not in ("components", "columns"):
+        return count
+    both = f"{count} · {run.words('projection', n=subject.points.coords.shape[1])}"
+    return both if kit.fonts.width(both, kit.font()) < 0.7 * cell.width else count
+
+
+def _outlines(kit: DrawingKit, rects: Sequence[Rect], runs: Sequence[ScoredRun]) -> Panel:
+    """The panel that outlines the run that the caption speaks of, and in the end the best."""
+    best, ink = best_of([run.score for run in runs]), Ink(None, kit.theme.ink, 4 * kit.unit)
+
+    def items(frame: Frame) -> list[Item]:
+        run = frame.moments[0].k - FATES
+        return [kit.box(rects[n], ink) for n in (best if run == len(runs) else [run]) if n >= 0]
+
+    return items
+
+
+def _notes(runs: Sequence[ScoredRun], run: int, content: StagedContent) -> Callable[[Moment], str]:
     """What stands over a plot: its counts or, once several runs have been scored, its index."""
-    words, scores = runs[0].words, [run.score for run in runs]
-    if not plot:
-        return _always(words("score_class_count", n=len(scores[0].names)))
-    before, index, best = (
-        counts(words, content.state(0)),
-        written(scores)[plot - 1],
-        best_of(scores),
-    )
+    words, scores = runs[0].words, [each.score for each in runs]
+    before, best = counts(words, content.state(0)), best_of(scores)
+    index = written(scores)[run]
 
     def note(moment: Moment) -> str:
         if len(runs) == 1 or moment.counted < INDEX:
             return before
-        if moment.k < FATES + len(runs) or plot - 1 not in best:
+        if moment.k < FATES + len(runs) or run not in best:
             return words("score_run_index", index=index)
         return words("score_run_best" if len(best) == 1 else "score_run_tied", index=index)
 
@@ -86,7 +106,10 @@ def _grid(kit: DrawingKit, area: Rect, count: int, subject: Subject) -> list[Rec
 
     columns = max(range(1, count + 1), key=lambda n: min(cell(n)[0] / aspect, cell(n)[1] - head))
     across, down = cell(columns)
-    first = Rect(area.left, area.top, area.left + across, area.top + down)
+    # A frame much taller than its points would look empty.
+    spare = max(down - head - round(1.3 * across / aspect), 0)
+    top, down = area.top + spare * -(-count // columns) // 2, down - spare
+    first = Rect(area.left, top, area.left + across, top + down)
     return [
         first.moved(n % columns * (across + gap_x), n // columns * (down + gap_y))
         for n in range(count)
@@ -94,7 +117,7 @@ def _grid(kit: DrawingKit, area: Rect, count: int, subject: Subject) -> list[Rec
 
 
 class _Board:
-    """The table and the index of the run that the caption speaks of, and otherwise of the best."""
+    """The table and the index of the run that the caption speaks of, and in the end of the best."""
 
     def __init__(
         self, kit: DrawingKit, body: Rect, runs: Sequence[ScoredRun], class_styles: Ints
@@ -117,8 +140,7 @@ class _Board:
 
     def _draw(self, stage: int, reached: float) -> Iterator[Item]:
         kit, rect, scores = self._kit, self.rect, [run.score for run in self._runs]
-        run = stage - FATES if 0 <= stage - FATES < len(scores) else best_of(scores)[0]
-        run = run if stage >= FATES else 0
+        run = max(stage - FATES, 0) if stage < FATES + len(scores) else best_of(scores)[0]
         table = self._tables[run]
         left = (rect.left + rect.right - table.size[0]) // 2
         if stage >= TABLE:

@@ -19,8 +19,12 @@ from stepdbscan.story.wording import Words
 
 HEAD, ROW, ROOMY_ROW, MARK, PAD = 128, 44, 72, 40, 13
 """In design pixels: the head's height, a row's least and greatest, a mark's width, and a gap."""
-WIDEST_NAME, WIDEST_HEAD, ROOMY_CELL = 420, 150, 84
+WIDEST_NAME, WIDEST_HEAD, ROOMY_CELL = 520, 150, 84
 MOST_ROWS, MOST_COLUMNS = 13, 14
+LINE, MOST_LINES = 36, 4
+"""The height of each line of a long name, and how many it may have."""
+SLIVER = 0.05
+"""A smaller share of a class is not outlined as one of its pieces."""
 LARGE = 1.25
 """A small table is drawn this much larger."""
 
@@ -43,14 +47,17 @@ class ScoreTable:
         self._scale = LARGE if _is_small(kit, room, run.score) else 1
         self._font = kit.font(SMALLEST_TEXT * self._scale)
         self._glyphs = marks.Glyphs(self._px(12), kit.theme, kit.unit)
-        self._name_room = min(self._px(WIDEST_NAME), 0.42 * room[0])
+        few = len(np.unique(run.score.labels)) <= 4
+        self._name_room = min(self._px(WIDEST_NAME), (0.5 if few else 0.36) * room[0])
         body = room[1] - self._px(HEAD)
         self._widths: list[int] = []
+        share = body // (len(run.score.names) + 1)
+        self._most_lines = int(np.clip(share // self._px(LINE), 2, MOST_LINES))
         self._fit(room[0], body // self._px(ROW))
-        if any(len(lines) > 1 for lines in self._names):
-            self._fit(room[0], body // self._px(ROOMY_ROW))
+        if (lines := max(map(len, self._names))) > 1:
+            self._fit(room[0], body // self._px(lines * LINE))
         rows, columns = self._table.counts.shape
-        self._row = min(body // rows, self._px(ROOMY_ROW))
+        self._row = min(body // rows, self._px(max(ROOMY_ROW, lines * LINE + PAD)))
         spare = (room[0] - self._stub - sum(self._widths)) // columns
         self._widths = [max(w, min(w + spare, self._px(ROOMY_CELL))) for w in self._widths]
         self.size = self._stub + sum(self._widths), self._px(HEAD) + rows * self._row
@@ -89,15 +96,16 @@ class ScoreTable:
         return words(key, n=self._table.more_clusters)
 
     def _lines(self, name: str) -> list[str]:
-        """At most two. A longer name loses its middle, since such names often begin alike."""
+        """A name that is too long loses its middle, since such names often begin alike."""
         kit, font = self._kit, self._font
         lines = wrapped(kit, name, font, self._name_room)
-        if len(lines) <= 2 and kit.fonts.width(lines[0], font) <= self._name_room:
+        fits = all(kit.fonts.width(line, font) <= self._name_room for line in lines)
+        if fits and len(lines) <= self._most_lines:
             return lines
         end = name[-60:]
         while kit.fonts.width(f"…{end}", font) > self._name_room and end:
             end = end[1:]
-        return [lines[0], f"…{end}"]
+        return [*lines[: min(len(lines) - 1, self._most_lines - 1) or 1], f"…{end}"]
 
     def _mark(self, x: float, y: float, label: int, styles: Ints) -> Iterator[Item]:
         if label != REST:
@@ -152,7 +160,7 @@ class ScoreTable:
         score = self._run.score
         if column < 0:
             return column == -1 and row in score.lost
-        return row in score.joined.get(column, ()) or (share > 0 and row in score.split)
+        return row in score.joined.get(column, ()) or (share > SLIVER and row in score.split)
 
 
 def _is_small(kit: DrawingKit, room: Size, score: Score) -> bool:
