@@ -9,6 +9,7 @@ import numpy as np
 
 from stepdbscan.api.saveable import Drawable, ShownAsPicture
 from stepdbscan.film.setup import Setup
+from stepdbscan.settings import limits
 from stepdbscan.settings.advice import Advice
 from stepdbscan.settings.errors import InputError, located
 from stepdbscan.settings.options import PICTURE, READING, SHARED, Options, canonical
@@ -109,7 +110,10 @@ class Comparison(ShownAsPicture):
         from stepdbscan.story.score import verdict
 
         setups = self._styled(self._setup.restyled({"lang": "en"}))
-        scores, names = [s.score(classes) for s in setups], run_names(list(map(DrawnRun, setups)))
+        scores = [each.score(classes) for each in setups]
+        names = [f"run {number}" for number in range(1, len(setups) + 1)]
+        if len(classes.codes) <= limits.DRAWN_POINTS:
+            names = run_names(list(map(DrawnRun, setups)))
         each = "; ".join(map("{} for {}".format, written(scores), names))
         return [f"The adjusted Rand index is {each}.", verdict(setups[0].words, scores, names)]
 

@@ -52,7 +52,7 @@ class ScoreReport(Report, Drawable):
         return super().to_dict() | {"table": self.table.tolist()}
 
     def blocks(self) -> Iterator[str | Grid]:
-        part, names = self._score.excerpt(2 * SHOWN, SHOWN + 2), self._score.names
+        part, names = self._score.excerpt(2 * SHOWN, SHOWN + 6), self._score.names
         columns = {-1: "noise", REST: f"{part.more_clusters:,} more"}
         rows = {NONE: "no class", REST: f"{part.more_classes:,} more"}
         yield Grid(

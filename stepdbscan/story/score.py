@@ -95,30 +95,44 @@ class ScoreStory(Scripted):
         self.names, self._plots, first = names, len(scores) + 1, words[0]
         opening = [first("score_opening", n=len(scores[0].names))]
         opening += [first("score_unknown", n=unknown)] * bool(unknown)
-        self._captions = [" ".join(opening), first("score_table")]
+        self._captions = {CLASSES: " ".join(opening), TABLE: first("score_table")}
         if len(scores) == 1:
             index = first("score_explained", index=written(scores)[0])
-            self._captions += [index, fates(first, scores[0])]
-            return
-        self._captions.append(first("score_explained_runs"))
-        for own, score, name in zip(words, scores, names, strict=True):
-            what = fates(own, score, LONGEST - reading_time(name))
-            self._captions.append(first("in_run", run=name, what=what))
-        best, last = best_of(scores), verdict(first, scores, names)
-        both = f"{last} {fates(words[best[0]], scores[best[0]], LONGEST - reading_time(last))}"
-        self._captions.append(both if len(best) == 1 and reading_time(both) <= LONGEST else last)
+            self._captions |= {INDEX: index, FATES: fates(first, scores[0])}
+        else:
+            self._captions |= {INDEX: first("score_explained_runs")}
+            self._captions |= _contest(words, scores, names)
 
     def flipbook(self, fps: float) -> Sequence[Frame]:
         return [self.still()]
 
     def shots(self, clock: Clock) -> list[Shot]:
         shots = []
-        for k, caption in enumerate(self._captions):
+        for k, caption in self._captions.items():
             frame = Frame((Moment(k, final=True),) * self._plots, caption)
             if clock.moving and k in (TABLE, INDEX):
                 shots.append(Shot([frame], SLOW, False, partial(_arriving, frame)))
             shots.append(clock.hold(frame))
         return [*shots, Shot([frame], RESULT_HOLD / 2, key=False)]
+
+
+def _contest(
+    words: Sequence[Words], scores: Sequence[Score], names: Sequence[str]
+) -> dict[int, str]:
+    """The captions of each run and of the verdict, by stage. No sentence is said twice."""
+
+    def after(lead: str, run: int) -> str:
+        return fates(words[run], scores[run], LONGEST - reading_time(lead))
+
+    captions = {
+        FATES + run: words[0]("in_run", run=name, what=after(name, run))
+        for run, name in enumerate(names)
+    }
+    (best, *tied), last = best_of(scores), verdict(words[0], scores, names)
+    if not tied and reading_time(both := f"{last} {after(last, best)}") <= LONGEST:
+        del captions[FATES + best]
+        last = both
+    return captions | {FATES + len(scores): last}
 
 
 def _arriving(frame: Frame, share: float) -> Frame:
