@@ -151,7 +151,7 @@ def _settings(old: Setup, new: Setup) -> Iterator[str]:
     """Each setting that bears on the labels and differs, as "eps from 0.3 to 0.4"."""
     specs = old.options.specs | new.options.specs
     for name in (name for name, spec in specs.items() if spec.group != PICTURE):
-        if name not in (*READING, "names"):
+        if name not in (*READING, "names", "truth"):
             before, after = _setting(old, name), _setting(new, name)
             if before != after:
                 yield f"{name} from {before} to {after}"

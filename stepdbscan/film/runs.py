@@ -102,7 +102,9 @@ class DrawnRun:
             return self._own_title
         if name in parameters:
             return parameters[name]
-        if name in ("eps", "min_samples") or not (name in SHARED or name in algorithm.options):
+        if name in ("eps", "min_samples", "truth") or not (
+            name in SHARED or name in algorithm.options
+        ):
             return None
         value = algorithm.settings[name]
         if name in ("metric", "frontier") and isinstance(value, str):

@@ -109,6 +109,8 @@ def test_a_comparison_tells_the_best_run_and_ties():
     assert "best match is “ε = 1”" in repr(run.compare({"eps": 100}))
     assert "The runs tie" in film_of(run.compare({"eps": 2})).still().caption
     assert "“ε = 1” and “ε = 2” tie" in repr(run.compare({"eps": 100}, {"eps": 2}))
+    assert "for ε = 1; " in repr(run.compare(run.rerun(truth=None, eps=100)))
+    assert "truth" not in repr(run.diff(truth=None, eps=100))
     with pytest.raises(sd.InputError, match="same for all the runs"):
         run.compare({"truth": 1})
 
