@@ -36,11 +36,11 @@ def run_still(run: DrawnRun) -> Film:
     close_ups = [
         CloseUp(
             run.planner.window(each.members),
-            words("visit_title", cluster=each.cluster, n=len(each.members)),
+            words("speck_title", cluster=each.cluster, n=len(each.members)),
         )
         for each in shown
     ]
     result, rest = story.still(), run.setup.history.result.clusters - len(shown)
-    more = words("visit_some", shown=len(shown), rest=rest) if rest else words("visit_all")
+    more = words("speck_some", shown=len(shown), rest=rest) if rest else words("speck_all")
     frame = Frame(result.moments * (1 + len(shown)), f"{result.caption} {more}")
     return close_up_film(run, frame, close_ups)

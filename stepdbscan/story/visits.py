@@ -23,7 +23,7 @@ class Visit(NamedTuple):
     members: list[int]
 
     def caption(self, words: Words, first: bool) -> str:
-        key = "visit_first" if first else "visit"
+        key = "speck_first" if first else "speck"
         return words(key, cluster=self.cluster, n=len(self.members))
 
 

@@ -38,17 +38,17 @@ def _(claim):
     return noise == 0 if claim.key == "result_no_noise" else claim.shows("n", noise)
 
 
-@checks("visit_first", "visit", "visit_title")
+@checks("speck_first", "speck", "speck_title")
 def _(claim):
     labels = claim.truth.run.labels
     return claim.shows("n", (labels == int(claim.number("cluster"))).sum())
 
 
-@checks("visit_all", "visit_some")
+@checks("speck_all", "speck_some")
 def _(claim):
     shown = len(claim.frames[-1].moments) - 1
     rest = len(clusters_of(claim.truth.labels)) - shown
-    if claim.key == "visit_all":
+    if claim.key == "speck_all":
         return rest == 0
     return claim.shows("shown", shown) and claim.shows("rest", rest)
 
