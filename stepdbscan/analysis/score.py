@@ -134,7 +134,8 @@ class Score:
         held, owners = shared.sum(axis=0), np.ravel(shared.argmax(axis=0))
         faults = [self.pieces(row)[: 1 + (row in split)] for row in rows if row not in plain]
         homes = [int(self.homes[row]) for row in rows if row in found]
-        others = clusters if len(rows) == len(self.names) else np.flatnonzero(held).tolist()
+        # Where classes are left out, slivers of the listed ones would only take room.
+        others = clusters if len(rows) == len(self.names) else []
         wanted = [*_in_turn(faults), *homes, *sorted(others, key=lambda c: -held[c])]
         kept = list(dict.fromkeys(wanted))[:width]
         # With each cluster under the class that it mostly holds, a good result is a diagonal.

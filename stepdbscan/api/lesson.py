@@ -165,15 +165,11 @@ class Lesson(Saveable):
                 ending = self._maker.ending(plan, setup)
                 rest, own = ending.split(setup.options.duration)
                 if part:
-                    story = ChapterStory(
-                        ending.chapter.story, ((), outro), (SEAM, after), own, False
-                    )
-                    return replace(ending.chapter, story=story)
-                plan, outro, after = (
-                    replace(plan, changes={**plan.changes, "duration": rest}),
-                    [],
-                    SEAM,
-                )
+                    made = ending.chapter
+                    story = ChapterStory(made.story, ((), outro), (SEAM, after), own, False)
+                    return replace(made, story=story)
+                plan = replace(plan, changes={**plan.changes, "duration": rest})
+                outro, after = [], SEAM
             made, options = self._maker.made(plan, room)
             seams = before, after
             story = ChapterStory(made.story, (intro, outro), seams, options.duration, made.quiz)
