@@ -7,7 +7,7 @@ from stepdbscan.data.times import UNITS
 
 _NUMBER = re.compile(r"\d+(\.\d*)?(e[-+]?\d+)?")
 _SPANS = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
-MOST_SECONDS = 180
+MOST_SECONDS = 600
 """A shorter time is said in seconds alone."""
 
 

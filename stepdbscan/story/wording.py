@@ -149,6 +149,11 @@ class Words:
         """A distance, or its printed number, in the unit that suits its size."""
         return length_text(f"{value:.6g}" if isinstance(value, int) else _shown(value), self.unit)
 
+    def axis(self, key: str, **values: object) -> str:
+        """The name of an axis of distances, with their unit if they have one."""
+        name = self(key, **values)
+        return self("axis_in_unit", axis=name, unit=self.unit) if self.unit else name
+
     def point(self, points: Points, row: int) -> str:
         return points.names[row] if points.names else self("point", row=str(row))
 

@@ -70,7 +70,7 @@ class TreePanel(ChartPanel):
     def __init__(self, kit: DrawingKit, rect: Rect, run: JoiningIllustrator) -> None:
         self._kit, self._run, self._algorithm, tree = kit, run, run.algorithm, run.algorithm.tree
         top = 1.15 * tree.heights.max(initial=0) or 1
-        self.chart = Chart(kit, rect, tree.size, top, ("", run.words("joining_axis")), False)
+        self.chart = Chart(kit, rect, tree.size, top, ("", run.words.axis("joining_axis")), False)
         xs = [start + 0.5 for start in tree.starts[: tree.size]]
         for left, right in tree.children:
             xs.append((xs[left] + xs[right]) / 2)

@@ -85,7 +85,9 @@ class CondensedPanel(ChartPanel):
         root = self._branches[0]
         # The chart ends just over the first split or, if there is none, over the first cut.
         top = 1.3 * (root.losses[-1 if root.children else 0][0] if root.losses else 0) or 1
-        self.chart = Chart(kit, rect, self._tree.size, top, ("", run.words("hdbscan_axis")), False)
+        self.chart = Chart(
+            kit, rect, self._tree.size, top, ("", run.words.axis("hdbscan_axis")), False
+        )
         largest = sorted(self._branches, key=lambda branch: -self._tree.sizes[branch.node])
         self._drawn = [branch for branch in largest[:MOST_BRANCHES] if branch.losses]
         self._outline = lru_cache(None)(self._profile)

@@ -70,7 +70,7 @@ class ReachabilityPlot(ChartPanel):
         # A few far points must not flatten the valleys.
         top = 1.1 * min(finite.max(), 3 * np.quantile(finite, 0.9)) or 1
         area = rect._replace(top=rect.top + kit.px(16))
-        self.chart = Chart(kit, area, len(bars), top, ("", run.words("optics_axis")), False)
+        self.chart = Chart(kit, area, len(bars), top, ("", run.words.axis("optics_axis")), False)
         self._heights: Floats = np.minimum(optics.reachability[self._points], top)
         self._block = lru_cache(2 * MOST_BARS // BLOCK)(lambda *key: list(self._bars(*key)))
 

@@ -105,7 +105,9 @@ class CentredView:
         self._nearer = end if share >= 0.5 else start
         self.viewport = placing.viewport(plot.viewport)
         self.radius = start.radius + (end.radius - start.radius) * share
-        self._glyphs = Glyphs(self.radius, kit.theme, kit.unit)
+        seen = self.viewport.seen(0)
+        noise = plot.content.noise_among(seen)
+        self._glyphs = Glyphs(self.radius, kit.theme, kit.unit, len(seen), noise)
         self._darkened = lru_cache(2)(self._darker_glyphs)
         self._cloud = lru_cache(1)(self._make_cloud)
 

@@ -31,7 +31,8 @@ def far_points(kit: DrawingKit, viewport: Viewport, words: Words, radius: float)
         yield _break(kit, strip, axis, inner[side])
         if own.any():
             yield _arrows(kit, places[own], outwards, radius, viewport.rect)
-            texts = words("far_points", n=int(own.sum())), f"{own.sum():,}"
+            n = int(own.sum())
+            texts = [words("far_points", n=n), words("far_points_short", n=n), f"{n:,}"]
             yield from _count(kit, strip, axis, places[own, 1 - axis], texts, radius)
 
 
@@ -55,13 +56,13 @@ def _arrows(
 
 
 def _count(
-    kit: DrawingKit, strip: Rect, axis: int, marks: Floats, texts: tuple[str, str], radius: float
+    kit: DrawingKit, strip: Rect, axis: int, marks: Floats, texts: list[str], radius: float
 ) -> Iterator[Item]:
     """The first text that fits the longest stretch of the strip that is free of marks."""
     stops = np.sort([strip[1 - axis], *marks, strip[3 - axis]])
     longest, font = int(np.diff(stops).argmax()), kit.font()
     start, end = stops[longest : longest + 2]
-    room = end - start - 2 * (radius + kit.px(8))
+    room = end - start - 2 * (radius + kit.px(16))
     for text in [each for each in texts if kit.fonts.width(each, font) < room][:1]:
         across = (strip[axis] + strip[axis + 2]) / 2 + 0.35 * font.size
         x, y = ((start + end) / 2, across)[:: 1 if axis else -1]

@@ -4,7 +4,7 @@ Where there is room, a pile is a disc with its number inside, painted as its top
 there is not, that mark is drawn larger, and gets a number beside it only while it is in the ball.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from stepdbscan.render.geometry import Rect
 from stepdbscan.render.house_style import contrast
 from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks
 from stepdbscan.render.overlay import OverlayContext
+from stepdbscan.render.panels.scale_bar import free_corner
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.theme import Colour, mix
 from stepdbscan.render.viewport import Viewport
@@ -78,6 +79,16 @@ class Piles:
             for own, place, room in zip(np.split(piled, starts[1:]), middles, rooms, strict=True)
             if len(own) > 1 and not (self._named and self._named.issuperset(own.tolist()))
         ]
+
+    def key(self, text: str, taken: Sequence[Item]) -> list[Item]:
+        """A line in a free corner that says what the discs' numbers are, if there are discs."""
+        if self._viewport.plane.spots is None or self._named:
+            return []
+        kit, font, piles = self._kit, self._kit.font(), self._piles(bytes([True]) * len(self._seen))
+        if not any(pile.is_notable and self._box(pile) for pile in piles):
+            return []
+        at = free_corner(kit, self._viewport, kit.fonts.width(text, font), kit.px(DISC + 8), taken)
+        return [kit.text(at[0], at[1] + kit.px(10), text, font, kit.theme.muted)] if at else []
 
     def items(self, context: OverlayContext) -> Iterator[Item]:
         spots, moment, codes = self._viewport.plane.spots, context.moment, context.snapshot.marks

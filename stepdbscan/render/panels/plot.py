@@ -292,6 +292,8 @@ class View:
         }
         self.axes = plot.axes.items(viewport.limits, viewport.to_scale)
         self.piles = Piles(kit, viewport, self.radius, self.labels)
+        if not gliding:
+            self.furniture += self.piles.key(plot.subject.words("piles_key"), self.furniture)
         self.loupe = (
             Loupe(kit, viewport)
             if at_home and plot.content.eps and has_room(kit, viewport) and not self.labels

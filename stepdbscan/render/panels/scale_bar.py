@@ -47,22 +47,30 @@ def _bar(
     clearance: float,
     taken: Sequence[Item],
 ) -> Iterator[Item]:
-    rect, font, muted, inset = viewport.to_scale, kit.font(34), kit.theme.muted, kit.px(28)
+    font, muted = kit.font(34), kit.theme.muted
     width = length + kit.px(12) + kit.fonts.width(label, font)
+    fits = kit.px(SHORTEST) < length < viewport.rect.width / 3
+    if fits and (corner := free_corner(kit, viewport, width, clearance, taken)):
+        x, y = corner
+        ticks = [[(end, y - kit.px(7)), (end, y + kit.px(7))] for end in (x, x + length)]
+        bar = segments(np.array([[(x, y), (x + length, y)], *ticks]))
+        yield Shape(bar, Ink(None, muted, 3 * kit.unit))
+        yield kit.text(x + length + kit.px(12), y + kit.px(10), label, font, muted)
+
+
+def free_corner(
+    kit: DrawingKit, viewport: Viewport, width: float, clearance: float, taken: Sequence[Item]
+) -> tuple[float, float] | None:
+    """The left end of a row of text in a corner, clear of the points and of what is `taken`."""
+    rect, inset = viewport.to_scale, kit.px(28)
     corners = [
         (x, y)
         for y in (rect.bottom - inset, rect.top + inset)
         for x in (rect.left + inset, rect.right - inset - width)
     ]
-    fits = kit.px(SHORTEST) < length < rect.width / 3 and width < rect.width - 2 * inset
-    for x, y in corners if fits else ():
+    for x, y in corners if width < rect.width - 2 * inset else ():
         outside = np.abs(viewport.places - (x + width / 2, y)) - (width / 2, kit.px(14))
         is_taken = Rect.around(x, y, x + width, y, kit.px(14)).meets([it.rect for it in taken])
         if not is_taken and np.linalg.norm(np.maximum(outside, 0), axis=1).min() > clearance:
-            ticks = [[(end, y - kit.px(7)), (end, y + kit.px(7))] for end in (x, x + length)]
-            yield Shape(
-                segments(np.array([[(x, y), (x + length, y)], *ticks])),
-                Ink(None, muted, 3 * kit.unit),
-            )
-            yield kit.text(x + length + kit.px(12), y + kit.px(10), label, font, muted)
-            return
+            return x, y
+    return None

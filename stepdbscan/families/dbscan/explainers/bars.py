@@ -53,7 +53,7 @@ class Bars:
     ) -> None:
         self._kit, self._plot, self._words = kit, plot, plot.subject.words
         self._tuning, self._radii, self._stages = tuning, radii, stages
-        names = self._words("kdist_x"), self._words("sweep_y", k=tuning.k)
+        names = self._words("kdist_x"), self._words.axis("sweep_y", k=tuning.k)
         count, total = len(radii.lengths), len(tuning.distances)
         self._chart = Chart(kit, rect, 1.02 * total + 1, radii.top, names)
         # Unsorted, they stand as their points do, from left to right.

@@ -38,8 +38,8 @@ def knee_mark(
     shown: float = 1,
     over_bars: bool = False,
 ) -> Iterator[Item]:
-    """A ring and a label at the knee, if there is one. The ring closes in as `shown` goes to 1."""
-    if not tuning.has_knee:
+    """A ring and a label at the knee, if it is in the chart. The ring closes as `shown` nears 1."""
+    if not tuning.has_knee or tuning.distances[tuning.knee] > chart.top:
         return
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
     ink, (x, y) = kit.faded(kit.theme.ink, shown), knee[0]
@@ -57,7 +57,9 @@ class KDistance:
     def __init__(self, kit: DrawingKit, area: Rect, sweep: Sweep, words: Words) -> None:
         self._kit, self._sweep, self._words, tuning = kit, sweep, words, sweep.tuning
         right, top = 1.02 * len(tuning.distances), 1.1 * max(sweep.radii[-1], 1.5 * tuning.eps)
-        self._chart = Chart(kit, area, right, top, (words("sweep_x"), words("sweep_y", k=tuning.k)))
+        self._chart = Chart(
+            kit, area, right, top, (words("sweep_x"), words.axis("sweep_y", k=tuning.k))
+        )
         self._fixed = [
             *self._chart.frame,
             curve(self._chart, tuning, kit.theme.hues[0]),
