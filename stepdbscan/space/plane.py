@@ -1,7 +1,7 @@
 """Where each point is drawn, and the shape of its eps-ball there."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -75,7 +75,9 @@ class Plane:
     @cached_property
     def lanes(self) -> Floats:
         """How far across the line each point of one column is drawn, from -1 to 1."""
-        return lanes_of(self.xy[:, 0], self.bounds[1][0] - self.bounds[0][0])
+        # A close-up spreads the points as its overview does.
+        low, high = replace(self, window=None).bounds
+        return lanes_of(self.xy[:, 0], high[0] - low[0])
 
     @cached_property
     def spots(self) -> Ints | None:

@@ -39,6 +39,8 @@ ALL_BALLS, ALL_WEDGES = 2000, 500
 """Up to these numbers, every core's ball or wedge is drawn. More are thinned."""
 CLOSE_MARK = 15
 """The radius that marks may grow to as the camera closes in, in design pixels."""
+CLOSE_CROWD = 250
+"""With more points than this in sight, they grow less, or they would hide one another."""
 SLACK = 0.12
 """The share of the plot's area, each way, that may stay empty before the axes are drawn in."""
 
@@ -267,9 +269,11 @@ class View:
     def __init__(self, plot: Plot, viewport: Viewport, gliding: bool) -> None:
         kit, points, at_home = plot.kit, plot.subject.points, viewport is plot.viewport
         self.viewport, self._theme = viewport, kit.theme
-        self.radius = max(plot.radius, min(plot.radius * viewport.zoom**0.6, CLOSE_MARK * kit.unit))
         seen = viewport.seen(0)
-        noise = plot.content.noise_among(seen)
+        largest = CLOSE_MARK * kit.unit * min(1, CLOSE_CROWD / max(len(seen), 1)) ** 0.5
+        self.radius = max(plot.radius, min(plot.radius * viewport.zoom**0.6, largest))
+        # Crosses that have grown cover as much as more of the small ones would.
+        noise = round(plot.content.noise_among(seen) * self.radius / plot.radius)
         self._glyphs = Glyphs(self.radius, kit.theme, kit.unit, len(seen), noise)
         self._painter = None if gliding else CloudPainter(viewport, self._glyphs, kit.theme)
         self.labels = plot.names.labels(viewport, self.radius) if plot.names else {}
