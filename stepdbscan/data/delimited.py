@@ -14,6 +14,7 @@ from stepdbscan.data.arrays import Floats
 from stepdbscan.data.block import SAMPLE_ROWS, Block, data_width, find_block, is_blank, uncommented
 from stepdbscan.data.comments import MARKED
 from stepdbscan.data.table import CellTable, Record, Row, Table
+from stepdbscan.data.triangle import completed, looks_triangular
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 
@@ -164,11 +165,29 @@ class TextTable(CellTable):
 def read_delimited(lines: list[str], options: Options) -> Table:
     head = "".join(lines[: 20 * SAMPLE_ROWS])
     samples = {each: _sample(lines, each) for each in DELIMITERS if each in head or each == " "}
+    if options.metric == "precomputed" and (whole := _from_half(lines, samples, options)):
+        return whole
     delimiter = max(samples, key=lambda each: _fit(samples[each], each))
     if delimiter == "," and _is_one_column(uncommented(samples[","])[0], options.decimal):
         delimiter = " "
     block = find_block(samples[delimiter], matrix=options.metric == "precomputed")
     return TextTable(lines, delimiter, block, options.decimal)
+
+
+def _from_half(
+    lines: list[str], samples: dict[str, list[Record]], options: Options
+) -> Table | None:
+    """The whole matrix, if the file holds half of one."""
+    for delimiter, sample in samples.items():
+        if looks_triangular([row for _, row in sample]):
+            with suppress(InputError):
+                rows = [row for _, row in records(lines, delimiter) if not MARKED.match(row[0])]
+                if whole := completed(rows):
+                    found = list(enumerate(whole, 1))
+                    block = find_block(found, matrix=True)
+                    body = found[block.first_line - 1 :]
+                    return CellTable(block.header, block.numeric, body, options.decimal)
+    return None
 
 
 def _is_one_column(sample: list[Record], decimal: str | None) -> bool:

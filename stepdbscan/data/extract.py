@@ -11,6 +11,7 @@ from stepdbscan.data.classes import Classes, classes_of
 from stepdbscan.data.points import Points
 from stepdbscan.data.sparse import SparseTable
 from stepdbscan.data.table import ArrayTable, Table
+from stepdbscan.data.triangle import mirrored
 from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.settings.options import Options, parsed
 from stepdbscan.settings.values import finite
@@ -28,18 +29,41 @@ def extract_points(
             return _labelled(table.points(), table, options)
         table = table.dense()
     columns = _coordinate_columns(table, options, from_file, key)
+    if options.metric == "precomputed":
+        return _labelled(_matrix(table, columns), table, options).scaled(options.scale)
     coords = np.column_stack([_finite(table, j, may_miss=from_file) for j in columns])
     coords[_incomplete_rows(table, coords)] = np.nan
     axes = tuple(table.title(j) for j in columns) if any(table.header) else ()
     return _labelled(Points(coords, axes), table, options).scaled(options.scale)
 
 
+def _matrix(table: Table, columns: list[int]) -> Points:
+    """Distances, in which the names of the rows, or else of the columns, are the points' names."""
+    matrix = mirrored(np.column_stack([table.numbers(j) for j in columns]))
+    for row, column in np.argwhere(~(np.abs(matrix) <= LARGEST))[:1].tolist():
+        raise InputError(
+            f"{table.where(row).capitalize()}, {table.title(columns[column])}: the distance is "
+            "missing or not a usable number. Give the whole matrix, or one whole half."
+        )
+    header = [table.header[j] for j in columns]
+    beside = [table.cells(columns[0] - 1)] if columns[0] else []
+    index = [] if table.index is None else [list(map(str, table.index))]
+    counted = list(map(str, range(len(matrix))))
+    given = (each for each in (*beside, *index, header) if all(each) and each != counted)
+    names = next((each for each in given if len(each) == len(set(each)) == len(matrix)), None)
+    axes = tuple(table.title(j) for j in columns) if any(table.header) else ()
+    return Points(matrix, axes, _names(table, names and tuple(names), len(matrix)))
+
+
 def _labelled(points: Points, table: Table, options: Options) -> Points:
     if options.truth is not None:
         points = replace(points, classes=_classes(table, options.truth, points))
-    if options.names is None and options.weight is None:
+    own = None if table.name_column is None else table.name_column + 1
+    if (
+        source := own if options.names is None else options.names
+    ) is None and options.weight is None:
         return points
-    names = _names(table, options.names, len(points))
+    names = _names(table, source, len(points)) or points.names
     return replace(points, names=names, weights=_weights(table, options.weight, points))
 
 
@@ -72,7 +96,7 @@ def _default_columns(table: Table, taken: set[int], options: Options) -> list[in
         return numeric[1:] if indexed else numeric
     if options.metric == "haversine" and (place := choose.place_columns(table, numeric)):
         return place
-    return numeric if typed else choose.guess_columns(table, numeric)
+    return numeric if typed or table.holds_only_points else choose.guess_columns(table, numeric)
 
 
 def _finite(table: Table, column: int, may_miss: bool) -> Floats:

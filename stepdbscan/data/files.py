@@ -13,6 +13,7 @@ from stepdbscan.data.arff import is_arff, read_arff
 from stepdbscan.data.delimited import read_delimited
 from stepdbscan.data.memory import array_table
 from stepdbscan.data.table import Table
+from stepdbscan.data.typed_points import read_typed_points
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
@@ -49,7 +50,10 @@ def parse_table(data: bytes, options: Options) -> Table:
     if data.startswith(NPY):
         return _read_npy(data)
     refuse_unread_formats(data)
-    lines = decode(data, options.encoding).split("\n")
+    text = decode(data, options.encoding)
+    if options.metric != "precomputed" and (typed := read_typed_points(text)):
+        return typed
+    lines = text.split("\n")
     limits.require(len(lines), 2 * limits.POINTS, "lines", "Cluster a sample of the rows.")
     return read_arff(lines) if is_arff(lines) else read_delimited(lines, options)
 

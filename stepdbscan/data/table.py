@@ -25,6 +25,10 @@ class Table(ABC):
     delimiter = ","
     index: Iterable[object] | None = None
     """A pandas frame's index."""
+    name_column: int | None = None
+    """The column that names the points unless the user picks another."""
+    holds_only_points = False
+    """Whether every column of numbers is a coordinate, however many there are."""
 
     @abstractmethod
     def cells(self, column: int) -> list[str]: ...

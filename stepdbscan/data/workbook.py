@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from stepdbscan.data.arrays import Floats
 from stepdbscan.data.block import SAMPLE_ROWS, data_width, find_block, is_blank
 from stepdbscan.data.table import CellTable, Record, Table
+from stepdbscan.data.triangle import completed, looks_triangular
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError, notice, unknown
 from stepdbscan.settings.options import Options
@@ -27,7 +28,10 @@ class SheetTable(CellTable):
     """One sheet of a workbook, in which a cell may hold a number or text."""
 
     def __init__(self, records: list[Record], options: Options) -> None:
-        block = find_block(records[:SAMPLE_ROWS], matrix=options.metric == "precomputed")
+        matrix, rows = options.metric == "precomputed", [row for _, row in records]
+        if matrix and looks_triangular(rows) and (whole := completed(rows)):
+            records = list(enumerate(whole, 1))
+        block = find_block(records[:SAMPLE_ROWS], matrix)
         body = block.body([record for record in records if record[0] >= block.first_line])
         super().__init__(block.header, block.numeric, body, options.decimal)
 

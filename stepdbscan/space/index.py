@@ -306,6 +306,13 @@ def _check_distances(matrix: Floats) -> None:
     if rows != columns:
         raise InputError(f"precomputed needs a square matrix of distances, not {rows} x {columns}.")
     slack = 1e-6 * np.abs(matrix).max()
+    if rows > 1 and (np.diag(matrix) > slack).all() and (matrix <= np.diag(matrix) + slack).all():
+        top = np.diag(matrix).max()
+        raise InputError(
+            "This is a matrix of similarities: its diagonal holds the largest values, where "
+            f"distances have 0. Give {top:g} minus each similarity, and set --eps to {top:g} minus "
+            "the least similarity of two neighbours."
+        )
     faults = {
         "is not a number of 0 or more": ~(matrix >= -slack),
         "differs from the distance back": np.abs(matrix - matrix.T) > slack,
