@@ -17,7 +17,9 @@ from stepdbscan.engine.state import State
 from stepdbscan.film.family import Family
 from stepdbscan.film.setup import Setup
 from stepdbscan.settings import limits
+from stepdbscan.settings.advice import with_keywords
 from stepdbscan.settings.errors import InputError
+from stepdbscan.space.spreads import unlike_columns
 
 # Reports, films and widgets are imported on first use, so that labels alone come quickly.
 if TYPE_CHECKING:
@@ -316,7 +318,10 @@ class Run(Drawable):
 
     def __repr__(self) -> str:
         caveat = self.algorithm.caveat(self._setup.words)
-        return "\n".join(filter(None, [self._setup.summary(), caveat]))
+        unlike = unlike_columns(self._setup.space)
+        return "\n".join(
+            filter(None, [self._setup.summary(), caveat, unlike and with_keywords(unlike)])
+        )
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         if len(self._history.points) > limits.DRAWN_POINTS:

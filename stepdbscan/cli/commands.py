@@ -88,8 +88,13 @@ def _run(setup: "Setup") -> "Run":
 
 def _advise(setup: "Setup") -> None:
     """Say what to change if the result is of no use. It clusters, so check the input first."""
+    from stepdbscan.space.spreads import unlike_columns
+
     for advice in setup.algorithm.advice(setup.history.result):
         notice(advice)
+    if unlike := unlike_columns(setup.space):
+        with setup.notices.only_new():
+            notice(unlike)
 
 
 def _tell_score(setup: "Setup") -> None:

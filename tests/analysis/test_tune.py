@@ -2,7 +2,8 @@ import json
 
 import numpy as np
 import pytest
-from sklearn.datasets import make_blobs, make_moons
+from kinds import KINDS
+from sklearn.datasets import load_wine, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestNeighbors
 from support import partition, scatter, texts
@@ -38,6 +39,29 @@ def test_the_suggestion_finds_plain_clusters_despite_a_far_outlier(data):
     points, truth = data
     labels = sd.trace(np.vstack([points, points[:1] + 1e6])).labels
     assert adjusted_rand_score(truth, labels[:-1]) > 0.9
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_on_users_kinds_of_data_it_nearly_matches_the_best_eps_or_says_that_none_serves(kind):
+    frame, options = KINDS[kind](11)
+    run = sd.trace(frame, **options)
+    tuning = run.tune()
+    ours, *others = (
+        adjusted_rand_score(frame.truth, run.rerun(eps=eps).labels)
+        for eps in (tuning.eps, *options["eps"] * np.geomspace(0.5, 2.5, 12))
+    )
+    assert ours >= 0.85 * max(others) or (tuning.warning and kind == "crowd")
+
+
+def test_wine_has_no_clear_clusters_and_says_so(caplog):
+    assert sd.trace(load_wine().data, scale="standard").eps
+    assert "No eps parts this data" in caplog.text and "spreads" not in caplog.text
+    assert "column 13 spreads" in repr(sd.trace(load_wine().data, algorithm="kmeans", k=3))
+
+
+def test_many_columns_do_not_ask_for_a_large_min_samples():
+    tuning = sd.trace(scatter(60, dimensions=384), 1).tune()
+    assert "from 3 to 20" in repr(tuning) and tuning.to_dict()["suggested_min_samples"] == 20
 
 
 def test_piles_of_duplicates_stay_apart():

@@ -100,4 +100,4 @@ def test_rare_data_gets_its_own_words(topic, data, options, expected):
 
 @pytest.mark.slow
 def test_a_suggestion_away_from_the_knee_is_closer_to_hdbscan():
-    assert "closer to HDBSCAN's" in said(sd.load("gaussians"), "sweep")
+    assert "fit the dense groups better" in said(sd.load("gaussians"), "sweep")

@@ -13,7 +13,7 @@ from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.algorithms.query import Frontier, Query
 from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.ties import safer_eps
-from stepdbscan.families.dbscan.facts.tune import Tuning, unlike_columns
+from stepdbscan.families.dbscan.facts.tune import Tuning
 from stepdbscan.families.dbscan.options import OPTIONS
 from stepdbscan.families.dbscan.state import DbscanState
 from stepdbscan.film.family import Family
@@ -21,6 +21,7 @@ from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.settings.options import Options
 from stepdbscan.space.neighbours import TIE, Neighbourhoods, Space
 from stepdbscan.space.sparse import SparseIndex
+from stepdbscan.space.spreads import unlike_columns
 from stepdbscan.story.wording import Words
 
 
@@ -101,8 +102,6 @@ class Dbscan(Family, ABC):
     def advice(self, result: Result) -> Iterator[str]:
         if hint := self._hint(result):
             yield hint
-        if (hint or not self.settings.eps) and (unlike := unlike_columns(self.space)):
-            yield unlike
 
     def caveat(self, words: Words) -> str | None:
         # Under another border rule, scikit-learn differs in border points at any eps.
@@ -146,4 +145,6 @@ def _suggested_eps(space: Space, min_samples: int) -> float:
     )
     if tuning.warning:
         notice(tuning.warning)
+    if unlike := unlike_columns(space):
+        notice(unlike)
     return tuning.eps

@@ -1,9 +1,9 @@
-"""What HDBSCAN makes of the data, and the eps at which DBSCAN comes closest to that.
+"""The groups that stand out by their density, and the eps at which DBSCAN comes closest to them.
 
 The knee of the k-distance curve cannot show whether clusters touch, so `Tuning` has its first guess
-checked here. One spanning tree gives both HDBSCAN's clusters and DBSCAN's at every eps. A range of
-eps is scored against HDBSCAN's clusters by the adjusted Rand index, and the first guess is replaced
-only if another eps scores clearly better.
+checked here. One spanning tree gives both HDBSCAN's clusters and DBSCAN's at every eps. HDBSCAN's
+are parted further at their valleys, and a range of eps is scored against the result by the adjusted
+Rand index. The first guess is replaced only if another eps scores clearly better.
 
 Large data is sampled. A sample is sparser and needs a larger eps, so each eps is converted to the
 one that makes the same share of the sample's points cores.
@@ -15,10 +15,12 @@ from operator import itemgetter
 
 import numpy as np
 
+from stepdbscan.analysis.agreement import adjusted_rand
 from stepdbscan.analysis.condensed import Condensed
 from stepdbscan.analysis.dendrogram import Dendrogram
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.points import Points
+from stepdbscan.families.dbscan.facts.valleys import parted
 from stepdbscan.space.index import TreeIndex
 from stepdbscan.space.mutual import FEW_DIMENSIONS, spanning_edges
 from stepdbscan.space.neighbours import Space
@@ -32,17 +34,19 @@ WIDE_SAMPLE = 2_000
 """The most points that are used, in many dimensions."""
 MOST_MIN_SAMPLES = 200
 """Past this, listing each point's nearest neighbours would take too long."""
-SMALLEST = (0.02, 10), (0.08, 30)
+SMALLEST = (0.02, 10), (0.08, 30), (0.002, 20)
 """Each size of cluster that is tried: its least share of the points, and its fewest points."""
 SMOOTHING, DISTINCT = 10, 2
 """A second min_samples to try, and how many times its median core distance a cluster's gap to the
-others must be."""
+others must be, in two dimensions."""
 CANDIDATES = 48
 """How many values of eps are tried."""
 WORTHWHILE = 0.08
 """By how much another eps must outscore the first guess to replace it."""
 AS_GOOD = 0.01
 """Scores this near to the best count as equal, and the middle one of those is taken."""
+CLEAR = 0.5
+"""The least score of the best eps at which the clusters count as clear."""
 FOUND = 0.6
 """The Jaccard index from which a cluster counts as found."""
 
@@ -50,39 +54,83 @@ FOUND = 0.6
 class SecondOpinion:
     """The verdict on a first guess at eps, for `Tuning`.
 
-    `eps` is the guess or a better one, `clusters` is how many HDBSCAN finds, and `serves` says
-    whether any one eps finds them all. On data that is too small, weighted or sparse, the guess
-    stands.
+    `eps` is the guess or a better one, and `clusters` is how many groups stand out. `is_clear` says
+    whether any eps comes near them, and `serves` whether one finds each of HDBSCAN's clusters. On
+    data that is too small, weighted or sparse, the guess stands.
     """
 
     def __init__(self, space: Space, min_samples: int, distances: Floats, first: float) -> None:
         """`distances` are the core distances, by row. `first` is the eps to be checked."""
-        self.eps, self.clusters, self.serves = first, 0, True
+        self.eps, self.clusters, self.serves, self.is_clear = first, 0, True, True
         size = len(distances)
         plain = not isinstance(space.index, SparseIndex) and space.points.weights is None
         if plain and size >= FEWEST_POINTS and min_samples <= min(MOST_MIN_SAMPLES, size / 10):
             self._judge(_sampled(space, distances), min_samples, np.sort(distances))
 
     def _judge(self, space: Space, min_samples: int, curve: Floats) -> None:
-        tree = _Hierarchy(space, min_samples)
-        trees = [tree] if min_samples >= SMOOTHING else [_Hierarchy(space, SMOOTHING), tree]
+        step = _grid_step(space, curve)
+        tree = _Hierarchy(space, min_samples, step)
+        trees = [tree] if min_samples >= SMOOTHING else [_Hierarchy(space, SMOOTHING, step), tree]
         # Smoothing steadies the clusters, but it can close a narrow gap.
         opinions = [opinion for each in trees for opinion in each.opinions()]
-        if not opinions:
+        whole = 0, np.zeros(len(tree.cores), dtype=np.intp)
+        _, opinion = max(opinions, key=itemgetter(0), default=whole)
+        reference = _refined(space, opinion, np.argsort(tree.cores, kind="stable"), step)
+        if not reference.max():
+            self.is_clear = False
             return
-        _, reference = max(opinions, key=itemgetter(0))
-        low = float(np.quantile(curve, 0.25)) or self.eps / 4
-        radii = np.r_[self.eps, np.geomspace(low, max(curve[-1], 2 * self.eps), CANDIDATES)]
-        tried = (
-            radii if len(tree.cores) == len(curve) else _radii_for_sample(radii, curve, tree.cores)
-        )
-        tables = [_overlaps(reference, tree.dbscan_labels(eps)) for eps in tried]
-        scores = np.array(list(map(_adjusted_rand, tables)))
+        radii, found = self._trials(tree, curve, step)
+        scores = np.array([adjusted_rand(reference, labels) for labels in found])
         if scores.max() > scores[0] + WORTHWHILE:
             good = np.flatnonzero(scores >= scores.max() - AS_GOOD)
             self.eps = float(radii[good[len(good) // 2]])
-        self.clusters = int(reference.max()) + 1
-        self.serves = max(map(_worst_match, tables)) >= FOUND
+        self.clusters, self.is_clear = int(reference.max()) + 1, bool(scores.max() >= CLEAR)
+        if opinions:
+            self.serves = max(_worst_match(_overlaps(opinion, each)) for each in found) >= FOUND
+
+    def _trials(self, tree: "_Hierarchy", curve: Floats, step: float) -> tuple[Floats, list[Ints]]:
+        """The first guess and a range of other radii, with DBSCAN's labels at each."""
+        low = float(np.quantile(curve, 0.25)) or self.eps / 4
+        high = max(curve[-1], 2 * self.eps, 3 * step)
+        radii = np.r_[self.eps, np.geomspace(low, high, CANDIDATES)]
+        is_whole = len(tree.cores) == len(curve)
+        tried = radii if is_whole else _radii_for_sample(radii, curve, tree.cores)
+        return radii, list(map(tree.dbscan_labels, tried))
+
+
+def _dimension(gaps: Floats) -> float:
+    """In how many directions the points spread locally, from the distances to their neighbours.
+
+    In d dimensions, the number of points in a ball grows as its radius to the power d.
+    """
+    last = gaps.shape[1] - 1
+    near, far = gaps[:, last // 2], gaps[:, last]
+    if last < 4 or not near.all():
+        return 2
+    growth = np.median(np.log(far / near)) / math.log(last / (last // 2))
+    return float(np.clip(1 / (growth or 1), 2, 20))
+
+
+def _grid_step(space: Space, curve: Floats) -> float:
+    """The usual distance from a pile of equal points to the next, if many points lie in piles."""
+    if curve[len(curve) // 4]:
+        return 0
+    rows = space.points.present
+    gaps = map(space.ruler(rows), rows[:: len(rows) // 50 + 1].tolist())
+    return float(np.median([each[each > 0].min() for each in gaps if each.any()] or [0]))
+
+
+def _refined(space: Space, labels: Ints, order: Ints, step: float) -> Ints:
+    """The labels, with each of the larger clusters parted at its valleys.
+
+    Members are taken in `order`, so that the order of the rows does not pick the sample.
+    """
+    refined, sizes = labels.copy(), np.bincount(labels + 1)[1:]
+    for cluster in np.flatnonzero(sizes >= 0.1 * len(labels)):
+        members = order[labels[order] == cluster]
+        parts = parted(space, space.points.present[members], step)
+        refined[members] = np.where(parts, refined.max() + parts, cluster)
+    return refined
 
 
 def _radii_for_sample(radii: Floats, curve: Floats, sample: Floats) -> Floats:
@@ -110,11 +158,13 @@ def _sampled(space: Space, distances: Floats) -> Space:
 class _Hierarchy:
     """The tree of mutual reachability, which gives HDBSCAN's labels and DBSCAN's at any eps."""
 
-    def __init__(self, space: Space, min_samples: int) -> None:
+    def __init__(self, space: Space, min_samples: int, step: float) -> None:
         rows = space.points.present
         gaps, near = space.nearest(rows, list(range(1, min_samples + 1)))
         self.cores, near = gaps[:, -1], space.slots[near]
         self._tree, _ = Dendrogram.of_edges(len(rows), spanning_edges(space, rows, self.cores))
+        self._space, self._step = space, step
+        self._distinct = DISTINCT ** (2 / _dimension(gaps))
         reach = np.maximum(gaps, self.cores[near])
         best = np.arange(len(rows)), reach.argmin(axis=1)
         self._joins_at, self._joins = reach[best], near[best]
@@ -129,11 +179,16 @@ class _Hierarchy:
         The score is the number of distinct clusters less the number of others. HDBSCAN splits even
         a single blob, so labels with no distinct cluster are left out.
         """
-        tree = self._tree
+        tree, cores = self._tree, self.cores.clip(self._step * (1 + 1e-6))
+        if self._step:
+            # To HDBSCAN a pile is infinitely dense, and so each would be a cluster of its own.
+            edges = spanning_edges(self._space, self._space.points.present, cores)
+            tree, _ = Dendrogram.of_edges(len(cores), edges)
+        least_gap = self._distinct * (1 - 1e-5)
         for share, members in SMALLEST:
             condensed = Condensed(tree, max(math.ceil(share * tree.size), members))
             distinct = [
-                bool(branch.birth > DISTINCT * np.median(self.cores[tree.leaves(branch.node)]))
+                bool(branch.birth > least_gap * np.median(cores[tree.leaves(branch.node)]))
                 for branch in condensed.chosen()
             ]
             if any(distinct):
@@ -145,13 +200,6 @@ def _overlaps(ours: Ints, theirs: Ints) -> Floats:
     found, columns = np.unique(np.append(theirs, -1), return_inverse=True)
     cells = np.bincount((ours + 1) * len(found) + columns[:-1], None, (ours.max() + 2) * len(found))
     return cells.reshape(-1, len(found)).astype(np.float64)
-
-
-def _adjusted_rand(table: Floats) -> float:
-    counts = table, table.sum(axis=0), table.sum(axis=1), table.sum()
-    both, a, b, everyone = (np.sum(n * (n - 1)) for n in counts)
-    chance = a * b / everyone
-    return float((both - chance) / ((a + b) / 2 - chance))
 
 
 def _worst_match(table: Floats) -> float:

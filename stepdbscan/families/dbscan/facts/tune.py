@@ -11,15 +11,19 @@ from stepdbscan.analysis.report import Report, counted
 from stepdbscan.data.arrays import Floats
 from stepdbscan.settings.errors import InputError
 from stepdbscan.space.density import core_distances
-from stepdbscan.space.index import TreeIndex
 from stepdbscan.space.neighbours import TIE, Space
+from stepdbscan.space.spreads import unlike_columns
 
 NONE_SERVES = (
     "No single eps finds all the clusters here, since they differ in density. "
     "Try --algorithm hdbscan."
 )
-UNLIKE = 50
-"""A column that spreads this many times as far as another prompts the advice to scale."""
+NONE_CLEAR = (
+    "No eps parts this data into clear clusters, so the suggestion is of little use. "
+    "Try fewer --columns, another --scale or another --metric."
+)
+FEW_COLUMNS = 10
+"""Up to so many columns, min_samples is advised by their number."""
 MARGIN = 1.1
 """The first guess is this multiple of the knee, where thin parts of a cluster still break off."""
 SAG = 0.02
@@ -95,28 +99,30 @@ class Tuning(Report):
         self.eps = rounded_up(self._opinion.eps)
         self.at_knee = self.eps == first
         self.warning = None if self._opinion.serves else NONE_SERVES
+        self.warning = self.warning if self._opinion.is_clear else NONE_CLEAR
         self._advice = unlike_columns(space)
         self.dimensions = None if space.index.metric is None else space.points.coords.shape[1]
 
     def to_dict(self) -> dict[str, Any]:
+        few = (self.dimensions or 0) <= FEW_COLUMNS
         return {
             "eps": self.eps,
             "knee": float(self.distances[self.knee]),
-            "one_eps_serves": self._opinion.serves,
+            "one_eps_serves": self.warning is None,
             "k": self.k,
             "min_samples": self.min_samples,
-            "suggested_min_samples": self.dimensions and 2 * self.dimensions,
-            "least_min_samples": self.dimensions and self.dimensions + 1,
+            "suggested_min_samples": self.dimensions and 2 * min(self.dimensions, FEW_COLUMNS),
+            "least_min_samples": self.dimensions and (self.dimensions + 1 if few else 3),
         }
 
     def _reason(self) -> str:
         height = self.distances[self.knee]
-        closer = f"the suggestion comes closer to the {self._opinion.clusters} that HDBSCAN finds"
+        closer = f"the suggestion comes closer to the {self._opinion.clusters} dense groups"
         if not self.has_knee:
             return "has no knee to go by, so " + (
                 "the suggestion is only a guess"
                 if self.at_knee
-                else "the suggestion is where the clusters come closest to HDBSCAN's"
+                else "the suggestion is where the clusters come closest to the dense groups"
             )
         found = f"has its knee at {rounded_up(height):g}"
         if self.at_knee:
@@ -130,7 +136,12 @@ class Tuning(Report):
         yield f"The sorted {self.k}-distance curve {self._reason()}."
         if self.warning:
             yield self.warning
-        if self.dimensions:
+        if self.dimensions and self.dimensions > FEW_COLUMNS:
+            yield (
+                "Data with many columns seldom spreads in all of them, so keep min_samples small: "
+                f"from 3 to {2 * FEW_COLUMNS}."
+            )
+        elif self.dimensions:
             yield (
                 f"Rule of thumb in {counted(self.dimensions, 'dimension')}: min_samples = "
                 f"{2 * self.dimensions} (twice the dimensions), and at least {self.dimensions + 1}."
@@ -145,16 +156,3 @@ def _smallest_gap(space: Space) -> float:
     probes = rows[:: len(rows) // 50 + 1]
     gaps = (space.distances(np.array([probe]), rows) for probe in probes)
     return min((float(each[each > 0].min()) for each in gaps if each.any()), default=2.0)
-
-
-def unlike_columns(space: Space) -> str | None:
-    """Advice where one column's spread drowns another's, as income does age."""
-    points, index = space.points, space.index
-    if len(points.axes) < 2 or not isinstance(index, TreeIndex) or not index.metric.ball_is_rigid:
-        return None
-    spreads = index.coords.std(axis=0)
-    if not spreads.max() > UNLIKE * spreads.min() > 0:
-        return None
-    wide, narrow = points.axes[spreads.argmax()], points.axes[spreads.argmin()]
-    ratio = spreads.max() / spreads.min()
-    return f"{wide} spreads {ratio:,.0f} times as far as {narrow}: try --scale standard."
