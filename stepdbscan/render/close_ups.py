@@ -18,6 +18,7 @@ from stepdbscan.render.panels.key import KeyEntry, KeyRow
 from stepdbscan.render.panels.plot import Plot, Subject
 from stepdbscan.render.plot_content import PlotContent
 from stepdbscan.render.raster_target import Ink
+from stepdbscan.render.viewport import Viewport
 from stepdbscan.space.plane import Window
 
 ROW, GAP = 44, 16
@@ -112,15 +113,15 @@ def _boxes(kit: DrawingKit, overview: Plot, plots: Sequence[Plot]) -> Iterator[I
             ((theme.paper, 8), (theme.ink, 3.5)) if box in small else ((theme.muted, 2),)
         ):
             yield Shape(rounded(box, 0), Ink(None, colour, width * kit.unit))
-    yield from _numbers(kit, whole.rect, boxes, small)
+    yield from _numbers(kit, whole, boxes, small)
 
 
-def _numbers(kit: DrawingKit, plot: Rect, boxes: list[Rect], small: list[Rect]) -> list[Item]:
+def _numbers(kit: DrawingKit, whole: Viewport, boxes: list[Rect], small: list[Rect]) -> list[Item]:
     """Each box's number, placed so that it is nearer to its own box than to a `small` other."""
     placed: list[Item] = []
     for number, box in enumerate(boxes, 1):
         taken = [each if each == box else Rect.around(*each, kit.px(GAP)) for each in small]
-        plates = Plates(kit, plot, [*taken, *(item.rect for item in placed)])
+        plates = Plates(kit, whole.rect, [*taken, *(item.rect for item in placed)], whole.places)
         middle = np.reshape(box, (2, 2)).mean(axis=0)
         placed += plates.text(str(number), middle, box.height / 2)
     return placed

@@ -197,7 +197,9 @@ class Viewport:
     def balls(self, point: int, growth: float = 1) -> list[Floats]:
         """The outline of a point's ball, and its copy at the far side of a map of the world."""
         if self.rigid_ball is not None:
-            return [self.centres[point] + growth * self.rigid_ball]
+            # A band must hold all the lanes, however narrow it is.
+            sides = (growth, 1 if self.plane.kind == "line" else growth)
+            return [self.centres[point] + self.rigid_ball * sides]
         if not self.metric:
             return []
         outline, period = (

@@ -31,10 +31,6 @@ SPANS, REACH = (0.85, 2.2), 1.5
 and the distance that is in sight all round, as a multiple of the span."""
 
 
-def _pointed_out(moment: Moment) -> list[int]:
-    return [*moment.marked, *(end for each in moment.arrows for end in (each.source, each.target))]
-
-
 class CameraPlanner:
     """Measures the picture for directors, and picks a camera that makes a ball legible."""
 
@@ -89,7 +85,7 @@ class CameraPlanner:
         """
         if not (self.centres and (ball := moment.ball)):
             return moment
-        others = _pointed_out(moment)
+        others = moment.pointed_out
         too_far = self._spans(ball.point, others) > SPANS[1] * (ball.size or 1)
         if too_far.any() and set(ball.spokes) <= set(others) - {ball.point}:
             return moment
@@ -177,7 +173,7 @@ class CameraPlanner:
         if self.centres or not ball or not ball.growth * ball.size:
             return self.centred(moment)
         planner = self.at(self._unit * ball.size) if ball.size != 1 else self
-        others = [*ball.spokes, *_pointed_out(moment)]
+        others = [*ball.spokes, *moment.pointed_out]
         if (np.abs(self.offsets(ball.point, others)) > 1.2 * planner.radius(ball.point)).any():
             return replace(moment, camera=planner.around([ball.point, *others]))
         return replace(moment, camera=planner.on(ball.point, now))
@@ -209,6 +205,8 @@ class CameraPlanner:
         """For balls of another radius, in the same picture."""
         planner = copy.copy(self)
         planner._balls = self._balls and self._balls.at(eps)
+        # A picture whose balls vary in size may leave no room for them round the data.
+        planner._extent = self._plane.extent(None)
         return planner
 
     def _gap(self, a: Camera, b: Camera) -> float:

@@ -151,6 +151,11 @@ class Moment:
         return self.k - sum((end - each.since) * (1 - each.progress) for each, end in pairs)
 
     @property
+    def pointed_out(self) -> list[int]:
+        """The points that are ringed, or at either end of an arrow."""
+        return [*self.marked, *(end for each in self.arrows for end in (each.source, each.target))]
+
+    @property
     def counted(self) -> int:
         """The state whose numbers are shown. A change counts once it is half done."""
         if self.flowing:

@@ -53,6 +53,7 @@ def shows_count(claim):
 
 # Roles.
 
+claims_nothing("roles_close")
 claims_nothing(
     *keys("roles", "title ask_border ask_noise core_term"),
     *definitions("roles", "ball border noise"),

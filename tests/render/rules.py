@@ -26,13 +26,23 @@ def captioned(film):
 def subject_of(moment):
     """The points that a moment points out."""
     ball = moment.ball if moment.ball and moment.ball.growth else None
-    points = [*moment.marked, *(tag.point for tag in moment.tags)]
-    points += [end for arrow in moment.arrows for end in (arrow.source, arrow.target)]
+    points = [*moment.pointed_out, *(tag.point for tag in moment.tags)]
     return list(dict.fromkeys(points + ([ball.point, *ball.spokes] if ball else [])))
 
 
 def _holds(rect, places):
     return ((places >= rect[:2]) & (places <= rect[2:])).all(axis=1)
+
+
+def _numbers_a_pile(label, viewport):
+    """Whether it is the count of the points under it, which is their mark."""
+    return label.text == str(_holds(label.rect, viewport.places).sum())
+
+
+def _is_counted(moment):
+    """A ball that is shown for the sake of a point outside it is not being counted."""
+    ball = moment.ball
+    return ball.count or {ball.point, *moment.pointed_out} < set(ball.spokes)
 
 
 def _ball_faults(viewport, furniture, moment):
@@ -42,8 +52,7 @@ def _ball_faults(viewport, furniture, moment):
     for outline in viewport.balls(ball.point, ball.size)[:1]:
         if not _holds(Rect.around(*viewport.rect, 1), outline).all():
             yield "the ball is cut"
-        is_counted = ball.count or (len(ball.spokes) > 1 and ball.point not in moment.marked)
-        if is_counted and np.ptp(outline[:, 1]) < LEAST_BALL * viewport.rect.height:
+        if _is_counted(moment) and np.ptp(outline[:, 1]) < LEAST_BALL * viewport.rect.height:
             yield "the ball is small"
         if any(_holds(item.rect, outline).any() for item in furniture):
             yield "the map or the scale bar lies over the ball"
@@ -63,7 +72,7 @@ def _plot_faults(plot, moment, labels):
         if lens.meets([item.rect for item in furniture]) or _holds(lens, places).any():
             yield "the loupe lies over the scale bar or the subject"
     for label in labels:
-        if _holds(label.rect, places).any():
+        if _holds(label.rect, places).any() and not _numbers_a_pile(label, viewport):
             yield f"{label.text!r} lies over the subject"
     ball = moment.ball
     if ball and ball.count and ball.growth == 1:

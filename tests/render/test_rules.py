@@ -38,6 +38,10 @@ TELLINGS = {
     "roles": lambda run: run.explain("roles"),
     "reachability": lambda run: run.explain("reachability"),
     "k-distance": lambda run: run.explain("k-distance"),
+    "metrics": lambda run: run.explain("metrics"),
+    "steps": lambda run: run.rerun(steps="2-9"),
+    "hdbscan": lambda run: run.rerun(algorithm="hdbscan", eps=None),
+    "optics": lambda run: run.rerun(algorithm="optics"),
     "comparison": lambda run: run.compare(run.rerun(eps=0.7 * run.eps)),
     "sweep": lambda run: run.tune(),
     "borders": lambda run: run.borders(),
@@ -55,12 +59,47 @@ def broken_rules(name, telling, shape):
     return list(dict.fromkeys(found))
 
 
-NAMES = [*KINDS, *(name for name in SCENES if name in ("first-steps", "moons", "watermelon"))]
-EVERY = list(product(NAMES, TELLINGS, SIZES))
+def cases(names, tellings):
+    """Each name with each telling, at the three shapes in turn."""
+    shapes = list(SIZES)
+    return [
+        (name, telling, shapes[(row + column) % 3])
+        for row, name in enumerate(names)
+        for column, telling in enumerate(tellings)
+    ]
 
 
-@pytest.mark.parametrize(
-    ("name", "telling", "shape"), [("first-steps", telling, "wide") for telling in TELLINGS]
-)
+QUICK = [
+    ("first-steps", "run", "wide"),
+    ("first-steps", "check", "wide"),
+    ("first-steps", "k-distance", "square"),
+    ("first-steps", "hdbscan", "square"),
+    *cases(["outlier", "stops", "piles", "times", "measurements"], ["run", "roles", "why"]),
+    ("stops", "reachability", "wide"),
+    ("stops", "steps", "tall"),
+    ("outlier", "comparison", "square"),
+    ("times", "k-distance", "tall"),
+]
+SWEEP = [
+    *product(SCENES, ["run"], SIZES),
+    *product(sorted(set(KINDS) - {"crowd"}), ["run"], SIZES),
+    *cases(sorted(set(KINDS) - {"crowd"}), TELLINGS),
+    *cases(["crowd"], ["run", "roles", "borders", "why"]),
+    *cases(["first-steps", "arch", "moons", "watermelon"], TELLINGS),
+]
+SLOW = [pytest.param(*case, marks=pytest.mark.slow) for case in sorted(set(SWEEP) - set(QUICK))]
+
+
+@pytest.mark.parametrize(("name", "telling", "shape"), QUICK + SLOW)
 def test_every_captioned_frame_keeps_the_rules(name, telling, shape):
     assert not broken_rules(name, telling, shape)
+
+
+def test_the_rules_catch_a_speck_of_a_ball_and_a_subject_that_is_out_of_view():
+    film = run_of("stops")._made(True)
+    canvas = film.canvas(SIZES["wide"])
+    count = next(f for f in captioned(film) if f.moments[0].ball and f.moments[0].ball.count)
+    camera = count.moments[0].camera
+    assert "the ball is small" in faults(canvas, count.changed(camera=None))
+    astray = count.changed(camera=camera._replace(x=camera.x + 3 * camera.span[0]))
+    assert "a point that is pointed out is out of view" in faults(canvas, astray)

@@ -84,7 +84,8 @@ def test_cuts_flipbooks_and_slides_show_whole_states(options):
     film = film_of(sd.load("smiley"), **options)
     for frame in [*frames_of(film), *film_of(sd.load("smiley")).pages()]:
         (moment,) = frame.moments
-        assert not (moment.arrivals or moment.camera or moment.highlight_move)
+        assert not (moment.arrivals or moment.highlight_move)
+        assert not (moment.camera and moment.camera.gliding)
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -176,7 +177,7 @@ def test_names_sit_alike_in_every_panel_and_no_outline_crosses_one():
 
 def test_the_data_fills_the_plot():
     axes = sd.trace([[1, 1], [2, 2], [9, 9], [8, 7]], 2, 2).figure(layout="plot").axes[0]
-    assert -3 < axes.get_xlim()[0] < axes.get_xlim()[1] < 13
+    assert -3.5 < axes.get_xlim()[0] < axes.get_xlim()[1] < 13.5
 
 
 @pytest.mark.parametrize("options", [{}, {"algorithm": "graph"}, {"algorithm": "kmeans", "k": 2}])

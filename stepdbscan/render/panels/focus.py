@@ -53,13 +53,13 @@ class Focus:
         for point in moment.marked:
             halo = marks.ring(self._halo_radius, kit.theme.ink, 4.5 * kit.unit)
             yield Marks(halo, viewport.places[[point]], viewport.rect)
-        yield from piles
+        yield from (piles := list(piles))
         for arrow in moment.arrows:
             yield from self._arrow(arrow) if arrow.form == "arrow" else self._line(arrow)
         if moment.ball or moment.marked or moment.tags or any(a.label for a in moment.arrows):
-            yield from self._plates()
+            yield from self._plates([item.rect for item in piles if isinstance(item, Label)])
 
-    def _plates(self) -> Iterator[Item]:
+    def _plates(self, numbers: list[Rect]) -> Iterator[Item]:
         """The names, the counter and the tags, clear of the points that the moment is about."""
         kit, moment, ball, places = (
             self._kit,
@@ -77,7 +77,7 @@ class Focus:
         plates = Plates(
             kit,
             self._viewport.rect,
-            [*self._names, *spots, *(item.rect for item in self._furniture)],
+            [*self._names, *numbers, *spots, *(item.rect for item in self._furniture)],
             places[seen[:: len(seen) // MOST_AVOIDED + 1]],
         )
         for arrow in (each for each in moment.arrows if each.label and each.length == 1):

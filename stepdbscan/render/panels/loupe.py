@@ -1,6 +1,6 @@
 """A close-up of the current neighbourhood, where the ball is too small to see into."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from stepdbscan.story.frames import Ball, Moment
 
 SMALL_BALL, RADIUS = 30, 140
 """A ball with a radius under SMALL_BALL gets a loupe of RADIUS, in design pixels."""
-BALL_SHARE = 0.7
+BALL_SHARE = 0.75
 """The magnified ball's radius, as a share of the loupe's."""
 MOST_POINTS = 1500
 """The points in the loupe are thinned to about this many."""
@@ -48,16 +48,22 @@ class Glass(NamedTuple):
 class Loupe:
     """A magnifying glass that a plot shows in its emptiest corner."""
 
-    def __init__(self, kit: DrawingKit, viewport: Viewport) -> None:
+    def __init__(self, kit: DrawingKit, viewport: Viewport, furniture: Sequence[Item]) -> None:
+        """It keeps clear of `furniture`, such as the scale bar."""
         self._kit, self._viewport, self._radius = kit, viewport, kit.px(RADIUS)
-        self._corners = self._emptiest_corners()
+        taken = [item.rect for item in furniture]
+        self._corners = [
+            corner
+            for corner in self._emptiest_corners()
+            if not Rect.holding(corner[None], self._radius).meets(taken)
+        ]
         self._glyphs = lru_cache(None)(
             lambda size: marks.Glyphs(size * kit.unit, kit.theme, kit.unit)
         )
 
     def _emptiest_corners(self) -> list[Floats]:
         left, top, right, bottom = Rect.around(
-            *self._viewport.rect, -self._radius - self._kit.px(12)
+            *self._viewport.to_scale, -self._radius - self._kit.px(12)
         )
         corners = [np.array([x + 0.5, y + 0.5]) for y in (top, bottom) for x in (right, left)]
         places = self._viewport.places
@@ -70,11 +76,14 @@ class Loupe:
         kit, point = self._kit, moment.ball.point
         if point in self._viewport.pinned:
             return None
-        place, ball = self._viewport.places[point], _ball(self._viewport, point)
+        ball = _ball(self._viewport, point)
         # Two ringed points need more room than one.
         if not 0 < np.abs(ball).max() < kit.px(SMALL_BALL * (2 if moment.marked else 1)):
             return None
-        centre = next(c for c in self._corners if np.hypot(*(c - place)) > 1.6 * self._radius)
+        subject = self._viewport.places[[point, *moment.pointed_out]]
+        free = (c for c in self._corners if np.hypot(*(subject - c).T).min() > 1.6 * self._radius)
+        if (centre := next(free, None)) is None:
+            return None
         zoom = BALL_SHARE * self._radius / np.abs(ball).max()
         offsets = self._offsets(point, zoom)
         seen = np.flatnonzero(np.hypot(*offsets.T) < self._radius - kit.px(12))

@@ -299,7 +299,7 @@ class View:
         if not gliding:
             self.furniture += self.piles.key(plot.subject.words("piles_key"), self.furniture)
         self.loupe = (
-            Loupe(kit, viewport)
+            Loupe(kit, viewport, self.furniture)
             if at_home and plot.content.eps and has_room(kit, viewport) and not self.labels
             else None
         )

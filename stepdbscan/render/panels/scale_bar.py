@@ -22,7 +22,7 @@ def scale_bar(kit: DrawingKit, viewport: Viewport, label: str, radius: float) ->
     ball = viewport.rigid_ball
     if ball is not None and np.ptp(np.ptp(ball, axis=0)) <= 1:
         length = float(ball[:, 0].max())
-        yield from _bar(kit, viewport, length, label, max(0.8 * length, 3.5 * radius), ())
+        yield from _bar(kit, viewport, length, label, max(1.05 * length, 3.5 * radius), ())
 
 
 def map_scale(

@@ -27,7 +27,6 @@ from stepdbscan.story.frames import Ball, Camera, Frame, Moment
 from stepdbscan.story.scripted import Scripted
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
-from stepdbscan.story.visits import visits
 
 CANDIDATES = 150
 """About so many points are tried in the search for a clear example."""
@@ -126,13 +125,6 @@ class Explainer(Scripted):
 
     def count(self, builder: ShotBuilder, point: int, verdict: str) -> None:
         reveal(builder, verdict, lambda: count_ball(builder, self.space, point, self.min_samples))
-
-    def visit_a_cluster(self, builder: ShotBuilder) -> None:
-        """If the clusters are specks, show the marks of the largest close up."""
-        for visit in visits(self.solution.labels, self.planner)[:1]:
-            builder.say(visit.caption(self.run.words, first=True))
-            builder.move_to(self.planner.around(visit.members))
-            builder.pause(RESULT_HOLD / 2)
 
     def note(self, line: str, stage: int, glyph: Glyph = (), **values: object) -> Note:
         term, text = (self.text(f"{line}_{part}", **values) for part in ("term", "note"))

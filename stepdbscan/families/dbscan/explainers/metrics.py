@@ -109,7 +109,7 @@ class Metrics(Explainer):
     def direct(self, builder: ShotBuilder) -> None:
         point, name = self.point, self.name(self.point)
         builder.say(self.text("opening", point=name))
-        builder.move_to(self.planner.at(0.85 * self.space.eps).above(point, None))
+        builder.move_to(self.planner.at(self.space.eps).above(point, None))
         builder.ring((point,))
         if (dimensions := self.points.coords.shape[1]) > 2:
             builder.say(self.text("no_ball", n=dimensions))

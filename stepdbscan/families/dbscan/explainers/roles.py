@@ -18,6 +18,7 @@ from stepdbscan.story.balls import ball_of
 from stepdbscan.story.frames import Arrow, Ball
 from stepdbscan.story.motion import SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
+from stepdbscan.story.visits import visits
 
 HUE, FRONT = 0, 4.5
 """The one colour that is used, and seconds for all points of a role to take their marker."""
@@ -64,7 +65,10 @@ class Roles(Explainer):
                 key = f"all_{name}" if len(self.members["core"]) else "only_noise"
                 builder.say(self.text(key, n=len(points)))
                 flow_to(builder, self._fronts[name], FRONT, name)
-        self.visit_a_cluster(builder)
+        for visit in visits(self.solution.labels, self.planner)[:1]:
+            builder.say(self.text("close"))
+            builder.cut(lines=highlighted())
+            builder.move_to(self.planner.around(visit.members))
         if self.drops_borders:
             builder.say(self.text("borders_dropped"))
 

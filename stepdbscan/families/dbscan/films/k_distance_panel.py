@@ -43,6 +43,8 @@ def knee_mark(
         return
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
     ink, (x, y) = kit.faded(kit.theme.ink, shown), knee[0]
+    if y < chart.rect.top:
+        return
     yield Marks(marks.ring((60 - 46 * shown) * kit.unit, ink, 4 * kit.unit), knee, chart.rect)
     text, room = words("sweep_knee_label"), x - chart.rect.left
     # The line of the suggested eps runs just above the knee, so the word goes under it if it can.
