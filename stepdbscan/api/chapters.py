@@ -1,5 +1,7 @@
 """Making one chapter of a lesson: from its plan to a `Setup`, and from that to a `Chapter`."""
 
+import zlib
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -16,6 +18,7 @@ from stepdbscan.film.film import Chapter
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.score import Ending
 from stepdbscan.film.setup import Setup
+from stepdbscan.render.looks import Looks
 from stepdbscan.settings.catalogue import scene_for
 from stepdbscan.settings.notices import GivenNotices
 from stepdbscan.settings.options import Options, canonical
@@ -32,6 +35,7 @@ class Chapters:
 
     def __init__(self, plan: LessonPlan, given: Mapping[str, Any], notices: GivenNotices) -> None:
         self.notices = notices
+        self._looks: defaultdict[object, Looks] = defaultdict(Looks)
         self.plan, self._defaults = plan, families.default_options()
         self.options = self._defaults.update(plan.settings, False).update(given, False)
         self.text = language_of(self.options.lang).text
@@ -68,7 +72,9 @@ class Chapters:
             source = replace(source_of(scene, path, options), wording=wording, room=room)
         if name in self.plan.scenes:
             source = replace(source, title=name)
-        return Setup(source, options, given=self.notices)
+        setup = Setup(source, options, given=self.notices)
+        setup.looks = self._looks[_rows(setup)]
+        return setup
 
     def drawable(self, chapter: ChapterPlan, setup: Setup) -> Drawable | None:
         """What the chapter shows, or None if it is a card or a plain run."""
@@ -112,6 +118,14 @@ class Chapters:
     @property
     def title(self) -> str:
         return self.text(self.plan.path.stem if self.options.title is None else self.options.title)
+
+
+def _rows(setup: Setup) -> object:
+    """Equal for two chapters on the same rows, whichever of a file's columns they cluster on."""
+    source, given = setup.source, setup.points.given
+    if source.from_file:
+        return source.paths[-1], setup.options["sheet"], len(given)
+    return zlib.crc32(given.tobytes()), len(given)
 
 
 def _check_stored(options: Options, changes: Mapping[str, Any]) -> None:

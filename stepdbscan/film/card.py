@@ -49,6 +49,8 @@ def card(
     """`beside` is a run to show, and whether as it ends or as it begins."""
     lines = [title, *text] if is_title else list(text)
     heading = "" if is_title else title, ""
+    if beside and beside[1]:
+        beside[0].settle_look()
 
     def side(kit: DrawingKit, rect: Rect, plot: Plot | None = None) -> list[RunPanel]:
         return [Card(kit, rect, lines, is_title)]

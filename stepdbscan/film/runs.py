@@ -13,6 +13,7 @@ from stepdbscan.render import arrangements
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, shape_of
+from stepdbscan.render.looks import Look, Looks
 from stepdbscan.render.panels.plot import Subject
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
@@ -42,10 +43,17 @@ class DrawnRun:
 
     story_class = RunStory
 
-    def __init__(self, setup: Setup, window: tuple[Floats, Floats] | None = None) -> None:
+    def __init__(
+        self, setup: Setup, window: tuple[Floats, Floats] | None = None, looks: Looks | None = None
+    ) -> None:
+        """With `looks`, or in a lesson, its clusters look as they did in the runs before it."""
         self.window = window
         require_drawable(setup)
         self.setup, self.options, self.words = setup, setup.options, setup.words
+        self._looks = looks or setup.looks
+        if self._looks:
+            name = self.words.cluster
+            self.words = self.words.naming(lambda label: name(self.look.number(label)))
         self.given_title = setup.source.title if self.options.title is None else self.options.title
 
     @property
@@ -83,7 +91,23 @@ class DrawnRun:
         director = _resolved(getattr(narrator, "director", Director))(narrator)
         return self.story_class(director, planner, self.options)
 
+    @cached_property
+    def look(self) -> Look:
+        """Its clusters' styles and numbers. Runs that share `looks` must first ask in order."""
+        return (self._looks or Looks()).of(self.setup.history.result, self._illustrator().styles)
+
+    def settle_look(self) -> None:
+        """Take its place among the runs that share `looks`, since pictures come in any order."""
+        if self._looks:
+            _ = self.look
+
     def illustrator(self) -> Illustrator[Any, Any]:
+        made = self._illustrator()
+        if self._looks:
+            made.styles = self.look.styles
+        return made
+
+    def _illustrator(self) -> Illustrator[Any, Any]:
         kind = _resolved(self.options.algorithm.illustrator)
         made: Illustrator[Any, Any] = kind(self.setup.history, self.words)
         return made
@@ -119,6 +143,7 @@ class DrawnRun:
     def film(self, story: Story | None = None) -> Film:
         """The film of the run or, with only the plot in view, of another story about it."""
         heading = self.title, GAP.join(self.parameters().values())
+        self.settle_look()
         lecture = story is None and self.options.layout == "lecture"
 
         def picture(kit: DrawingKit) -> Picture:
@@ -160,12 +185,21 @@ def shared_parameters(runs: Sequence[DrawnRun]) -> dict[str, str]:
     return {name: text for name, text in shown if {r.setting(name) for r in runs} <= {text, None}}
 
 
+def alike(setups: Sequence[Setup]) -> list[DrawnRun]:
+    """Runs on the same rows, whose corresponding clusters share their colours and names."""
+    looks = setups[0].looks or Looks()
+    runs = [DrawnRun(setup, looks=looks) for setup in setups]
+    for run in runs:
+        run.settle_look()
+    return runs
+
+
 def side_by_side(
     setups: Sequence[Setup],
     story: type[ComparisonStory] = ComparisonStory,
     lesson: str | None = None,
 ) -> Film:
-    runs = [DrawnRun(setup) for setup in setups]
+    runs = alike(setups)
     first, names = runs[0], run_names(runs)
     first.refuse_steps()
 

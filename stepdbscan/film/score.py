@@ -12,7 +12,7 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.data.classes import UNKNOWN
 from stepdbscan.engine.state import State
 from stepdbscan.film.film import Chapter, Film
-from stepdbscan.film.runs import GAP, DrawnRun, run_names, shared_parameters
+from stepdbscan.film.runs import GAP, DrawnRun, alike, run_names, shared_parameters
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import Picture
@@ -20,14 +20,13 @@ from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.curtain import Dots, curtain, last_dots
 from stepdbscan.render.panels.plot import Subject
 from stepdbscan.render.panels.score_table import ScoredRun
-from stepdbscan.render.plot_content import RunContent, StagedContent
+from stepdbscan.render.plot_content import StagedContent
 from stepdbscan.render.score_picture import score_picture
 from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.render.theme import HUES
 from stepdbscan.story.chapter import ChapterStory, Leaving, Seam
 from stepdbscan.story.score import ScoreStory
 from stepdbscan.story.shots import Clock, length
-from stepdbscan.story.wording import Words
 
 SEAM = Seam(shares_points=True, moves=True)
 MOST_TIME = 0.4
@@ -43,15 +42,13 @@ class Ending:
     """The score of one run or of several, against the classes of the first."""
 
     def __init__(self, setups: Sequence[Setup]) -> None:
-        self._drawn = [DrawnRun(setup) for setup in setups]
+        self._drawn = alike(setups)
         first, self._classes = self._drawn[0], setups[0].classes
         names = run_names(self._drawn) if len(setups) > 1 else [first.words("score_clusters")]
-        contents: list[RunContent] = []
-        for run in self._drawn:
-            contents.append(RunContent(run.illustrator(), *contents[:1]))
+        drawings = [run.illustrator() for run in self._drawn]
         self._runs = [
-            ScoredRun(name, setup.score(self._classes), _naming(own, contents[0]), own.styles)
-            for name, setup, own in zip(names, setups, contents, strict=True)
+            ScoredRun(name, setup.score(self._classes), own.words, own.styles)
+            for name, setup, own in zip(names, setups, drawings, strict=True)
         ]
         unknown = int((self._classes.codes[setups[0].points.present] == UNKNOWN).sum())
         words, scores = [run.words for run in self._runs], [run.score for run in self._runs]
@@ -90,12 +87,6 @@ class Ending:
             shown.append(_plotted(drawn, drawn.setup.history.result.labels, run.styles))
         heading = first.title, GAP.join(shared_parameters(self._drawn).values())
         return score_picture(kit, heading, shown, self._runs, self._class_styles)
-
-
-def _naming(own: RunContent, first: RunContent) -> Words:
-    """A cluster has the name of its partner in the first run, as it has its colour."""
-    name = first.illustrator.words.cluster
-    return own.illustrator.words.naming(lambda label: name(int(own.shown_labels[label])))
 
 
 def _plotted(run: DrawnRun, labels: Ints, styles: Ints) -> tuple[Subject, StagedContent]:

@@ -12,6 +12,7 @@ from stepdbscan.engine.events import Event
 from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family, wording_of
 from stepdbscan.render.house_style import theme_of
+from stepdbscan.render.looks import Looks
 from stepdbscan.settings.caching import unlocked_property
 from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.settings.notices import GivenNotices
@@ -58,6 +59,8 @@ class Setup:
             self.points = shared[0] if shared else source.points(options)
             index = shared[1] if shared else build_index(self.points, options)
         self.space = Space(self.points, index)
+        self.looks: Looks | None = None
+        """In a lesson, how the clusters of these rows looked in earlier chapters."""
 
     @property
     def words(self) -> Words:
@@ -84,8 +87,11 @@ class Setup:
 
     def varied(self, changes: Mapping[str, Any], strict: bool = True) -> "Setup":
         """The points are shared unless the data changes, and the history if only the look does."""
-        options = self.options.update(changes, strict)
+        other = self._with(self.options.update(changes, strict))
+        other.looks = self.looks
+        return other
 
+    def _with(self, options: Options) -> "Setup":
         def change(*names: str) -> bool:
             return any(options[name] != self.options[name] for name in names)
 

@@ -162,12 +162,12 @@ class StepperSession:
 
     def outcome(self, point: int) -> dict[str, Any]:
         """The position of the step that gives a point its final status, and the reason if known."""
-        history, content = self.setup.history, self._plot.content
-        end = statuses(history.result, content)[point]
+        history = self.setup.history
+        end = statuses(history.result)[point]
         about = [
             i for i, event in enumerate(history.events) if getattr(event, "point", -1) == point
         ]
-        unsettled = (i for i in about[::-1] if statuses(history.state(i), content)[point] != end)
+        unsettled = (i for i in about[::-1] if statuses(history.state(i))[point] != end)
         step = self.story.step_of(next(unsettled, -1))
         outcome = {"position": self.numbers.index(step) if step in self.numbers else None}
         # The full report is only in English and numbers the clusters, so other runs get a line.

@@ -116,10 +116,8 @@ def beside_plot(
 def side_by_side(
     kit: DrawingKit, heading: Heading, named: Sequence[tuple[str, Subject, Illustrator[Any, Any]]]
 ) -> Picture:
-    """A plot for each run, under its name. Clusters look like their partners in the first run."""
-    runs: list[tuple[str, Subject, RunContent]] = []
-    for name, subject, illustrator in named:
-        runs.append((name, subject, RunContent(illustrator, like=runs[0][2] if runs else None)))
+    """A plot for each run, under its name."""
+    runs = [(name, subject, RunContent(illustrator)) for name, subject, illustrator in named]
     layout, panels = Layout.of(kit), []
     plots: list[Plot] = []
     metrics = [run.history.algorithm.settings.metric for _, _, run in runs]

@@ -89,7 +89,7 @@ class Illustrator(Generic[AlgorithmT, StateT]):
     def styles(self) -> Ints:
         """Each label's style, which is its hue and shape. Label -1 gives the neutral style.
 
-        In a comparison the table is replaced, so that matching clusters look alike.
+        In a comparison or a lesson the table is replaced, so that matching clusters look alike.
         """
         labels = (getattr(event, "cluster", -1) for event in self.history.events)
         highest = max(max(labels, default=-1), int(self.history.result.labels.max()))

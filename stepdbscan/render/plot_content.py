@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from stepdbscan.analysis.change import Change
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import State
 from stepdbscan.render import marks
@@ -63,28 +62,14 @@ class PlotContent(ABC):
 class RunContent(PlotContent):
     """A recorded run, as its family's `Illustrator` draws it. The arrangements make these."""
 
-    def __init__(self, illustrator: Illustrator[Any, Any], like: "RunContent | None" = None):
-        """With `like`, each cluster takes the style and number of the one that it matches there."""
+    def __init__(self, illustrator: Illustrator[Any, Any]) -> None:
         self.illustrator, self.history = illustrator, illustrator.history
-        algorithm, count = self.history.algorithm, len(illustrator.styles) - 1
+        algorithm = self.history.algorithm
         has_eps = not algorithm.radius_varies
         super().__init__(self.history.space, algorithm.balls, has_eps, checked(illustrator.overlay))
         self.radius_is_eps = self.eps == algorithm.eps
-        self.shown_labels: Ints = np.append(np.arange(count), -1)
-        """For each label, the number that viewers see. Label -1 gives -1."""
-        if like:
-            self.shown_labels = Change(like.history.result, self.history.result).old_numbers(count)
-            illustrator.styles = self._styles_like(like)
         self.styles, self.timeline = illustrator.styles, illustrator.timeline()
         self._snapshot = lru_cache(RECENT)(illustrator.snapshot)
-
-    def _styles_like(self, like: "RunContent") -> Ints:
-        """A cluster with no partner gets a style that the other run does not use."""
-        shown = self.shown_labels[:-1]
-        unmatched = shown >= len(like.history.result.sizes)
-        unused = len(like.styles) - 2 + np.cumsum(unmatched)
-        partners = like.styles[np.where(unmatched, -1, shown)]
-        return marks.style_table(np.where(unmatched, unused, partners))
 
     def state(self, k: int) -> State:
         state: State = self.illustrator.state(k)

@@ -9,11 +9,13 @@ import numpy as np
 
 from stepdbscan.analysis.change import Change
 from stepdbscan.story.asides import Aside
-from stepdbscan.story.differences import what_differs, why_it_differs
+from stepdbscan.story.differences import same_places, what_differs, why_it_differs
 from stepdbscan.story.frames import Frame, Lazy, Moment
+from stepdbscan.story.motion import CAMERA, Motion, animated
 from stepdbscan.story.run import RunStory
+from stepdbscan.story.seams import at_the_seam
 from stepdbscan.story.shot_builder import ShotBuilder
-from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length
+from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, ease, key_frames, length
 from stepdbscan.story.story import Story
 from stepdbscan.story.timeline import FADE
 
@@ -21,6 +23,10 @@ RUN_SECONDS, SLOWEST_STEP = 16, 0.7
 """The most seconds for the runs as a whole, and for one step."""
 MOST_RINGED = 60
 """More rings than this would hide the picture, so none is drawn."""
+ALL_RINGED = 10
+"""A comparison rings up to this many points that differ. Of more, a few stand for the rest."""
+CONTEXT = 0.6
+"""A close-up of differences has this share of the zoom that would just hold them."""
 SLIDES = 8
 """The runs are cut into this many parts for slides."""
 
@@ -68,6 +74,10 @@ class ComparisonStory(Story):
         """Show the points that an ending speaks of."""
         builder.ring(points)
 
+    def agreement(self) -> str:
+        """What is said if no run differs."""
+        return self.words("compare_same")
+
     def verdict(self, run: int) -> str:
         """What a run does otherwise than the first, and why."""
         words, first, other = self.words, self.narrators[0], self.narrators[run]
@@ -79,18 +89,37 @@ class ComparisonStory(Story):
         return words(key, run=self.names[run], what=what, cause=cause, n=total)
 
     def _result(self, caption: str, points: Sequence[int]) -> Frame:
-        marked = tuple(points) if len(points) <= MOST_RINGED else ()
+        marked = tuple(points) if len(points) <= ALL_RINGED else ()
         moments = (Moment(int(run.cuts[-1]), marked=marked, final=True) for run in self.runs)
         return Frame(tuple(moments), caption)
 
-    def _endings(self) -> list[Frame]:
-        """Each run's difference with its points ringed, and then the lesson."""
-        endings = [
-            self._result(self.verdict(run), np.flatnonzero(differs).tolist())
-            for run, differs in enumerate(self._differ, 1)
-        ]
+    def _close_up(self, run: int) -> Frame:
+        """A few of a run's many differences. Runs on the same plane share one camera."""
+        old, new = (self.narrators[each].history.result for each in (0, run))
+        few, across = at_the_seam(old, new, self._differ[run - 1], self.runs[0].planner)
+        first, cameras = self.narrators[0].algorithm, []
+        for story, narrator in zip(self.runs, self.narrators, strict=True):
+            own = not same_places(first, narrator.algorithm)
+            shown = np.intersect1d([*few, *across], narrator.history.points.present).tolist()
+            near = (story if own else self.runs[0]).planner.around(shown) if shown else None
+            wider = near and near._replace(zoom=CONTEXT * near.zoom)
+            cameras.append(wider if wider and wider.zoom > 1.3 else None)
+        total = int(self._differ[run - 1].sum())
+        frame = self._result(
+            self.words("differs_few", run=self.names[run], n=len(few), total=total), few
+        )
+        moments = (replace(m, camera=c) for m, c in zip(frame.moments, cameras, strict=True))
+        return replace(frame, moments=tuple(moments))
+
+    def _endings(self, close_ups: bool = True) -> list[Frame]:
+        """Each run's difference with its points ringed, or a few close up, and then the lesson."""
+        endings = []
+        for run, differs in enumerate(self._differ, 1):
+            endings.append(self._result(self.verdict(run), np.flatnonzero(differs).tolist()))
+            if close_ups and differs.sum() > ALL_RINGED:
+                endings.append(self._close_up(run))
         if not self.differing:
-            endings = [self._result(self.words("compare_same"), ())]
+            endings = [self._result(self.agreement(), ())]
         if self._lesson:
             lesson = self.words.language.text(self._lesson)
             lesson = lesson if lesson[-1] in ".!?。！？" else self.words("sentence", what=lesson)
@@ -99,7 +128,7 @@ class ComparisonStory(Story):
 
     def still(self) -> Frame:
         """The lesson or, with none, every difference if they fit, and else the gravest."""
-        captions = [frame.caption for frame in self._endings()]
+        captions = [frame.caption for frame in self._endings(close_ups=False)]
         told = " ".join(dict.fromkeys(captions))
         gravest = (
             max(range(len(self._differ)), key=lambda i: self._differ[i].sum())
@@ -107,6 +136,9 @@ class ComparisonStory(Story):
             else 0
         )
         caption = captions[-1] if self._lesson else told if len(told) < 170 else captions[gravest]
+        if len(self.differing) > ALL_RINGED and not self._lesson:
+            counted = self.words("compare_result", n=len(self.differing))
+            caption = f"{caption if len(caption + counted) < 170 else captions[gravest]} {counted}"
         return self._result(caption, self.differing)
 
     @property
@@ -169,10 +201,41 @@ class ComparisonStory(Story):
             done = pause.progress
         for ending in self._endings():
             builder.say(ending.caption)
-            builder.conclude(ending.changed(marked=()))
-            self.point_out(builder, ending.moments[0].marked)
+            if any(moment.camera for moment in (*builder.frame.moments, *ending.moments)):
+                self._travel(builder, ending.changed(marked=()))
+            else:
+                builder.conclude(ending.changed(marked=()))
+            if any(moment.camera for moment in ending.moments):
+                builder.ring(ending.moments[0].marked)
+            else:
+                self.point_out(builder, ending.moments[0].marked)
+        if len(self.differing) > ALL_RINGED and builder.now.camera and builder.clock.moving:
+            # The film ends on the whole result.
+            builder.say(self.still().caption)
+            self._travel(builder, self.still())
         builder.pause(RESULT_HOLD)
         return builder.shots
+
+    def _travel(self, builder: ShotBuilder, end: Frame) -> None:
+        """Each run's camera glides to where `end` has it, once the runs are over."""
+        start = builder.frame
+        if not builder.now.final or not builder.clock.moving:
+            builder.conclude(end.changed(camera=None))
+            start = builder.frame
+
+        def glide(run: RunStory, before: Moment) -> Motion:
+            def motion(moment: Moment, share: float) -> Moment:
+                way = run.planner.between(before.camera, moment.camera, ease(share))
+                return replace(
+                    moment, camera=way if before.camera != moment.camera else moment.camera
+                )
+
+            return motion
+
+        builder.frame = end
+        if builder.clock.moving and start.moments != end.moments:
+            glides = list(map(glide, self.runs, start.moments))
+            builder.add(Shot([end], CAMERA, key=False, motion=animated(end, glides)))
 
     def _flow(
         self, builder: ShotBuilder, begin: float, end: float, caption: str, whole: float

@@ -98,13 +98,14 @@ def _same_method(a: Algorithm, b: Algorithm) -> bool:
     return not suggested and all(a.settings[name] == b.settings[name] for name in names)
 
 
+def same_places(a: Algorithm, b: Algorithm) -> bool:
+    """Whether both met the same points at the same distances, and so are drawn alike."""
+    return not a.settings.differs(b.settings, DATA) and _same_metric(a, b)
+
+
 def same_input(a: Algorithm, b: Algorithm) -> bool:
     """Whether both met the same points, at the same distances and in the same order."""
-    return (
-        not a.settings.differs(b.settings, DATA)
-        and _same_metric(a, b)
-        and np.array_equal(a.order, b.order)
-    )
+    return same_places(a, b) and np.array_equal(a.order, b.order)
 
 
 def steering(algorithm: Algorithm) -> dict[str, object]:

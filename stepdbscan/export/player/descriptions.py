@@ -14,13 +14,9 @@ from stepdbscan.render.plot_content import PlotContent, RunContent
 from stepdbscan.story.frames import Frame, Moment
 
 
-def statuses(state: Result, content: PlotContent) -> Ints:
-    """Each point's label and role as one number, which is 0 before it is visited.
-
-    In a comparison a cluster has the same number in every panel, as it has the same colour.
-    """
-    labels = content.shown_labels[state.labels] if isinstance(content, RunContent) else state.labels
-    return (labels.astype(np.int64) + 1) * len(ROLES) + state.codes
+def statuses(state: Result) -> Ints:
+    """Each point's label and role as one number, which is 0 before it is visited."""
+    return (state.labels.astype(np.int64) + 1) * len(ROLES) + state.codes
 
 
 def _is_provisional(content: PlotContent, moment: Moment) -> bool:
@@ -50,7 +46,7 @@ class FrameDescriber:
         plots, in_place = [], all(not m.camera or m.camera.centre for m in frame.moments)
         for number, plot in enumerate(self._canvas.picture(frame.chapter).plots):
             moment, content = frame.moments[number], plot.content
-            now = statuses(content.state(moment.k), content)
+            now = statuses(content.state(moment.k))
             in_place &= bool((now != SKIPPED).any())
             changed = np.flatnonzero(now != self._known.get((frame.chapter, number), 0))
             self._known[frame.chapter, number] = now

@@ -88,12 +88,12 @@ def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
 
 
 def _chapter(picture: Picture) -> dict[str, Any]:
-    plots = [_points(plot, picture.plots[0]) for plot in picture.plots]
+    plots = [_points(plot) for plot in picture.plots]
     chart = picture.chart and picture.chart.chart.rect
     return {"heading": picture.heading, "regions": picture.regions, "plots": plots, "chart": chart}
 
 
-def _points(plot: Plot, first: Plot) -> dict[str, Any]:
+def _points(plot: Plot) -> dict[str, Any]:
     """What the tooltips need of one plot: each point's pixel, name, count and final status."""
     space, balls = plot.content.space, plot.content.balls
     skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
@@ -102,8 +102,8 @@ def _points(plot: Plot, first: Plot) -> dict[str, Any]:
     counts = balls.counts.round(6).tolist() if balls and plot.content.eps else None
     # Only a run has final labels to tell of. A sweep, an explainer and a card have none.
     run = plot.content if isinstance(plot.content, RunContent) else None
-    ends = statuses(run.history.result, run).tolist() if run else None
-    clusters = _cluster_names(first, max(len(x), int(run.shown_labels.max()) + 1 if run else 0))
+    ends = statuses(run.history.result).tolist() if run else None
+    clusters = _cluster_names(plot, len(run.styles) - 1 if run else len(x))
     facts = {"names": space.points.names, "counts": counts, "ends": ends, "clusters": clusters}
     # The wording of "within" differs for weighted points. The player fills in the count.
     key = "player_within" if plot.content.radius_is_eps else "player_in_radius"
@@ -111,10 +111,10 @@ def _points(plot: Plot, first: Plot) -> dict[str, Any]:
     return {"x": x, "y": y, "within": within, **facts}
 
 
-def _cluster_names(first: Plot, count: int) -> list[str]:
-    """None are sent if each is its number. In a comparison, all plots use the first one's."""
-    content, labels = first.content, range(min(count, MOST_NAMES))
-    namer = content.illustrator.words if isinstance(content, RunContent) else first.kit.theme
+def _cluster_names(plot: Plot, count: int) -> list[str]:
+    """None are sent if each is its number."""
+    content, labels = plot.content, range(min(count, MOST_NAMES))
+    namer = content.illustrator.words if isinstance(content, RunContent) else plot.kit.theme
     names = list(map(namer.cluster, labels))
     return names if any(names[label].replace(",", "") != str(label) for label in labels) else []
 

@@ -61,12 +61,17 @@ class ClusterList:
             y = self._middle(rect, rows) + kit.px(11)
             yield kit.text(rect.left, y, rest, kit.font(), kit.theme.muted, rect.width)
         glyphs = marks.Glyphs(kit.px(12), kit.theme, kit.unit)
-        for place, cluster in enumerate(sorted(list(self._texts)[: rows * columns])):
+        for place, cluster in enumerate(self._in_order(list(self._texts)[: rows * columns])):
             x, y = rect.left + place // rows * self._pitch, self._middle(rect, place % rows)
             glyph = glyphs.of(int(marks.code(marks.SOLID, int(self._run.styles[cluster]))))
             yield Marks(glyph, np.array([[x + kit.px(16), y]]))
             x += kit.px(INDENT)
             yield kit.text(x, y + kit.px(11), self._texts[cluster], kit.font(), ink, rect.right - x)
+
+    def _in_order(self, clusters: list[int]) -> list[int]:
+        """By the numbers that are shown, which in a lesson need not be the labels."""
+        names = {cluster: self._run.words.cluster(cluster) for cluster in clusters}
+        return sorted(clusters, key=lambda c: int(names[c]) if names[c].isdecimal() else c)
 
     def _middle(self, rect: Rect, row: int) -> int:
         return rect.top + self._kit.px(HEADING + PITCH / 2) + row * self._kit.px(PITCH)

@@ -82,6 +82,7 @@ class Dimensions(Explainer):
         counts = np.geomspace(min(self._own, 2), self.table.shape[1], LEVELS).round().astype(int)
         self.levels = [self._level(columns) for columns in np.unique(counts).tolist()]
         self.script.has_eps = False
+        self.run.settle_look()
         # The points move, so `_rings_panel` draws them.
         self.script.change(rows, SKIPPED)
         return None

@@ -1,5 +1,7 @@
 """Two visiting orders side by side, with a pause as each takes a contested point."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -8,8 +10,9 @@ import numpy as np
 from stepdbscan.families.dbscan import events as ev
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.story.comparison import ComparisonStory, Pause
-from stepdbscan.story.frames import Arrow, Ball
+from stepdbscan.story.frames import Arrow, Ball, Frame
 from stepdbscan.story.shot_builder import ShotBuilder
+from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, lengthened
 
 WATCHED = 4
 """The film pauses for at most this many contested points."""
@@ -24,6 +27,25 @@ class RaceStory(ComparisonStory):
 
     def opening(self) -> str:
         return self.words("race_opening")
+
+    @property
+    def _is_quiet(self) -> bool:
+        """Whether no point is contested, so that there is no race to watch."""
+        return not self.differing and not len(self._algorithm(0).solution.structure.contests[0])
+
+    def agreement(self) -> str:
+        return self.words("race_none") if self._is_quiet else super().agreement()
+
+    def bare(self) -> Frame:
+        return replace(self.still(), caption="") if self._is_quiet else super().bare()
+
+    def slides(self, clock: Clock) -> Sequence[Frame]:
+        return [self.still()] if self._is_quiet else super().slides(clock)
+
+    def shots(self, clock: Clock) -> list[Shot]:
+        if not self._is_quiet:
+            return super().shots(clock)
+        return lengthened([clock.hold(self.still(), RESULT_HOLD)], self.runs[0].duration or 0)
 
     def resumed(self, caption: str) -> str:
         return self.words("race_late") if self._algorithm(0).border == "first" else caption

@@ -1,8 +1,11 @@
 """The film of a rising eps: the k-distance curve, and beside it the clusters."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
-from stepdbscan.engine.state import BORDER, CORE, NOISE, SKIPPED, State
+from stepdbscan.engine.state import BORDER, CORE, NOISE, SKIPPED, Result, State
 from stepdbscan.families.dbscan.facts.sweep import Sweep
 from stepdbscan.families.dbscan.facts.tune import Tuning
 from stepdbscan.families.dbscan.family import Dbscan
@@ -16,6 +19,7 @@ from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, RunPanel
+from stepdbscan.render.looks import Look, Looks
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.panels.tally import counts, tally
 from stepdbscan.render.plot_content import StagedContent
@@ -23,17 +27,46 @@ from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.story.frames import Moment
 
 
-def _content(sweep: Sweep) -> StagedContent:
+def _state(sweep: Sweep, k: int) -> State:
+    level, state = sweep.level(k), State.initial(sweep.space.points)
+    roles = np.where(level.core, CORE, np.where(level.labels >= 0, BORDER, NOISE))
+    state.codes, state.labels = np.where(state.codes == SKIPPED, SKIPPED, roles), level.numbers
+    return state
+
+
+def _in_a_lesson(sweep: Sweep, looks: Looks) -> Callable[[int], Look]:
+    """Each level's look, from the earlier chapters and the next level towards the suggested eps."""
+
+    def among(looks: Looks, k: int) -> Look:
+        state, level = _state(sweep, k), sweep.level(k)
+        own, clustered = np.zeros(level.clusters, dtype=np.intp), level.numbers >= 0
+        own[level.numbers[clustered]] = level.labels[clustered]
+        return looks.of(Result(state.codes, state.labels), marks.style_table(own))
+
+    earlier = looks.until(among(looks, sweep.suggested))
+
+    @cache
+    def look(k: int) -> Look:
+        if k == sweep.suggested:
+            return earlier[-1]
+        return among(Looks([*earlier, look(k + (1 if k < sweep.suggested else -1))]), k)
+
+    return look
+
+
+def _content(sweep: Sweep, looks: Looks | None) -> StagedContent:
     """Stage `k` shows the clusters at the sweep's k-th eps."""
+    look = looks and _in_a_lesson(sweep, looks)
 
     def state(k: int) -> State:
-        level, state = sweep.level(k), State.initial(sweep.space.points)
-        roles = np.where(level.core, CORE, np.where(level.labels >= 0, BORDER, NOISE))
-        state.codes, state.labels = np.where(state.codes == SKIPPED, SKIPPED, roles), level.numbers
+        state = _state(sweep, k)
+        state.labels = look(k).numbers[state.labels] if look else state.labels
         return state
 
     def snapshot(k: int) -> Snapshot:
-        styles = sweep.level(k).labels.clip(0) % marks.STYLES
+        level = sweep.level(k)
+        styles = look(k).styles[level.numbers] if look else level.labels % marks.STYLES
+        styles = np.where(level.labels < 0, 0, styles)
         return Snapshot.of(codes_of(marks.KIND_OF_ROLE[state(k).codes], styles))
 
     return StagedContent(sweep.space, state, snapshot)
@@ -65,7 +98,7 @@ def sweep_film(setup: Setup, tuning: Tuning) -> Film:
     def radius(moment: Moment) -> str:
         return words("eps", eps=level_eps(sweep, moment))
 
-    content = _content(sweep)
+    content = _content(sweep, setup.looks)
 
     def side(kit: DrawingKit, rect: Rect, plot: Plot) -> list[RunPanel]:
         line, area = tally(kit, rect, radius, lambda m: counts(words, content.state(m.counted)))
