@@ -137,7 +137,7 @@ class ComparisonStory(Story):
         )
         caption = captions[-1] if self._lesson else told if len(told) < 170 else captions[gravest]
         if len(self.differing) > ALL_RINGED and not self._lesson:
-            counted = self.words("compare_result", n=len(self.differing))
+            counted = self.words("differs_count", n=len(self.differing))
             caption = f"{caption if len(caption + counted) < 170 else captions[gravest]} {counted}"
         return self._result(caption, self.differing)
 

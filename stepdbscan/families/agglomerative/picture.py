@@ -9,8 +9,9 @@ import numpy as np
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import MEMBER
 from stepdbscan.families.agglomerative.family import Agglomerative, JoiningState
+from stepdbscan.families.agglomerative.leaves import LeafNames
 from stepdbscan.render import marks
-from stepdbscan.render.chart import Chart, ChartPanel
+from stepdbscan.render.chart import Chart, ChartPanel, log_floor
 from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Shape
@@ -70,7 +71,17 @@ class TreePanel(ChartPanel):
     def __init__(self, kit: DrawingKit, rect: Rect, run: JoiningIllustrator) -> None:
         self._kit, self._run, self._algorithm, tree = kit, run, run.algorithm, run.algorithm.tree
         top = 1.15 * tree.heights.max(initial=0) or 1
-        self.chart = Chart(kit, rect, tree.size, top, ("", run.words.axis("joining_axis")), False)
+        floor, axis = log_floor(tree.heights, top), run.words("joining_axis")
+        top *= 1.5 if floor else 1
+
+        def chart_over(room: int) -> Chart:
+            area = rect._replace(bottom=rect.bottom - room)
+            return Chart.of_heights(kit, area, tree.size, top, floor, axis, run.words)
+
+        rows = run.algorithm.order[tree.order]
+        leaves = LeafNames(kit, run.history.points, rows, chart_over(0).rect)
+        self.chart = chart_over(leaves.height)
+        self._frame = [*self.chart.frame, *leaves.under(self.chart.rect)]
         xs = [start + 0.5 for start in tree.starts[: tree.size]]
         for left, right in tree.children:
             xs.append((xs[left] + xs[right]) / 2)
@@ -84,7 +95,8 @@ class TreePanel(ChartPanel):
     def __call__(self, moment: Moment) -> Iterator[Item]:
         algorithm, chart, reached = self._algorithm, self.chart, moment.reached
         fallen = min(reached - algorithm.tree.size + 1, 1)
-        yield from chart.frame
+        if reached > 0:
+            yield from self._frame
         for first in range(0, len(self._drawn), BLOCK):
             joins = self._drawn[first : first + BLOCK]
             if reached > joins[0]:

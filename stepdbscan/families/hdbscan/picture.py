@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from stepdbscan.analysis.condensed import Branch
+from stepdbscan.analysis.condensed import Branch, Condensed
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine.state import MEMBER
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.family import Hdbscan, HdbscanState
 from stepdbscan.render import marks
-from stepdbscan.render.chart import Chart, ChartPanel
+from stepdbscan.render.chart import Chart, ChartPanel, log_floor
 from stepdbscan.render.geometry import Rect, polygon
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Shape
@@ -24,7 +24,7 @@ from stepdbscan.story.frames import Moment
 from stepdbscan.story.phased import three_digits
 
 MOST_BRANCHES, MOST_CORNERS = 150, 120
-"""Only so many of the largest branches are drawn, each with at most so many changes of width."""
+"""So many clusters and so many other branches are drawn, with so many changes of width each."""
 
 
 class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
@@ -76,6 +76,22 @@ class HdbscanIllustrator(Illustrator[Hdbscan, HdbscanState]):
         return Snapshot.of(codes_of(kinds, styles), None, coloured_links(links, styles))
 
 
+def _worth_drawing(condensed: Condensed) -> list[Branch]:
+    """The largest chosen branches with all that they hang from, and the largest of the others.
+
+    By size alone, the trunk from which many clusters part would leave no place for them.
+    """
+    sizes, chosen = condensed.tree.sizes, set(condensed.chosen())
+    largest = sorted(condensed.branches, key=lambda branch: -sizes[branch.node])
+    drawn = set(largest[:MOST_BRANCHES])
+    for leaf in [branch for branch in largest if branch in chosen][:MOST_BRANCHES]:
+        branch: Branch | None = leaf
+        while branch and branch not in drawn:
+            drawn.add(branch)
+            branch = branch.parent
+    return [branch for branch in largest if branch in drawn and branch.losses]
+
+
 class CondensedPanel(ChartPanel):
     """The condensed tree, in which each branch is as wide as the points that it still holds."""
 
@@ -85,13 +101,11 @@ class CondensedPanel(ChartPanel):
         root = self._branches[0]
         # The chart ends just over the first split or, if there is none, over the first cut.
         top = 1.3 * (root.losses[-1 if root.children else 0][0] if root.losses else 0) or 1
-        self.chart = Chart(
-            kit, rect, self._tree.size, top, ("", run.words.axis("hdbscan_axis")), False
-        )
-        largest = sorted(self._branches, key=lambda branch: -self._tree.sizes[branch.node])
-        self._drawn = [branch for branch in largest[:MOST_BRANCHES] if branch.losses]
+        floor, name = log_floor(self._tree.heights, top), run.words("hdbscan_axis")
+        self.chart = Chart.of_heights(kit, rect, self._tree.size, top, floor, name, run.words)
+        self._drawn = _worth_drawing(condensed)
         self._outline = lru_cache(None)(self._profile)
-        self._shape = lru_cache(2 * MOST_BRANCHES)(self._make_shape)
+        self._shape = lru_cache(2 * len(self._drawn))(self._make_shape)
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
         level, state = self._level(moment), self._run.state(moment.counted)
@@ -99,7 +113,8 @@ class CondensedPanel(ChartPanel):
         for branch in self._branches[unweighed:]:
             if branch.kept or branch in beaten:
                 beaten.update(branch.children)
-        yield from self.chart.frame
+        if level < np.inf or moment.final:
+            yield from self.chart.frame
         for branch in self._drawn:
             if level < branch.birth:
                 weighed = branch.number >= unweighed

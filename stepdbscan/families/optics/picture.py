@@ -10,7 +10,7 @@ from stepdbscan.data.arrays import Floats
 from stepdbscan.families.optics.family import Optics, OpticsState
 from stepdbscan.families.optics.ordering import EVENTS_A_POINT
 from stepdbscan.render import marks
-from stepdbscan.render.chart import Chart, ChartPanel
+from stepdbscan.render.chart import Chart, ChartPanel, log_floor
 from stepdbscan.render.geometry import Rect, polygons
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Shape
@@ -70,7 +70,10 @@ class ReachabilityPlot(ChartPanel):
         # A few far points must not flatten the valleys.
         top = 1.1 * min(finite.max(), 3 * np.quantile(finite, 0.9)) or 1
         area = rect._replace(top=rect.top + kit.px(16))
-        self.chart = Chart(kit, area, len(bars), top, ("", run.words.axis("optics_axis")), False)
+        if floor := log_floor(finite, top):
+            top = 1.3 * finite.max()
+        name = run.words("optics_axis")
+        self.chart = Chart.of_heights(kit, area, len(bars), top, floor, name, run.words)
         self._heights: Floats = np.minimum(optics.reachability[self._points], top)
         self._block = lru_cache(2 * MOST_BARS // BLOCK)(lambda *key: list(self._bars(*key)))
 
@@ -80,7 +83,8 @@ class ReachabilityPlot(ChartPanel):
         # A bar is whole once its own event has passed, though its point has two more.
         shares = np.where(moment.arrivals == (), shares > 0.3, shares)
         styles = run.styles[run.state(moment.counted).labels[self._points]]
-        yield from self.chart.frame
+        if placed > 0:
+            yield from self.chart.frame
         for first in range(0, len(shares), BLOCK):
             block = slice(first, first + BLOCK)
             yield from self._block(
@@ -98,10 +102,10 @@ class ReachabilityPlot(ChartPanel):
         """One block of bars. Each drops in from above as its share goes from 0 to 1."""
         chart, theme, bars = self.chart, self._kit.theme, np.arange(first, first + len(shares))
         done = np.array(shares, dtype=np.float64)
-        lift = (1 - done**2) * chart.top
+        lift = np.outer(1 - done**2, (0, -chart.rect.height))
         gap = self._kit.px(2) * (self._count <= 80)
-        low = chart.to_pixels(self._edges[bars], lift).round() + np.array([gap, 0])
-        high = chart.to_pixels(self._edges[bars + 1], lift + self._heights[bars]).round()
+        low = (chart.to_pixels(self._edges[bars], 0) + lift).round() + np.array([gap, 0])
+        high = (chart.to_pixels(self._edges[bars + 1], self._heights[bars]) + lift).round()
         across = np.column_stack([low[:, 0], high[:, 1]]), np.column_stack([high[:, 0], low[:, 1]])
         corners = np.stack([low, across[0], high, across[1]], axis=1)
         for style in sorted(set(styles)):

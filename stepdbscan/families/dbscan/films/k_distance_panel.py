@@ -38,7 +38,7 @@ def knee_mark(
     shown: float = 1,
     over_bars: bool = False,
 ) -> Iterator[Item]:
-    """A ring and a label at the knee, if it is in the chart. The ring closes as `shown` nears 1."""
+    """A ring and a label at the knee, if it is in view. The ring closes in as `shown` goes to 1."""
     if not tuning.has_knee or tuning.distances[tuning.knee] > chart.top:
         return
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
@@ -49,6 +49,8 @@ def knee_mark(
     text, room = words("sweep_knee_label"), x - chart.rect.left
     # The line of the suggested eps runs just above the knee, so the word goes under it if it can.
     under = not over_bars and y + kit.px(70) < chart.rect.bottom
+    # Where the line runs a little under the knee, the word goes beside the ring instead.
+    under &= not kit.px(16) < chart.to_pixels([0], tuning.eps)[0, 1] - y < kit.px(110)
     x, y = (x + kit.px(14), y + kit.px(58)) if under else (x - kit.px(24), y - kit.px(4))
     yield kit.text(x, y, text, kit.font(bold=True), ink, room, RIGHT)
 
