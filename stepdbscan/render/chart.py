@@ -11,11 +11,11 @@ from stepdbscan.data.arrays import Floats
 from stepdbscan.render.geometry import Rect, polygon, polyline
 from stepdbscan.render.items import DrawingKit, Item, Shape
 from stepdbscan.render.panels.axes import Axes, Limits
+from stepdbscan.render.panels.side import PanelSource
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.theme import Colour
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.frames import Moment
-from stepdbscan.story.wording import Words
 
 LOPSIDED = 25
 """If a chart's top is this many times its median value, most values are too flat to tell apart."""
@@ -66,8 +66,9 @@ class Chart:
         right, top = right or 1, top or 1
         self._kit, self.right, self.top = kit, right, top
         self.floor = floor
-        kind, ends = (_LogAxes, (math.log10(floor), math.log10(top))) if floor else (Axes, (0, top))
-        axes = kind(kit, area, lambda rect: (0, right, *ends), names, (x_ticks, True))
+        low, high = (math.log10(floor), math.log10(top)) if floor else (0, top)
+        kind = _LogAxes if floor else Axes
+        axes = kind(kit, area, lambda rect: (0, right, low, high), names, (x_ticks, True))
         self.rect, self.frame = axes.rect, axes.items()
 
     @classmethod
@@ -79,10 +80,11 @@ class Chart:
         top: float,
         floor: float,
         name: str,
-        words: Words,
+        run: PanelSource,
     ) -> "Chart":
         """For `count` points side by side. The name of its one axis says if it is logarithmic."""
-        name = words("log_axis", axis=name) if floor else name
+        name = f"{name}, {unit}" if (unit := run.history.space.unit) else name
+        name = run.words("log_axis", axis=name) if floor else name
         return cls(kit, area, count, top, ("", name), False, floor)
 
     def _shares(self, ys: ArrayLike) -> Floats:

@@ -120,10 +120,13 @@ def spreading(
 
 def _gliding(old: Plot, new: Plot, moment: Moment, way: float) -> Iterator[Item]:
     """The points' marks, `way` of the way from one plot to the other."""
-    kit, rows = old.kit, old.subject.points.present
-    rows = rows[:: len(rows) // MOST_GLIDING + 1]
+    kit, present = old.kit, old.subject.points.present
+    rows = present[:: len(present) // MOST_GLIDING + 1]
     codes = old.content.snapshot(moment.k, moment.final).marks[rows]
     places = (1 - way) * old.viewport.places[rows] + way * new.viewport.places[rows]
-    glyphs = marks.Glyphs((1 - way) * old.radius + way * new.radius, kit.theme, kit.unit)
-    for code in np.unique(codes[codes > 0]).tolist():
+    radius, noise = (1 - way) * old.radius + way * new.radius, old.content.noise_among(present)
+    glyphs = marks.Glyphs(radius, kit.theme, kit.unit, len(present), noise)
+    # Noise goes under the clusters.
+    found = np.unique(codes[codes > 0])
+    for code in found[np.argsort(marks.kind_of(found) != marks.CROSS, kind="stable")].tolist():
         yield Marks(glyphs.of(code), places[codes == code], Layout.of(kit).body)

@@ -31,7 +31,8 @@ def at_the_seam(
     related = ((old.labels == was) & (was >= 0)) | ((new.labels == now) & (now >= 0))
     stayed = np.flatnonzero(related & ~differs & (old.labels >= 0) & (new.labels >= 0))
     places, others = (planner.offsets(int(group[0]), each.tolist()) for each in (group, stayed))
-    gaps, nearest = KDTree(others if len(others) else [places.mean(axis=0)]).query(places)
+    tree = KDTree(others if len(others) else [places.mean(axis=0)])
+    gaps, nearest = map(np.asarray, tree.query(places))
     first = int(np.argmin(gaps))
     radius, chosen = planner.radius(int(group[first])), [first]
     free = np.linalg.norm(places - places[first], axis=1) <= NEARBY * radius

@@ -366,6 +366,11 @@ def _(claim):
     return nearest and (second <= least * (1 + TIE)) == (claim.key == "race_tie")
 
 
+@checks("race_none")
+def _(claim):
+    return not len(contested_points(claim.truth))
+
+
 @checks("race_late")
 def _(claim):
     takings = [[e.point for e in truth.events if isinstance(e, TAKINGS)] for truth in claim.truths]

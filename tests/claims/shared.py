@@ -8,7 +8,7 @@ from claims.explainers import ball_is_drawn
 claims_nothing("point", "eps_bar", "scaled", "component", "embedding", "cluster_name")
 claims_nothing("radius_bar", "compare_option", "routine", "sentence", "sketch_empty")
 # These only join other lines, which are checked by themselves.
-claims_nothing("in_run", "differs_both", "differs_list")
+claims_nothing("in_run", "differs_both", "differs_list", "log_axis")
 # Issued by no film: they only stand in for newer keys in users' files.
 claims_nothing("compare_result", "compare_result_one")
 
@@ -93,6 +93,11 @@ def _(claim):
     return claim.shows("n", (states(claim)[0].labels == claim.cluster()).sum())
 
 
+@checks("clusters_more", "clusters_more_one")
+def _(claim):
+    return 0 < claim.number() <= len(clusters_of(claim.truth.labels))
+
+
 @checks("legend_noise", "legend_unvisited", "legend_member")
 def _(claim):
     return claim.shows("n", (states(claim)[0].roles == claim.key.removeprefix("legend_")).sum())
@@ -146,6 +151,19 @@ def _(claim):
 def _(claim):
     other = claim.truths[claim.picture.run_names.index(claim.line.values["run"], 1)]
     return are_same(claim.truths[0], other) == (claim.key == "differs_not")
+
+
+@checks("differs_count", "differs_few", "differs_few_one")
+def _(claim):
+    """The count takes in at least every point that is noise in only one of the runs."""
+    first, *others = claim.truths
+    if claim.has("run"):
+        others = [claim.truths[claim.picture.run_names.index(claim.line.values["run"], 1)]]
+    flips = [((first.labels < 0) != (it.labels < 0)) & clustered(it) for it in others]
+    least = (np.any(flips, axis=0) & clustered(first)).sum()
+    if claim.key == "differs_count":
+        return least <= claim.number() <= first.size
+    return least <= claim.number("total") and claim.shows("n", len(claim.moment.marked))
 
 
 def correspondence(claim):

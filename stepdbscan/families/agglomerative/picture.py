@@ -76,7 +76,7 @@ class TreePanel(ChartPanel):
 
         def chart_over(room: int) -> Chart:
             area = rect._replace(bottom=rect.bottom - room)
-            return Chart.of_heights(kit, area, tree.size, top, floor, axis, run.words)
+            return Chart.of_heights(kit, area, tree.size, top, floor, axis, run)
 
         rows = run.algorithm.order[tree.order]
         leaves = LeafNames(kit, run.history.points, rows, chart_over(0).rect)

@@ -102,7 +102,7 @@ class CondensedPanel(ChartPanel):
         # The chart ends just over the first split or, if there is none, over the first cut.
         top = 1.3 * (root.losses[-1 if root.children else 0][0] if root.losses else 0) or 1
         floor, name = log_floor(self._tree.heights, top), run.words("hdbscan_axis")
-        self.chart = Chart.of_heights(kit, rect, self._tree.size, top, floor, name, run.words)
+        self.chart = Chart.of_heights(kit, rect, self._tree.size, top, floor, name, run)
         self._drawn = _worth_drawing(condensed)
         self._outline = lru_cache(None)(self._profile)
         self._shape = lru_cache(2 * len(self._drawn))(self._make_shape)
@@ -167,9 +167,11 @@ class CondensedPanel(ChartPanel):
         middle = self._tree.starts[branch.node] + self._tree.sizes[branch.node] / 2
         xs, ys = np.r_[middle - widths, middle + widths[::-1]], np.r_[levels, levels[::-1]]
         colour = marks.hue(int(self._run.branch_styles[branch.number]), kit.theme)
+        # Among many branches, the outlines of the trunk would run together into a dark band.
+        edge = kit.theme.rule if len(self._drawn) > MOST_BRANCHES else kit.theme.faint
         inks = {
             "open": Ink(kit.theme.pale(colour), colour, 2 * kit.unit),
             "kept": Ink(colour, colour, 2 * kit.unit),
-            "lost": Ink(kit.theme.rule, kit.theme.faint, 2 * kit.unit),
+            "lost": Ink(kit.theme.rule, edge, 2 * kit.unit),
         }
         return Shape(polygon(self.chart.to_pixels(xs, ys)), inks[look], self.chart.rect)
