@@ -23,8 +23,8 @@ from stepdbscan.render.panels.tally import run_tally
 from stepdbscan.render.panels.timeline import timeline
 from stepdbscan.render.plot_content import PlotContent, RunContent
 
-TIGHT_ROW, TIGHT_CHART = 35, 340
-"""In a tall picture, the heights of a row of pseudocode and of a chart, in design pixels."""
+TIGHT_ROW, TIGHT = 35, {"chart": 340, "queue": 126}
+"""In a tall picture, the heights of a row of pseudocode and of other panels, in design pixels."""
 
 Heading = tuple[str, str]
 """The title, and the parameters."""
@@ -53,8 +53,8 @@ def _room(kit: DrawingKit, side: SidePanel, run: PanelSource) -> Room:
     height = side.height
     if kit.shape == "tall" and side.make is pseudocode:
         height = min(height, TIGHT_ROW * len(rows_of(run)))
-    elif kit.shape == "tall" and side.role == "chart":
-        height = min(height, TIGHT_CHART)
+    elif kit.shape == "tall" and side.role in TIGHT:
+        height = min(height, TIGHT[side.role])
     return Room(height, side.width)
 
 

@@ -186,10 +186,15 @@ class ComparisonStory(Story):
     def shots(self, clock: Clock) -> list[Shot]:
         """A `duration` is met by the pace of the runs, as far as the captions allow."""
         usual, duration = min(RUN_SECONDS, SLOWEST_STEP * self._steps), self.runs[0].duration
-        shots = self._shots(clock, usual)
-        return self._shots(clock, max(usual + duration - length(shots), 1)) if duration else shots
+        shots = self._shots(clock, usual, close_ups=True)
+        if not duration:
+            return shots
+        # Close-ups are dropped before the runs are hurried.
+        if not (close_ups := length(shots) <= duration):
+            shots = self._shots(clock, usual, close_ups)
+        return self._shots(clock, max(usual + duration - length(shots), 1), close_ups)
 
-    def _shots(self, clock: Clock, seconds: float) -> list[Shot]:
+    def _shots(self, clock: Clock, seconds: float, close_ups: bool) -> list[Shot]:
         builder, done = ShotBuilder(clock, self.runs[0].planner, self.frame(0)), 0.0
         running = self.running()
         stops = [Pause((i + 1) / len(running), lambda _: None) for i in range(len(running))]
@@ -199,7 +204,7 @@ class ComparisonStory(Story):
                 self._flow(builder, done, pause.progress, caption, seconds)
             pause.act(builder)
             done = pause.progress
-        for ending in self._endings():
+        for ending in self._endings(close_ups):
             builder.say(ending.caption)
             if any(moment.camera for moment in (*builder.frame.moments, *ending.moments)):
                 self._travel(builder, ending.changed(marked=()))
@@ -209,7 +214,7 @@ class ComparisonStory(Story):
                 builder.ring(ending.moments[0].marked)
             else:
                 self.point_out(builder, ending.moments[0].marked)
-        if len(self.differing) > ALL_RINGED and builder.now.camera and builder.clock.moving:
+        if ending.moments[0].camera and builder.clock.moving:
             # The film ends on the whole result.
             builder.say(self.still().caption)
             self._travel(builder, self.still())

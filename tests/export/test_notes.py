@@ -34,9 +34,10 @@ def notes_of(film):
     canvas, positions = film.canvas(SMALL), np.arange(len(film.steps))
     info, describer, known = manifest(film, canvas, positions, []), FrameDescriber(film, canvas), {}
 
-    def decoded(statuses):
+    def decoded(statuses, names):
         labels, roles = np.divmod(statuses, len(info["roles"]))
-        return np.array(info["roles"])[roles], labels - 1
+        shown = np.array([-1, *map(int, names)])[labels] if names else labels - 1
+        return np.array(info["roles"])[roles], shown
 
     for frame in film.steps:
         description, plots = describer.describe(frame), []
@@ -44,8 +45,10 @@ def notes_of(film):
             facts = info["chapters"][frame.chapter]["plots"][number]
             now = known.setdefault((frame.chapter, number), np.zeros(len(facts["x"]), int))
             now[np.cumsum(told["changes"][0], dtype=int)] = told["changes"][1]
-            ends = facts["ends"] and decoded(facts["ends"])
-            plots.append(Notes(*decoded(now), told["provisional"], facts["counts"], ends))
+            ends = facts["ends"] and decoded(facts["ends"], facts["clusters"])
+            plots.append(
+                Notes(*decoded(now, facts["clusters"]), told["provisional"], facts["counts"], ends)
+            )
         yield frame, plots
 
 

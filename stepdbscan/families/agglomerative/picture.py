@@ -25,6 +25,8 @@ from stepdbscan.story.shots import ease
 
 MOST_JOINS = 1200
 """The most joins that the dendrogram draws."""
+LOW_CUT = 0.2
+"""A cut under this share of the chart's height may be shown on a logarithmic axis."""
 BLOCK = 40
 """Joins are drawn and cached in blocks of this many, so a frame remakes only the newest block."""
 
@@ -71,7 +73,9 @@ class TreePanel(ChartPanel):
     def __init__(self, kit: DrawingKit, rect: Rect, run: JoiningIllustrator) -> None:
         self._kit, self._run, self._algorithm, tree = kit, run, run.algorithm, run.algorithm.tree
         top = 1.15 * tree.heights.max(initial=0) or 1
-        floor, axis = log_floor(tree.heights, top), run.words("joining_axis")
+        # Long stems are what a dendrogram should show, unless they flatten the joins at the cut.
+        floor = log_floor(tree.heights, top) if run.algorithm.height < LOW_CUT * top else 0
+        axis = run.words("joining_axis")
         top *= 1.5 if floor else 1
 
         def chart_over(room: int) -> Chart:
