@@ -83,7 +83,6 @@ class Chart:
         run: PanelSource,
     ) -> "Chart":
         """For `count` points side by side. The name of its one axis says if it is logarithmic."""
-        name = f"{name}, {unit}" if (unit := run.history.space.unit) else name
         name = run.words("log_axis", axis=name) if floor else name
         return cls(kit, area, count, top, ("", name), False, floor)
 

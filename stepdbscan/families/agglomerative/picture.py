@@ -75,7 +75,7 @@ class TreePanel(ChartPanel):
         top = 1.15 * tree.heights.max(initial=0) or 1
         # Long stems are what a dendrogram should show, unless they flatten the joins at the cut.
         floor = log_floor(tree.heights, top) if run.algorithm.height < LOW_CUT * top else 0
-        axis = run.words("joining_axis")
+        axis = run.words.axis("joining_axis")
         top *= 1.5 if floor else 1
 
         def chart_over(room: int) -> Chart:

@@ -101,7 +101,7 @@ class CondensedPanel(ChartPanel):
         root = self._branches[0]
         # The chart ends just over the first split or, if there is none, over the first cut.
         top = 1.3 * (root.losses[-1 if root.children else 0][0] if root.losses else 0) or 1
-        floor, name = log_floor(self._tree.heights, top), run.words("hdbscan_axis")
+        floor, name = log_floor(self._tree.heights, top), run.words.axis("hdbscan_axis")
         self.chart = Chart.of_heights(kit, rect, self._tree.size, top, floor, name, run)
         self._drawn = _worth_drawing(condensed)
         self._outline = lru_cache(None)(self._profile)

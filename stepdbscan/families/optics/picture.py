@@ -72,7 +72,7 @@ class ReachabilityPlot(ChartPanel):
         area = rect._replace(top=rect.top + kit.px(16))
         if floor := log_floor(finite, top):
             top = 1.3 * finite.max()
-        name = run.words("optics_axis")
+        name = run.words.axis("optics_axis")
         self.chart = Chart.of_heights(kit, area, len(bars), top, floor, name, run)
         self._heights: Floats = np.minimum(optics.reachability[self._points], top)
         self._block = lru_cache(2 * MOST_BARS // BLOCK)(lambda *key: list(self._bars(*key)))
