@@ -94,10 +94,13 @@ class ShotBuilder(Timeline):
         self.say(words("centred_view", point=name))
         self.fan_in()
         self.let_go()
-        self.cut(ball=Ball(ball.point, growth=0))
+        self.cut(ball=None, marked=(ball.point,))
         self.pause(early=self.clock.reading_time(self.frame.caption) - 2 * CAMERA)
         camera = self.planner.centred_on(ball.point, ball.size)
         self.play(2 * CAMERA, self._glide(self.now.camera, camera), camera=camera)
+        if not ball.growth:
+            self.pause()
+        self.cut(ball=Ball(ball.point, growth=0), marked=())
         if ball.growth:
             grown = Ball(ball.point, size=ball.size)
             self.play(SLOW, lambda m, t: _with_ball(m, growth=briskly(t)), ball=grown)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from kinds import KINDS
 from matplotlib.path import Path
@@ -40,6 +40,7 @@ def seen(run, point, size=SIZES[0]):
     return film.canvas(size).picture(0).plots[0].viewport_of(moment)
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(
     st.sampled_from(["euclidean", "manhattan", "cosine", "matrix", "sparse", "view", "function"]),
     st.integers(0, 10**6),

@@ -40,6 +40,8 @@ LARGEST_MARK = 17
 """The radius of the marks in a ball that holds few, in design pixels."""
 ROUNDING = 1e-14
 """Slack for one radius worked out in two ways. It is far under that of the tie rule."""
+NEARLY = 0.05
+"""Distances are called true only while the points are within this share of a move from rest."""
 MOST_POINTED = 400
 """A player is told where so many points are, the nearest first."""
 
@@ -61,9 +63,8 @@ class Stop:
     def _mark_radius(self, centre: Centre) -> float:
         """As large as the points in and about the ball have room for."""
         rim, unit = self.placing.unit * centre.size, self._plot.kit.unit
-        crowd = max(
-            int((self.sizes <= centre.size).sum()), (self.sizes < 2 * centre.size).sum() / 8
-        )
+        held, about = len(self.held(centre.size)), len(self.held(2 * centre.size))
+        crowd = np.clip(about / 8, held, 3 * held + 10)
         nearest = self.sizes[self.sizes > 0].min(initial=centre.size) / centre.size
         share = min(0.33 / crowd**0.5, max(nearest / 2.6, 0.04), 0.075)
         return float(np.clip(share * rim, 2 * unit, LARGEST_MARK * unit))
@@ -103,6 +104,7 @@ class CentredView:
         self._plot, self._centred, self._moving = plot, placing.centred, start is not end
         self._stops = {stop.centre.point: stop for stop in (start, end) if stop.centre}
         self._nearer = end if share >= 0.5 else start
+        self._is_midway = NEARLY < share < 1 - NEARLY
         self.viewport = placing.viewport(plot.viewport)
         self.radius = start.radius + (end.radius - start.radius) * share
         seen = self.viewport.seen(0)
@@ -132,7 +134,7 @@ class CentredView:
     def _legend(self) -> list[Item]:
         """What the plot shows. It stands where the axis was named or, with no room, inside."""
         plot, kit, rect = self._plot, self._plot.kit, self.viewport.rect
-        if not (centre := self._nearer.centre):
+        if self._is_midway or not (centre := self._nearer.centre):
             return []
         words, middle = plot.subject.words, (rect.left + rect.right) / 2
         text = words("centred_axis", point=words.point(plot.subject.points, centre.point))

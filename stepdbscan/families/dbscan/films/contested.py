@@ -12,6 +12,7 @@ from stepdbscan.render.close_ups import CloseUp, room_for_close_ups, with_close_
 from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.panels.key import KeyEntry
 from stepdbscan.render.plot_content import RunContent
+from stepdbscan.space.plane import Window
 from stepdbscan.story.comparison import MOST_RINGED
 from stepdbscan.story.frames import Arrow, Ball, Frame, Moment
 from stepdbscan.story.story import OneFrame
@@ -25,6 +26,14 @@ def contested_map(setup: Setup, report: Borders, solution: Solution) -> Film:
     if len(points) > MOST_RINGED or unseen:
         return _with_close_ups(run, report, solution, caption)
     return result_film(setup, caption, None, points)
+
+
+def _window(run: DrawnRun, point: int) -> Window:
+    """A view of true distances is no part of the plane, so the overview boxes only its point."""
+    if not run.planner.centres:
+        return run.planner.window([point])
+    at, margin = run.subject.plane.xy[point], (run.planner.height or 1) / 200
+    return at - margin, at + margin
 
 
 def _with_close_ups(run: DrawnRun, report: Borders, solution: Solution, caption: str) -> Film:
@@ -45,7 +54,7 @@ def _with_close_ups(run: DrawnRun, report: Borders, solution: Solution, caption:
             title = words("map_chance", point=name, chance=percent(each.chance_to_move, 0))
         rivals = sorted(each.odds, key=lambda label: label != each.winner)
         key = [KeyEntry(content.style_of(c), words("cluster_name", cluster=c)) for c in rivals]
-        return CloseUp(run.planner.window([each.point]), title, key)
+        return CloseUp(_window(run, each.point), title, key)
 
     def picture(kit: DrawingKit) -> Picture:
         content, heading = RunContent(run.illustrator()), GAP.join(run.parameters().values())
