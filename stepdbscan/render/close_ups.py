@@ -101,10 +101,12 @@ def _boxes(kit: DrawingKit, overview: Plot, plots: Sequence[Plot]) -> Iterator[I
     whole, boxes = overview.viewport, []
     for plot in plots:
         corners = whole.to_pixels(np.reshape(plot.viewport.limits, (2, 2)).T)
-        corners = whole.pin(corners)
+        seen = plot.viewport.seen(0)
+        if len(seen) and np.isin(seen, whole.pinned).all():
+            corners = whole.places[seen]
         pad = max(kit.px(SMALLEST_BOX) - np.ptp(corners, axis=0).min(), 0) / 2
         if whole.plane.kind == "line":
-            corners = np.vstack([corners, whole.places[plot.viewport.seen(0)]])
+            corners = np.vstack([corners, whole.places[seen]])
         boxes.append(Rect.holding(corners, pad).cut(Rect.around(*whole.rect, -kit.px(3))))
     # A small box needs an edge of paper to be found in a crowd, and a large one must hide nothing.
     theme, small = kit.theme, [box for box in boxes if box.height < whole.rect.height / 8]

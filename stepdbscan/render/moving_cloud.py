@@ -72,8 +72,8 @@ class MovingCloud(Item):
         if len(points) > MANY_BALLS:
             points = self._thinned(points, radius)
         outline: Floats = ball[:: 1 if len(ball) < 48 or radius > 260 else 2 if radius > 70 else 4]
-        sizes = spread[points, None, None] / FULL
-        return polygons(viewport.centres[points, None] + sizes * outline) if len(points) else None
+        balls = viewport.sized(outline, spread[points, None, None] / FULL)
+        return polygons(viewport.centres[points, None] + balls) if len(points) else None
 
     def _thinned(self, points: Ints, radius: float) -> Ints:
         """One ball for each small square of the data, which stays the same as the camera moves."""

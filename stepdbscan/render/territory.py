@@ -95,7 +95,7 @@ class Territory:
         if (row, spread) not in self._sprites:
             _, _, width, height = self._plot
             stamp = self._rasterise(
-                self._viewport.ball_in_row(row) * spread / FULL + 0.5,
+                self._viewport.sized(self._viewport.ball_in_row(row), spread / FULL) + 0.5,
                 Rect(-width, -height, width, height),
             )
             if len(self._sprites) * stamp[1].size > SPRITE_BYTES:

@@ -171,6 +171,11 @@ class Viewport:
         # A ball that dwarfs the plot looks the same at any size.
         return ball * min(1, 4 * (self.rect.width + self.rect.height) / np.abs(ball).max())
 
+    def sized(self, ball: Floats, size: Floats | float) -> Floats:
+        """A ball with its radius multiplied. A band keeps its height, to hold all the lanes."""
+        factors = np.where((True, self.plane.kind != "line"), size, 1)
+        return np.asarray(ball * factors)
+
     def ball_in_row(self, y: int) -> Floats:
         """The ball around pixel (0, 0), in the shape that it has in the row `y`."""
         if self.rigid_ball is not None:
@@ -197,9 +202,7 @@ class Viewport:
     def balls(self, point: int, growth: float = 1) -> list[Floats]:
         """The outline of a point's ball, and its copy at the far side of a map of the world."""
         if self.rigid_ball is not None:
-            # A band must hold all the lanes, however narrow it is.
-            sides = (growth, 1 if self.plane.kind == "line" else growth)
-            return [self.centres[point] + self.rigid_ball * sides]
+            return [self.centres[point] + self.sized(self.rigid_ball, growth)]
         if not self.metric:
             return []
         outline, period = (

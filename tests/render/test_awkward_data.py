@@ -119,6 +119,7 @@ def test_one_column_spreads_out_and_its_ball_holds_just_the_neighbours():
         inside = Path(view.balls(point)[0]).contains_points(view.places)
         gaps = np.abs(times - times[point])
         assert inside[gaps < run.eps - 2].all() and not inside[gaps > run.eps + 2].any()
+        assert Path(view.balls(point, 0.2)[0]).contains_point(view.places[point])
 
 
 @given(st.floats(4e8, 4e9), st.floats(1, 1e9), st.sampled_from([1, 1000]))

@@ -21,6 +21,8 @@ def date_of(seconds: float) -> str:
 def time_labels(low: float, high: float, most: int, per_second: int) -> dict[float, str]:
     """At most `most` round times, as counts since 1970 of which `per_second` make a second."""
     ends = (np.array([low, high]) / per_second * 1000).astype("datetime64[ms]")
+    # Within one day no time comes twice, and the axis's name gives the date.
+    is_dated = high - low > 86_400 * per_second
     for unit, steps in _STEPS.items():
         first, last = ends.astype(f"datetime64[{unit}]").astype(np.int64).tolist()
         for step in steps:
@@ -29,11 +31,13 @@ def time_labels(low: float, high: float, most: int, per_second: int) -> dict[flo
                 times = counts.astype(f"datetime64[{unit}]")
                 ticks = times.astype("datetime64[ms]").astype(np.int64) * (per_second / 1000)
                 pairs = zip(ticks.tolist(), times, strict=True)
-                return {tick: _text(time, unit) for tick, time in pairs if low <= tick <= high}
+                return {
+                    tick: _text(time, unit, is_dated) for tick, time in pairs if low <= tick <= high
+                }
     return {}
 
 
-def _text(time: np.datetime64, unit: str) -> str:
-    """The time of day, or the month and day where a day begins. Whole days have their year too."""
+def _text(time: np.datetime64, unit: str, is_dated: bool) -> str:
+    """The time of day or, if the axis `is_dated`, the date where a day begins."""
     date, _, clock = str(time.astype("datetime64[m]") if unit == "h" else time).partition("T")
-    return date if not clock else clock if clock.strip("0:.") else date[5:]
+    return date if not clock or (is_dated and not clock.strip("0:.")) else clock
