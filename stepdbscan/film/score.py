@@ -99,7 +99,9 @@ def _plotted(run: DrawnRun, labels: Ints, styles: Ints) -> tuple[Subject, Staged
     state.codes, state.labels = result.codes, result.labels
     # The run's own picture has given the axes, and these plots are small.
     subject = replace(run.subject, ticks=False, is_close_up=True)
-    return subject, StagedContent(space, lambda _: state, lambda _: snapshot)
+    content = StagedContent(space, lambda _: state, lambda _: snapshot)
+    content.cluster_name = run.illustrator().words.cluster
+    return subject, content
 
 
 def with_ending(setups: Sequence[Setup], film_of: Callable[[Setup], Film]) -> Film:

@@ -35,6 +35,8 @@ class PlotContent(ABC):
         """The radius that every ball has, if there is one. The plot then shows a scale bar."""
         self.radius_is_eps = True
         """False if that radius is something else, such as a bandwidth, and may not be called ε."""
+        self.cluster_name: Callable[[int], str] | None = None
+        """How a player names a label of staged marks, if not as the theme does."""
 
     @abstractmethod
     def state(self, k: int) -> State:

@@ -14,6 +14,7 @@ from support import SMALL, film_of, grid_cases, on_a_line
 
 import stepdbscan as sd
 from stepdbscan.analysis.agreement import adjusted_rand
+from stepdbscan.export.player.manifest import manifest
 from stepdbscan.render.items import Label
 
 PAIRS = st.lists(st.tuples(st.integers(-1, 4), st.integers(-1, 6)), max_size=40)
@@ -113,6 +114,13 @@ def test_a_comparison_tells_the_best_run_and_ties():
     assert "truth" not in repr(run.diff(truth=None, eps=100))
     with pytest.raises(sd.InputError, match="same for all the runs"):
         run.compare({"truth": 1})
+
+
+def test_a_player_names_clusters_in_the_ending_as_it_did_before():
+    film = film_of(trees().compare({"order": "reverse"}))
+    told = manifest(film, film.canvas(SMALL), np.arange(len(film.steps)), [])
+    before, after = (chapter["plots"][-1]["clusters"] for chapter in told["chapters"])
+    assert before == after[:4] == ["3", "2", "1", "0"]
 
 
 @pytest.mark.parametrize("algorithm", ["classic", "optics", "hdbscan", "kmeans", "agglomerative"])

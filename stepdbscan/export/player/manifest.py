@@ -115,7 +115,7 @@ def _cluster_names(plot: Plot, count: int) -> list[str]:
     """None are sent if each is its number."""
     content, labels = plot.content, range(min(count, MOST_NAMES))
     namer = content.illustrator.words if isinstance(content, RunContent) else plot.kit.theme
-    names = list(map(namer.cluster, labels))
+    names = list(map(content.cluster_name or namer.cluster, labels))
     return names if any(names[label].replace(",", "") != str(label) for label in labels) else []
 
 
