@@ -66,6 +66,14 @@ def at_event(make, kind, nth=0, **options):
     return write
 
 
+def in_player(make, step):
+    def write(path):
+        film = make()._made(moving=True)
+        Image.fromarray(drawn(film, film.step(step))).save(path)
+
+    return write
+
+
 def explainer(topic, name):
     return still(lambda: sd.load(name).explain(topic))
 
@@ -135,7 +143,7 @@ SUBJECTS = {
     "dbscan-result": still(scene("smiley")),
     "dbscan-square": at_event(FIRST, sd.NoiseReclaimed, size=(480, 480)),
     "dbscan-tall": at_event(scene("watermelon"), sd.PointEnqueued, 8, size=(360, 640)),
-    "dbscan-loupe": at_event(crowd, sd.ClusterOpened, 5),
+    "dbscan-loupe": in_player(crowd, 40),
     "dbscan-close-up": in_motion(scene("moons"), is_close),
     "dbscan-counter": in_motion(FIRST, is_counting),
     "dbscan-map-plot": still(places, layout="plot"),
