@@ -95,7 +95,8 @@ class Marks(Item):
 
     def __init__(self, glyph: Glyph, places: Floats, clip: Rect | None = None) -> None:
         self.glyph, self.places, self.clip = glyph, places, clip
-        self.rect = _extent(places, glyph_reach(glyph), clip)
+        # Agg lets marks run one pixel past their clip.
+        self.rect = _extent(places, glyph_reach(glyph), clip and Rect.around(*clip, 1))
 
     def parts(self) -> Iterable[tuple[Rect, Hashable]]:
         shapes = tuple((np.asarray(path.vertices).tobytes(), ink) for path, ink in self.glyph)
