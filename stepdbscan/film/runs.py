@@ -82,7 +82,8 @@ class DrawnRun:
         width, height = self.options.size or FULL_HD
         wide = shape_of((width, height)) == "wide" and self.options.layout == "lecture"
         aspect = (0.6 if wide else 0.95) * width / (0.75 * height)
-        return CameraPlanner(self.subject.plane, self.setup.algorithm.balls, max(aspect, 1))
+        plane, algorithm = self.subject.plane, self.setup.algorithm
+        return CameraPlanner(plane, algorithm.balls, max(aspect, 1), not algorithm.radius_varies)
 
     @cached_property
     def story(self) -> RunStory:

@@ -34,11 +34,15 @@ and the distance that is in sight all round, as a multiple of the span."""
 class CameraPlanner:
     """Measures the picture for directors, and picks a camera that makes a ball legible."""
 
-    def __init__(self, plane: Plane, balls: Neighbourhoods | None, aspect: float) -> None:
-        """`aspect` is the plot's width over its height."""
+    def __init__(
+        self, plane: Plane, balls: Neighbourhoods | None, aspect: float, has_eps: bool = True
+    ) -> None:
+        """`aspect` is the plot's width over its height. Only with `has_eps` does the whole picture
+        leave room for the outermost balls.
+        """
         self._plane, self._balls = plane, balls
         self._units = np.array([1, plane.stretch])
-        low, high = self._extent = plane.extent(balls.eps if balls else None)
+        low, high = self._extent = plane.extent(balls.eps if balls and has_eps else None)
         width, height = (high - low) * self._units
         self.height = float(max(height, width / aspect))
         self._aspect = aspect

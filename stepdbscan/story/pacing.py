@@ -264,6 +264,9 @@ class Pacing:
                 self._director.rush(
                     builder, *self._span(step), min((work - 2 * QUICK) / len(part), 3 * USUAL)
                 )
+            if builder.planner.framed(builder.now).camera != camera:
+                # The film will rest here, and this ball is too small to read or is cut.
+                builder.let_go(QUICK)
             builder.cut(hurried=False)
         else:
             builder.flow(

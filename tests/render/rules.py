@@ -47,7 +47,7 @@ def _is_counted(moment):
 
 def _ball_faults(viewport, furniture, moment):
     ball = moment.ball
-    if not ball or not ball.growth or moment.hurried or viewport.has_wedges:
+    if not ball or not ball.growth * ball.size or moment.hurried or viewport.has_wedges:
         return
     for outline in viewport.balls(ball.point, ball.size)[:1]:
         if not _holds(Rect.around(*viewport.rect, 1), outline).all():

@@ -22,8 +22,9 @@ PIP, MOST_PIPS = 26, 10
 """The spacing of a counter's pips. Past MOST_PIPS it shows only numbers."""
 MOST_ROWS = 3
 """Text that needs more rows than this is cut short."""
-DETOUR = 0.1
-"""What each step down the list of spots costs, against the logarithm of the points hidden."""
+DETOUR, CROWD = 0.14, 7
+"""What each step down the list of spots costs, against the logarithm of the points hidden. No more
+than CROWD of those count, or a plate would stray so far that it seemed to name something else."""
 Sides = list[tuple[float, float]]
 _UP, _DOWN, _RIGHT, _LEFT = (0, -1), (0, 1), (1, 0), (-1, 0)
 _CORNERS = [(x * 0.71, y * 0.71) for y in (1, -1) for x in (1, -1)]
@@ -76,7 +77,7 @@ class Plates:
                 break
             left, top, right, bottom = Rect.around(*spot, self._kit.px(GAP))
             hidden = np.count_nonzero((x > left) & (x < right) & (y > top) & (y < bottom))
-            if (cost := math.log1p(hidden) + rank * DETOUR) < least:
+            if (cost := math.log1p(min(int(hidden), CROWD)) + rank * DETOUR) < least:
                 best, least = spot, cost
         self._taken += [best] if best else []
         return best

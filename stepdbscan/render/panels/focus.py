@@ -74,11 +74,12 @@ class Focus:
         ways = (places[[arrow.source, arrow.target]] for arrow in moment.arrows)
         spots += [Rect.holding(way, kit.px(4)) for way in ways]
         seen = self._viewport.seen(0)
+        rims = self._viewport.balls(ball.point, ball.size) if ball else []
         plates = Plates(
             kit,
             self._viewport.rect,
             [*self._names, *numbers, *spots, *(item.rect for item in self._furniture)],
-            places[seen[:: len(seen) // MOST_AVOIDED + 1]],
+            np.vstack([places[seen[:: len(seen) // MOST_AVOIDED + 1]], *rims]),
         )
         for arrow in (each for each in moment.arrows if each.label and each.length == 1):
             ends = places[[arrow.source, arrow.target]]

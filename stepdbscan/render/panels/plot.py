@@ -218,7 +218,8 @@ class Plot:
         )
         # A point that is not there at this moment has no name either, unless it is ringed.
         labels = {r: it for r, it in view.labels.items() if snapshot.marks[r] or r in moment.marked}
-        focus = Focus(context, self.content, self.subject.words, labels, view.furniture)
+        fixed = [*view.furniture, *view.strips]
+        focus = Focus(context, self.content, self.subject.words, labels, fixed)
         return [
             view.cloud(snapshot),
             *view.strips,

@@ -144,16 +144,19 @@ class DbscanDirector(StepDirector[N]):
             self.round_off(builder, stop)
 
     def round_off(self, builder: ShotBuilder, stop: int) -> None:
-        """A cluster that has closed gets its name and size."""
+        """A cluster that has closed gets its name and size, unless it is too small to see."""
         if isinstance(event := self.events[stop - 1], ev.ClusterClosed) and self.algorithm.queues:
-            builder.tag(*self._tag(event.cluster, stop, builder.planner))
+            is_unseen = not builder.now.camera and self._close_up(event.cluster, builder.planner)
+            builder.tag(*(() if is_unseen else self._tag(event.cluster, stop, builder.planner)))
 
     def camera_for(self, start: int, stop: int, planner: CameraPlanner) -> Camera | None:
         """A cluster that is a speck from afar is watched from close by as it grows."""
         opened = self.narrator.growing(start, stop) if self.algorithm.queues else None
-        if not opened:
-            return None
-        members = np.flatnonzero(self.history.result.labels == opened.cluster).tolist()
+        return self._close_up(opened.cluster, planner) if opened else None
+
+    def _close_up(self, cluster: int, planner: CameraPlanner) -> Camera | None:
+        """The camera on a cluster, if it is a speck."""
+        members = np.flatnonzero(self.history.result.labels == cluster).tolist()
         return planner.around(members) if is_tight(members, planner) else None
 
     def _tag(self, cluster: int, k: int, planner: CameraPlanner) -> list[Tag]:
