@@ -10,6 +10,7 @@ from support import partition, scatter, texts
 
 import stepdbscan as sd
 from stepdbscan.families.dbscan.facts.sweep import Sweep
+from stepdbscan.families.dbscan.facts.valleys import parted
 
 
 def test_the_curve_is_the_sorted_distance_to_the_kth_other_point():
@@ -114,3 +115,9 @@ def test_a_curve_with_no_knee_is_not_said_to_have_one(xs):
 def test_light_points_need_only_the_weight_of_min_samples():
     tuning = sd.trace([[0], [1], [3], [7]], 1, 1, weight=[0.5] * 4).tune()
     assert tuning.distances.tolist() == [1, 1, 2, 4]
+
+
+def test_a_chance_gap_in_one_gaussian_is_no_valley():
+    for seed in range(40):
+        space = sd.trace(np.random.default_rng(seed).normal(size=(190, 2)), 1)._setup.space
+        assert not parted(space, space.points.present, 0).any()

@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.space.components import linked_groups
@@ -26,6 +26,8 @@ DEEP, SHALLOW = (0.5, 2), (0.7, 1)
 """A valley holds under this share of the lower peak's points, by so many standard errors."""
 APART = 0.5
 """A shallow valley will do between two groups that have this silhouette."""
+NO_CHANCE = 0.04
+"""Groups must outdo one blob's silhouette by this much, as chance gaps can pass for valleys."""
 ROUND = 0.25
 """A round group's variance across its length is at least this share of that along it."""
 
@@ -40,13 +42,26 @@ def parted(space: Space, rows: Ints, step: float) -> Ints:
         return np.zeros(len(rows), dtype=np.intp)
     ruler = space.ruler(sample)
     distances = np.array([ruler(row) for row in sample.tolist()])
-    tree = ward(squareform(distances, checks=False))
-    cuts = (fcluster(tree, count, "maxclust") - 1 for count in range(2, MOST_GROUPS + 1))
-    groups = max(cuts, key=lambda each: _silhouette(distances, each))
+    groups = _best_cut(distances)
     joined = _joined(distances, groups, step)[groups]
-    if not joined.max():
+    if not joined.max() or _silhouette(distances, groups) < _by_chance(distances) + NO_CHANCE:
         return np.zeros(len(rows), dtype=np.intp)
     return joined[[ruler(row).argmin() for row in rows.tolist()]]
+
+
+def _best_cut(distances: Floats) -> Ints:
+    tree = ward(squareform(distances, checks=False))
+    cuts = (fcluster(tree, count, "maxclust") - 1 for count in range(2, MOST_GROUPS + 1))
+    best: Ints = max(cuts, key=lambda each: _silhouette(distances, each))
+    return best
+
+
+def _by_chance(distances: Floats) -> float:
+    """The silhouette of the best cut of one round Gaussian, in as many dimensions as the points."""
+    spreads = _spreads(distances).clip(0)
+    dimensions = max(round(spreads.sum() ** 2 / (spreads**2).sum()), 2)
+    blob = squareform(pdist(np.random.default_rng(0).normal(size=(len(distances), dimensions))))
+    return _silhouette(blob, _best_cut(blob))
 
 
 def _mean_to_each(distances: Floats, groups: Ints) -> Floats:
@@ -98,11 +113,16 @@ def _are_parted(distances: Floats, second: Bools, step: float) -> bool:
 
 def _is_round(distances: Floats) -> bool:
     """Pieces of a curve are not. Their projections can be thin in the middle, with no valley."""
+    across, along = _spreads(distances)[-2:]
+    return bool(across > ROUND * along)
+
+
+def _spreads(distances: Floats) -> Floats:
+    """The points' sums of squares along their principal axes, in rising order."""
     gram = -0.5 * distances**2
     gram -= gram.mean(axis=0)
     gram -= gram.mean(axis=1, keepdims=True)
-    across, along = np.linalg.eigvalsh(gram)[-2:]
-    return bool(across > ROUND * along)
+    return np.linalg.eigvalsh(gram)
 
 
 def _has_valley(places: Floats, second: Bools, depth: float, errors: float) -> bool:
