@@ -12,7 +12,6 @@ from stepdbscan.engine.events import Event
 from stepdbscan.engine.history import History
 from stepdbscan.film.family import Family, wording_of
 from stepdbscan.render.house_style import theme_of
-from stepdbscan.render.looks import Looks
 from stepdbscan.settings.caching import unlocked_property
 from stepdbscan.settings.errors import InputError, notice
 from stepdbscan.settings.notices import GivenNotices
@@ -24,6 +23,7 @@ from stepdbscan.story.wording import Words
 
 if TYPE_CHECKING:
     from stepdbscan.analysis.score import Score
+    from stepdbscan.render.looks import Looks
 
 PLAIN_METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski")
 

@@ -4,10 +4,9 @@ Only distances from that point are true here. So ticks, links, territories and t
 left out, only that point has a ball, and a line under the plot says what is shown.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.render.centred import Placing, centred_on
 from stepdbscan.render.cloud import Cloud, CloudPainter
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import CENTRE, Item, Marks
+from stepdbscan.render.items import CENTRE, DrawingKit, Item, Marks
 from stepdbscan.render.marks import Glyphs
 from stepdbscan.render.moving_cloud import MovingCloud
 from stepdbscan.render.overlay import OverlayContext
@@ -24,13 +23,13 @@ from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.loupe import Glass
 from stepdbscan.render.panels.names import Names
 from stepdbscan.render.panels.piles import Piles
+from stepdbscan.render.plot_content import PlotContent
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot
 from stepdbscan.render.theme import mix
+from stepdbscan.render.viewport import Viewport
 from stepdbscan.story.frames import Camera, Centre, Moment
-
-if TYPE_CHECKING:
-    from stepdbscan.render.panels.plot import Plot
+from stepdbscan.story.wording import Words
 
 VEIL = 0.68
 """How far the points outside the ball fade, so that none on its rim is counted by mistake."""
@@ -46,10 +45,24 @@ MOST_POINTED = 400
 """A player is told where so many points are, the nearest first."""
 
 
+@dataclass(frozen=True)
+class PlotParts:
+    """What a centred view takes from its plot."""
+
+    kit: DrawingKit
+    area: Rect
+    viewport: Viewport
+    content: PlotContent
+    words: Words
+    names: Names | None
+    plain_view: Callable[[Camera | None], tuple[Floats, float]]
+    """The points' places and their marks' radius, under a camera that is not centred."""
+
+
 class Stop:
     """What a plot shows under one camera at rest, which may be centred on a point or not."""
 
-    def __init__(self, plot: "Plot", camera: Camera | None) -> None:
+    def __init__(self, plot: PlotParts, camera: Camera | None) -> None:
         self._plot, self.centre = plot, camera.centre if camera else None
         self.sizes: Floats = np.empty(0)
         """Each row's distance from the centre, as a multiple of eps."""
@@ -57,8 +70,8 @@ class Stop:
             self.placing, self.sizes = centred_on(self.centre, plot.content.balls, plot.viewport)
             self.radius = self._mark_radius(self.centre)
         else:
-            view = plot.view(camera)
-            self.placing, self.radius = Placing(view.viewport.places), view.radius
+            places, self.radius = plot.plain_view(camera)
+            self.placing = Placing(places)
 
     def _mark_radius(self, centre: Centre) -> float:
         """As large as the points in and about the ball have room for."""
@@ -86,7 +99,7 @@ class Stop:
 class CentredViews:
     """Makes a plot's centred views, and keeps what the next frame may need again."""
 
-    def __init__(self, plot: "Plot") -> None:
+    def __init__(self, plot: PlotParts) -> None:
         self._plot = plot
         self._stop = lru_cache(3)(lambda camera: Stop(plot, camera))
         self.under = lru_cache(1)(self._under)
@@ -99,7 +112,7 @@ class CentredViews:
 class CentredView:
     """The parts of a plot that depend only on the camera, `share` of the way between two stops."""
 
-    def __init__(self, plot: "Plot", start: Stop, end: Stop, share: float) -> None:
+    def __init__(self, plot: PlotParts, start: Stop, end: Stop, share: float) -> None:
         kit, placing = plot.kit, start.placing.towards(end.placing, share)
         self._plot, self._centred, self._moving = plot, placing.centred, start is not end
         self._stops = {stop.centre.point: stop for stop in (start, end) if stop.centre}
@@ -136,8 +149,8 @@ class CentredView:
         plot, kit, rect = self._plot, self._plot.kit, self.viewport.rect
         if self._is_midway or not (centre := self._nearer.centre):
             return []
-        words, middle = plot.subject.words, (rect.left + rect.right) / 2
-        text = words("centred_axis", point=words.point(plot.subject.points, centre.point))
+        words, middle = plot.words, (rect.left + rect.right) / 2
+        text = words("centred_axis", point=words.point(plot.content.space.points, centre.point))
         is_under = plot.area.bottom - rect.bottom >= kit.px(36)
         y = plot.area.bottom - kit.px(4) if is_under else rect.bottom - kit.px(14)
         room = rect.width - kit.px(12)
@@ -173,7 +186,7 @@ class CentredView:
             *plot.content.overlay(context),
             *self._singled_out(moment, snapshot, shown),
             *self._legend,
-            *Focus(context, plot.content, plot.subject.words, labels, self._legend).items(piles),
+            *Focus(context, plot.content, plot.words, labels, self._legend).items(piles),
             *outline(plot.kit, self.viewport.rect),
             *labels.values(),
         ]

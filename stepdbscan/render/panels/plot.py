@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from stepdbscan.data.arrays import Bools, Ints
+from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.data.times import UNITS
 from stepdbscan.render.cloud import Cloud, CloudPainter
@@ -15,7 +15,7 @@ from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
 from stepdbscan.render.moving_cloud import MovingCloud
 from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.axes import Axes
-from stepdbscan.render.panels.centred_view import CentredViews
+from stepdbscan.render.panels.centred_view import CentredViews, PlotParts
 from stepdbscan.render.panels.far_points import STRIP, far_points
 from stepdbscan.render.panels.focus import Focus
 from stepdbscan.render.panels.inset import inset
@@ -142,7 +142,9 @@ class Plot:
         self._view = lru_cache(1)(
             lambda camera: View(self, self.viewport.through(camera), camera.gliding)
         )
-        self._centred = CentredViews(self)
+        self._centred = CentredViews(
+            PlotParts(kit, area, self.viewport, content, subject.words, self.names, self._placed)
+        )
         self._snapshot = lru_cache(RECENT)(content.snapshot)
         self._change = lru_cache(RECENT)(
             lambda a, b, final: Difference.between(
@@ -173,6 +175,10 @@ class Plot:
     def view(self, camera: Camera | None) -> "View":
         """The plane as a camera sees it."""
         return self._view(camera) if camera else self._home
+
+    def _placed(self, camera: Camera | None) -> tuple[Floats, float]:
+        view = self.view(camera)
+        return view.viewport.places, view.radius
 
     def viewport_of(self, moment: Moment) -> Viewport:
         """Where a moment's points and ball are drawn."""
