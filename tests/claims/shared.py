@@ -7,6 +7,9 @@ from claims.explainers import ball_is_drawn
 
 claims_nothing("point", "eps_bar", "scaled", "component", "embedding", "cluster_name")
 claims_nothing("radius_bar", "compare_option", "routine", "sentence", "sketch_empty")
+claims_nothing("axis_in_unit", "lanes", "piles_key")
+# The far points' count and the date of a time axis are checked in test_awkward_data.py.
+claims_nothing("far_points", "far_points_one", "far_points_short", "time_axis")
 # These only join other lines, which are checked by themselves.
 claims_nothing("in_run", "differs_both", "differs_list", "log_axis")
 # Issued by no film: they only stand in for newer keys in users' files.

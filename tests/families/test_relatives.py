@@ -186,7 +186,7 @@ def test_every_format_and_every_step(algorithm, xy):
     # A long run is drawn at about 15 of its steps, which end on the last.
     for number in range(len(film.steps))[:: -(len(film.steps) // 15 + 1)][::-1]:
         canvas.draw(film.steps[number])
-    assert np.array_equal(canvas.rgb(), drawn(film, film.still()))
+    assert np.array_equal(canvas.rgb(), drawn(film, film.steps[-1]))
     run.compare({"algorithm": "classic", "eps": 1}).save("b.gif", duration=2, fps=2)
 
 
@@ -253,7 +253,7 @@ def test_shuffles_find_what_depends_on_the_order(cli):
 def test_the_suggestion_finds_all_five_gaussians(min_samples):
     run = sd.load("gaussians", eps=None, min_samples=min_samples)
     assert (run.state(-1).sizes > 150).sum() == 5
-    assert "closer to the 5 that HDBSCAN finds" in str(run.tune())
+    assert "closer to the 5 dense groups" in str(run.tune())
 
 
 def test_the_suggestion_for_large_data_comes_from_a_sample_in_any_order():

@@ -55,7 +55,7 @@ def test_a_radius_that_is_not_eps_is_not_called_so(family):
         shown = texts(run.figure())
         assert label in shown and "ε" not in shown
     plot = film_of(run).canvas(SMALL).picture(0).plots[0]
-    assert manifest._points(plot, plot)["within"] == "{count} within 1.25"
+    assert manifest._points(plot)["within"] == "{count} within 1.25"
 
 
 def test_its_option_is_a_flag(family, cli, capsys):

@@ -41,7 +41,7 @@ def test_an_overlay_is_drawn_at_data_coordinates_in_a_clusters_colour(method, co
 
     film = film_with(Between, points)
     plot = plot_of(film)
-    x, y = plot.viewport.places[[0, 2]].mean(axis=0).astype(int)
+    x, y = plot.viewport.centres[[0, 2]].mean(axis=0).astype(int)
     assert tuple(drawn(film, film.still())[y, x]) == plot.kit.theme.hues[1]
 
 

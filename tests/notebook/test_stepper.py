@@ -100,7 +100,7 @@ def test_other_metrics_and_algorithms(options):
     browser = Browser(run.stepper())
     browser.ask(kind="go", position=10**4)
     film = film_of(run)
-    assert np.array_equal(browser.canvas, drawn(film, film.still()))
+    assert np.array_equal(browser.canvas, drawn(film, film.steps[-1]))
 
 
 def test_a_bare_run_is_a_picture_and_one_line():
