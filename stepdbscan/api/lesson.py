@@ -19,6 +19,7 @@ from stepdbscan.api.saveable import Saveable
 from stepdbscan.data.lesson import CARDS, ChapterPlan, LessonPlan
 from stepdbscan.engine.algorithm import ball_eps
 from stepdbscan.film.film import FULL_HD, Chapter, Film
+from stepdbscan.film.lesson_film import LessonFilm
 from stepdbscan.film.runs import require_drawable
 from stepdbscan.film.score import SEAM, has_ending
 from stepdbscan.render.canvas import Picture
@@ -151,7 +152,7 @@ class Lesson(Saveable):
         contents = [each.title or self._maker.title for each in chapters]
         stated = sum(float(self._plan.chapters[n].changes.get("duration", 0)) for n in self._chosen)
         title, options = self._maker.title, self._maker.options
-        return Film(title, options, chapters, contents=contents, least_seconds=stated)
+        return LessonFilm(title, options, chapters, contents=contents, least_seconds=stated)
 
     def _chapter(self, number: int, part: int) -> Chapter:
         """Part 0 is the chapter itself, and part 1 its ending with the known classes."""
@@ -166,13 +167,13 @@ class Lesson(Saveable):
                 rest, own = ending.split(setup.options.duration)
                 if part:
                     made = ending.chapter
-                    story = ChapterStory(made.story, ((), outro), (SEAM, after), own, False)
+                    story = ChapterStory(made.story, ((), outro), (SEAM, after), own)
                     return replace(made, story=story)
                 plan = replace(plan, changes={**plan.changes, "duration": rest})
                 outro, after = [], SEAM
             made, options = self._maker.made(plan, room)
             seams = before, after
-            story = ChapterStory(made.story, (intro, outro), seams, options.duration, made.quiz)
+            story = ChapterStory(made.story, (intro, outro), seams, options.duration)
         return replace(made, story=story)
 
     def _seam(self, number: int) -> Seam | None:

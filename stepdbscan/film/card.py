@@ -30,12 +30,12 @@ class CardStory(Scripted):
 
     def shots(self, clock: Clock) -> list[Shot]:
         shots = [shot for k in range(len(self._lines)) for shot in self._line(k, clock)]
-        return lengthened([*shots, Shot(shots[-1].frames, LINGER, key=False)], self._seconds or 0)
+        return lengthened([*shots, Shot(shots[-1].frames, LINGER)], self._seconds or 0)
 
     def _line(self, k: int, clock: Clock) -> Iterator[Shot]:
         frame = Frame((Moment(k + 1),), self._lines[k])
         if clock.moving:
-            yield Shot([frame], SLOW, False, lambda t: frame.changed(arrivals=(Arrival(k, t),)))
+            yield Shot([frame], SLOW, lambda t: frame.changed(arrivals=(Arrival(k, t),)))
         yield Shot([frame], max(clock.reading_time(frame.caption) - SLOW * clock.moving, SLOW))
 
 

@@ -1,7 +1,7 @@
 """What every writer and both players take: chapters, and their frames for each kind of output."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate, pairwise, starmap
@@ -18,6 +18,7 @@ from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.story import shots
 from stepdbscan.story.asides import Aside
+from stepdbscan.story.beats import FEWER_PAGES, Beat, beats_of
 from stepdbscan.story.frames import Frame, Lazy
 from stepdbscan.story.language import language_of
 from stepdbscan.story.shots import Clock, Schedule, Shot, waiting
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 HD, FULL_HD = (1280, 720), (1920, 1080)
-FLIPBOOK_FPS = 10
+VIDEO_FPS, FLIPBOOK_FPS = 30, 10
 
 
 class Lines(NamedTuple):
@@ -53,7 +54,7 @@ class Chapter:
 class Film:
     """Chapters with their options.
 
-    It gives steps for players, pages for slides and timed frames.
+    It gives timed frames for films, beats for slides and decks, and steps for players.
     """
 
     title: str
@@ -70,6 +71,9 @@ class Film:
     @classmethod
     def of(cls, chapter: Chapter, options: Options) -> "Film":
         return cls(chapter.title, options, [replace(chapter, quiz=options.quiz)])
+
+    def sized(self, size: Size) -> "Film":
+        return replace(self, options=replace(self.options, size=size))
 
     def canvas(self, default_size: Size, like: Canvas | None = None) -> Canvas:
         """A canvas to draw its frames on. It reuses the kit of `like`, if the look is the same."""
@@ -129,26 +133,43 @@ class Film:
     def asides(self) -> list[Aside]:
         """Each chapter's landmarks and, in a quiz, questions. Their steps count as `steps` does."""
         found = []
-        for number, (chapter, start) in enumerate(zip(self.chapters, self.starts, strict=False)):
-            story, numbers = chapter.story, chapter.story.numbers
-            for aside in [*story.asides(), *(story.questions() if chapter.quiz else ())]:
-                if aside.step in numbers:
-                    frame = aside.frame and partial(_in_chapter, aside.frame, number)
-                    found.append(replace(aside, step=start + aside.step - numbers[0], frame=frame))
+        for number, chapter in enumerate(self.chapters):
+            story = chapter.story
+            own = [*story.asides(), *(story.questions() if chapter.quiz else ())]
+            for aside in self._placed(number, [each for each in own if each.step in story.numbers]):
+                frame = aside.frame and partial(_in_chapter, aside.frame, number)
+                found.append(replace(aside, frame=frame))
         return found
 
+    def _placed(self, chapter: int, asides: Sequence[Aside]) -> Iterator[Aside]:
+        """A chapter's asides, with their steps counted from the start of the film."""
+        offset = self.starts[chapter] - self.chapters[chapter].story.numbers[0]
+        return (replace(each, step=each.step + offset) for each in asides)
+
+    @property
+    def clicked_fps(self) -> float:
+        """The frame rate of its beats, which are those of its MP4."""
+        return (self.options.pace == "lecture" and self.options.fps) or VIDEO_FPS
+
+    def beats(self) -> Iterator[Beat]:
+        """They are made one chapter at a time, and anew at each call."""
+        clock = Clock(self.clicked_fps, self.reading_time, self.options.motion == "full", True)
+        return beats_of(
+            shot.in_chapter(number)
+            for number, chapter in enumerate(self.chapters)
+            for shot in chapter.story.shots(clock)
+        )
+
     def pages(self) -> Sequence[Frame]:
-        """The frames for a deck of slides."""
+        """The frames for slides, which are the ends of the beats."""
         return self._pages
 
     @cached_property
     def _pages(self) -> Sequence[Frame]:
-        pages: list[Frame] = []
-        for number, chapter in enumerate(self.chapters):
-            slides = chapter.story.slides(Clock(1, self.reading_time))
-            remedy = "Use a coarser --step, or a range in --steps."
-            limits.require(len(pages) + len(slides), limits.PAGES, "pages", remedy)
-            pages += (replace(page, chapter=number) for page in slides)
+        pages = []
+        for beat in self.beats():
+            pages.append(beat.end)
+            limits.require(len(pages), limits.PAGES, "pages", FEWER_PAGES)
         return pages
 
     def sections(self, pages: Sequence[Frame]) -> list[tuple[str, range]]:

@@ -24,7 +24,7 @@ from stepdbscan.render.plot_content import StagedContent
 from stepdbscan.render.score_picture import score_picture
 from stepdbscan.render.snapshot import Snapshot, codes_of
 from stepdbscan.render.theme import HUES
-from stepdbscan.story.chapter import ChapterStory, Leaving, Seam
+from stepdbscan.story.chapter import ChapterStory, Seam
 from stepdbscan.story.score import ScoreStory
 from stepdbscan.story.shots import Clock, length
 
@@ -113,8 +113,10 @@ def with_ending(setups: Sequence[Setup], film_of: Callable[[Setup], Film]) -> Fi
     before, own = ending.split(first.options.duration)
     film = film_of(first.restyled({"duration": before}))
     (run,), score = film.chapters, ending.chapter
-    leaving = _curtained(replace(run, story=Leaving(run.story, SEAM)), run)
-    story = ChapterStory(score.story, ((), ()), (SEAM, None), own, quiz=False)
+    leaving = _curtained(
+        replace(run, story=ChapterStory(run.story, ((), ()), (None, SEAM), None)), run
+    )
+    story = ChapterStory(score.story, ((), ()), (SEAM, None), own)
     chapters = [leaving, _curtained(replace(score, story=story), run)]
     return replace(film, options=first.options, chapters=chapters)
 

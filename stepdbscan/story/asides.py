@@ -27,6 +27,8 @@ class Aside:
     kind: str
     """A kind of landmark, or `question`."""
     step: int
+    k: int
+    """How far the first run has come by then, which places it among the beats of a film."""
     frame: Callable[[], Frame] | None = None
     """None if the step's own frame shows it."""
     question: Question | None = None

@@ -15,7 +15,7 @@ from stepdbscan.story.motion import CAMERA, Motion, animated
 from stepdbscan.story.run import RunStory
 from stepdbscan.story.seams import at_the_seam
 from stepdbscan.story.shot_builder import ShotBuilder
-from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, ease, key_frames, length
+from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, ease, length
 from stepdbscan.story.story import Story
 from stepdbscan.story.timeline import FADE
 
@@ -27,8 +27,6 @@ ALL_RINGED = 10
 """A comparison rings up to this many points that differ. Of more, a few stand for the rest."""
 CONTEXT = 0.6
 """A close-up of differences has this share of the zoom that would just hold them."""
-SLIDES = 8
-"""The runs are cut into this many parts for slides."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +159,8 @@ class ComparisonStory(Story):
             for aside in story.asides():
                 step = int((aside.step - 1) * pace + 1e-6) + 1
                 own = aside.frame or partial(story.frame, aside.step)
-                found.append(Aside(aside.kind, step, partial(self._beside, step, run, own)))
+                k = int(self.runs[0].cuts[_step(self.runs[0], min(step / self._steps, 1))])
+                found.append(Aside(aside.kind, step, k, partial(self._beside, step, run, own)))
         return sorted(found, key=lambda each: each.step)
 
     def _beside(self, step: int, run: int, own: Callable[[], Frame]) -> Frame:
@@ -169,16 +168,6 @@ class ComparisonStory(Story):
         frame, moments = own(), list(self.frame(step).changed(ball=None, marked=()).moments)
         moments[run] = frame.moments[0]
         return Frame(tuple(moments), self.words("in_run", run=self.names[run], what=frame.caption))
-
-    def slides(self, clock: Clock) -> Sequence[Frame]:
-        if self.pauses():
-            return key_frames(self.shots(clock))
-        count = min(SLIDES, self._steps)
-        middle = [
-            self.frame(round(i * self._steps / count)).changed(ball=None, marked=())
-            for i in range(1, count)
-        ]
-        return [self.frame(0), *middle, *self._endings()]
 
     def flipbook(self, fps: float) -> Sequence[Frame]:
         return Lazy(self._steps, lambda i: self.frame(i + 1 + (i + 1 == self._steps)))
@@ -240,7 +229,7 @@ class ComparisonStory(Story):
         builder.frame = end
         if builder.clock.moving and start.moments != end.moments:
             glides = list(map(glide, self.runs, start.moments))
-            builder.add(Shot([end], CAMERA, key=False, motion=animated(end, glides)))
+            builder.add(Shot([end], CAMERA, motion=animated(end, glides)))
 
     def _flow(
         self, builder: ShotBuilder, begin: float, end: float, caption: str, whole: float
@@ -257,9 +246,9 @@ class ComparisonStory(Story):
             builder.say(caption)
             seconds = max(seconds, builder.clock.reading_time(caption))
         else:
-            builder.pause()
+            builder.say("")
             if builder.now.camera:
-                # The last caption still stands, so the camera stays on what it speaks of.
+                # The way is too short for the camera to leave and come back.
                 for position, run in enumerate(self.runs):
                     builder.play(FADE, run=position, k=k(run, 1))
                 return
@@ -276,7 +265,7 @@ class ComparisonStory(Story):
                 frame, moments=tuple(Moment(k(run, (i + 1) / count)) for run in self.runs)
             ),
         )
-        builder.add(Shot(frames, seconds, key=False))
+        builder.add(Shot(frames, seconds))
 
 
 def _step(run: RunStory, progress: float) -> int:

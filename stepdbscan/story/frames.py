@@ -183,6 +183,8 @@ class Frame:
     spread: float | None = None
     """How far a run's result has taken the room of its code, from 0 to 1. With None the plot stays
     where it was, as players need, since users point at it and edit it."""
+    note: str = ""
+    """For the speaker alone. It is never drawn."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.caption, str):

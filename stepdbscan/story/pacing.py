@@ -241,7 +241,7 @@ class Pacing:
         builder, cuts = self._builder, self._cuts
         start, stop = int(cuts[part.start]), int(cuts[part.stop])
         if not captioned:
-            builder.pause()
+            builder.say("")
             builder.tag()
             builder.let_go(QUICK)
             builder.play(QUICK, k=stop)

@@ -1,4 +1,4 @@
-"""One run's film, slides and still, as its options ask for them."""
+"""One run's film, steps and still, as its options ask for them."""
 
 import math
 from collections.abc import Sequence
@@ -9,9 +9,11 @@ import numpy as np
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.algorithm import Algorithm
+from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import Options
 from stepdbscan.story.asides import Aside
+from stepdbscan.story.beats import FEWER_PAGES
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Ball, Frame, Lazy, Moment
@@ -19,11 +21,13 @@ from stepdbscan.story.motion import CAMERA
 from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.pacing import FEW_STEPS, Pacing
 from stepdbscan.story.shot_builder import ShotBuilder
-from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, key_frames, length, lengthened
+from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, length, lengthened
 from stepdbscan.story.story import Story
 from stepdbscan.story.visits import MOST_VISITS
 
-FILM_SECONDS, RICH_FILM_SECONDS, SMALL_FILM_SECONDS, SLIDE_SECONDS = 60, 82, 90, 150
+FILM_SECONDS, RICH_FILM_SECONDS, SMALL_FILM_SECONDS = 60, 82, 90
+STEP = 1.4
+"""Seconds for the motion into a step that is not acted out."""
 SPREAD = 1.2
 """Seconds for the result to take the room of the code."""
 ENDS = 0.25
@@ -122,22 +126,35 @@ class RunStory(Story):
         found = sorted((at, kind) for kind, flags in marks for at in np.flatnonzero(flags).tolist())
         steps = np.searchsorted(self.cuts, [at for at, _ in found], "right").tolist()
         return [
-            Aside(kind, step, None if kind == "clusters" else partial(self.event_frame, at))
+            Aside(kind, step, at + 1, None if kind == "clusters" else partial(self.event_frame, at))
             for (at, kind), step in zip(found, steps, strict=True)
         ]
 
     def questions(self) -> Sequence[Aside]:
         asked = sorted(self.director.questions(self.planner), key=lambda each: each.event)
         return [
-            Aside("question", self.step_of(q.event), partial(replace, q.frame), q) for q in asked
+            Aside("question", self.step_of(q.event), q.event, partial(replace, q.frame), q)
+            for q in asked
         ]
 
-    def slides(self, clock: Clock) -> Sequence[Frame]:
-        if self._chosen:
-            return Lazy(len(self.numbers), lambda index: self._slide(self.numbers[index]))
-        return key_frames(self._lecture(replace(clock, fps=1), SLIDE_SECONDS))
+    def _step_by_step(self, clock: Clock) -> list[Shot]:
+        """A beat for each step that the user chose."""
+        limits.require(len(self.numbers), limits.PAGES, "pages", FEWER_PAGES)
+        builder = ShotBuilder(clock, self.planner, self.bare())
+        for frame in map(self._slide, self.numbers):
+            builder.frame = replace(builder.frame, caption=frame.caption)
+            if frame.spread:
+                self.conclude(builder, replace(frame, spread=0))
+                builder.spread(SPREAD)
+            elif builder.shots:
+                builder.move_to(frame.moments[0].camera)
+                builder.become(frame.moments[0], STEP)
+            builder.add(replace(clock.hold(frame), closes=True))
+        return builder.shots
 
     def shots(self, clock: Clock) -> list[Shot]:
+        if clock.clicked and self._chosen:
+            return self._step_by_step(clock)
         if duration := self.duration:
             return lengthened(self._lecture(clock, duration), duration)
         few = len(self.director.cuts("beat")) <= 2 * FEW_STEPS

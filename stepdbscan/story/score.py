@@ -111,9 +111,9 @@ class ScoreStory(Scripted):
         for k, caption in self._captions.items():
             frame = Frame((Moment(k, final=True),) * self._plots, caption)
             if clock.moving and k in (TABLE, INDEX):
-                shots.append(Shot([frame], SLOW, False, partial(_arriving, frame)))
+                shots.append(Shot([frame], SLOW, partial(_arriving, frame)))
             shots.append(clock.hold(frame))
-        return [*shots, Shot([frame], RESULT_HOLD / 2, key=False)]
+        return [*shots, Shot([frame], RESULT_HOLD / 2)]
 
 
 def _contest(

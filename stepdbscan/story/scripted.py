@@ -1,12 +1,10 @@
-"""A story that is directed by hand. Its steps and slides are the last frame under each caption."""
+"""A story that is directed by hand. Its steps are the ends of its beats."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
-from operator import attrgetter
 
+from stepdbscan.story.beats import beats_of
 from stepdbscan.story.frames import Frame
-from stepdbscan.story.shots import Clock, key_frames
+from stepdbscan.story.shots import Clock
 from stepdbscan.story.story import Story
 
 
@@ -15,8 +13,7 @@ class Scripted(Story):
 
     @cached_property
     def _steps(self) -> list[Frame]:
-        runs = groupby(key_frames(self.shots(Clock(1))), attrgetter("caption"))
-        return [list(frames)[-1] for _, frames in runs]
+        return [beat.end for beat in beats_of(self.shots(Clock(1)))]
 
     @property
     def numbers(self) -> range:
@@ -24,6 +21,3 @@ class Scripted(Story):
 
     def frame(self, number: int, since: int | None = None) -> Frame:
         return self._steps[number]
-
-    def slides(self, clock: Clock) -> Sequence[Frame]:
-        return self._steps

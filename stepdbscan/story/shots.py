@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from unicodedata import east_asian_width
 
 from stepdbscan.settings import limits
-from stepdbscan.story.frames import Frame
+from stepdbscan.story.frames import Frame, Lazy
 
 SHORTEST_CAPTION, RESULT_HOLD = 1.5, 4.0
 READING_SPEED, WIDE_READING_SPEED = 13, 5
@@ -20,10 +20,25 @@ class Shot:
 
     frames: Sequence[Frame]
     seconds: float
-    key: bool = True
-    """Whether its last frame deserves a slide."""
     motion: Callable[[float], Frame] | None = None
     """The frame for each share of its time, if it moves. `frames` then holds only the last."""
+    closes: bool = False
+    """Whether it ends a beat even if the next shot has the same caption."""
+
+    @property
+    def moves(self) -> bool:
+        return self.motion is not None or len(self.frames) > 1
+
+    def in_chapter(self, chapter: int) -> "Shot":
+        def placed(frame: Frame) -> Frame:
+            return replace(frame, chapter=chapter)
+
+        frames, motion = self.frames, self.motion
+        return replace(
+            self,
+            frames=Lazy(len(frames), lambda index: placed(frames[index])),
+            motion=(lambda share: placed(motion(share))) if motion else None,
+        )
 
     def frame(self, index: int, count: int) -> Frame:
         if self.motion and index < count - 1:
@@ -44,6 +59,8 @@ class Clock:
     reading_time: Callable[[str], float] = reading_time
     moving: bool = False
     """Whether changes take time, or are cuts."""
+    clicked: bool = False
+    """Whether a speaker sets the pace, so that steps which the user chose can each have a beat."""
 
     def hold(self, frame: Frame, at_least: float = 0) -> Shot:
         return Shot([frame], max(self.reading_time(frame.caption), at_least))
@@ -63,10 +80,6 @@ def length(shots: Sequence[Shot]) -> float:
     return sum(shot.seconds for shot in shots)
 
 
-def key_frames(shots: Sequence[Shot]) -> list[Frame]:
-    return [shot.frames[-1] for shot in shots if shot.key]
-
-
 def lengthened(shots: Sequence[Shot], seconds: float) -> list[Shot]:
     """Spare time goes to the pauses, since slow motion teaches nothing more."""
     pauses = length([shot for shot in shots if not shot.motion])
@@ -80,7 +93,7 @@ def waiting(shots: Sequence[Shot], spoken: Callable[[str], float]) -> list[Shot]
     for caption, run in groupby(shots, lambda shot: shot.frames[-1].caption):
         found += (own := list(run))
         if caption and (short := spoken(caption) - length(own)) > 0:
-            found.append(Shot([own[-1].frames[-1]], short, key=False))
+            found.append(Shot([own[-1].frames[-1]], short))
     return found
 
 

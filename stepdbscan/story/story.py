@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.frames import Frame, Moment
@@ -9,7 +10,7 @@ from stepdbscan.story.shots import Clock, Shot
 
 
 class Story(ABC):
-    """The frames of one chapter. A `Film` asks for steps, slides or shots, as the output needs."""
+    """The frames of one chapter. A `Film` asks for its shots or, for a player, its steps."""
 
     ranged = False
     """Whether it heeds the option `steps`."""
@@ -22,9 +23,6 @@ class Story(ABC):
     @abstractmethod
     def frame(self, number: int, since: int | None = None) -> Frame:
         """A step or, with `since`, all the steps after that one as a single step."""
-
-    @abstractmethod
-    def slides(self, clock: Clock) -> Sequence[Frame]: ...
 
     @abstractmethod
     def shots(self, clock: Clock) -> list[Shot]: ...
@@ -49,6 +47,35 @@ class Story(ABC):
         return ()
 
 
+class Wrapper(Story):
+    """The base of a story that is another one, but for what it overrides."""
+
+    def __init__(self, story: Story) -> None:
+        self.story, self.ranged = story, story.ranged
+
+    @property
+    def numbers(self) -> range:
+        return self.story.numbers
+
+    def frame(self, number: int, since: int | None = None) -> Frame:
+        return self.story.frame(number, since)
+
+    def bare(self) -> Frame:
+        return self.story.bare()
+
+    def still(self) -> Frame:
+        return self.story.still()
+
+    def flipbook(self, fps: float) -> Sequence[Frame]:
+        return self.story.flipbook(fps)
+
+    def asides(self) -> Sequence[Aside]:
+        return self.story.asides()
+
+    def questions(self) -> Sequence[Aside]:
+        return self.story.questions()
+
+
 class OneFrame(Story):
     """A picture that does not move."""
 
@@ -62,8 +89,5 @@ class OneFrame(Story):
     def frame(self, number: int, since: int | None = None) -> Frame:
         return self._frame
 
-    def slides(self, clock: Clock) -> Sequence[Frame]:
-        return [self._frame]
-
     def shots(self, clock: Clock) -> list[Shot]:
-        return [clock.hold(self._frame)]
+        return [replace(clock.hold(self._frame), closes=True)]

@@ -2,8 +2,8 @@
 
 A `Timeline` holds the current frame. `cut` changes that frame at once, and `play` adds a shot that
 moves to the changed frame. It also tracks how long the caption has been on screen, so that `say`
-can wait until it has been read. Where the clock is not `moving`, as for slides, motions take no
-time and only their last frames remain.
+can wait until it has been read. Where the clock is not `moving`, motions take no time and only
+their last frames remain.
 
 A shot's motion is a function of time alone, so any frame can be drawn without those before it.
 """
@@ -103,14 +103,14 @@ class Timeline:
             )
             for i, before in enumerate(start.moments)
         ]
-        self.add(Shot([self.frame], seconds, key=False, motion=animated(self.frame, each_run)))
+        self.add(Shot([self.frame], seconds, motion=animated(self.frame, each_run)))
 
     def become(self, moment: Moment, seconds: float) -> None:
         """Move to a whole moment of one run, under the same camera."""
         start = self.frame
         self.frame = last = replace(start, moments=(replace(moment, camera=self.now.camera),))
         if self.clock.moving:
-            self.add(Shot([last], seconds, key=False, motion=partial(between, start, last)))
+            self.add(Shot([last], seconds, motion=partial(between, start, last)))
 
     def conclude(self, result: Frame) -> None:
         """Clear away whatever was pointed out, while the markers take their final look."""
@@ -128,13 +128,13 @@ class Timeline:
                 )
                 for before, after in zip(start.moments, result.moments, strict=True)
             ]
-            self.add(Shot([result], seconds, key=False, motion=animated(result, each_run)))
+            self.add(Shot([result], seconds, motion=animated(result, each_run)))
 
     def spread(self, seconds: float) -> None:
         """The code leaves, and the result takes its room."""
         self.frame = last = replace(self.frame, spread=1)
         if self.clock.moving:
-            self.add(Shot([last], seconds, key=False, motion=lambda t: replace(last, spread=t)))
+            self.add(Shot([last], seconds, motion=lambda t: replace(last, spread=t)))
 
     def flow(
         self,

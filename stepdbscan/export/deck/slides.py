@@ -16,7 +16,6 @@ from stepdbscan.render.layout import Layout
 from stepdbscan.settings.errors import missing_extra
 from stepdbscan.settings.options import Options
 from stepdbscan.story.frames import Frame
-from stepdbscan.story.shots import Clock
 
 try:
     from stepdbscan.export.deck import master
@@ -137,7 +136,9 @@ class Slides:
     def _add_card(
         self, frame: Frame, chapter: Chapter, text: Sequence[str], is_title: bool
     ) -> None:
-        notes = " ".join(page.caption for page in chapter.story.slides(Clock(1)))
+        notes = " ".join(
+            page.caption for page in self._film.pages() if page.chapter == frame.chapter
+        )
         slide = self._slide(
             "Title Slide" if is_title else "Title and Content", chapter.title, notes
         )

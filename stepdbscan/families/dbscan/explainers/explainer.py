@@ -150,7 +150,7 @@ def highlighted(*lines: str) -> frozenset[str]:
 
 
 def reveal(builder: ShotBuilder, verdict: str, show: Callable[[], None]) -> None:
-    """A film says the verdict once it has been seen. A slide has both at once."""
+    """The verdict is said once it has been seen or, where nothing moves, at once."""
     if not builder.clock.moving:
         builder.say(verdict)
     show()

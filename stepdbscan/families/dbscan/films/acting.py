@@ -7,7 +7,7 @@ from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.counting import count_ball
 from stepdbscan.families.dbscan.films.narration import DbscanNarrator
 from stepdbscan.story.frames import Arrow, Ball
-from stepdbscan.story.motion import QUICK, SLOW, USUAL
+from stepdbscan.story.motion import QUICK, SLOW
 from stepdbscan.story.shot_builder import ShotBuilder
 
 ONE_BY_ONE = 6
@@ -51,6 +51,7 @@ class Acting:
         at = start + isinstance(self._events[start], ev.PointVisited)
         builder.visit(ball.point, k=at, lines=self._line(start))
         if counts:
+            builder.fan_in()
             lines = self._line(min(at, self._stop - 1))
             count_ball(
                 builder, narrator.algorithm.space, ball.point, narrator.min_samples, lines=lines
@@ -61,9 +62,6 @@ class Acting:
         for kind, run in groupby(range(at, self._stop), lambda i: type(self._events[i])):
             self._happen(kind, list(run), first)
         builder.cut(k=self._stop)
-        if tally[ev.NoiseAssigned] or tally[ev.BorderAssigned]:
-            builder.pause(early=USUAL if builder.clock.moving else 0)
-            builder.let_go()
 
     def _line(self, at: int) -> frozenset[str]:
         return frozenset([self._narrator.index.line(at)])

@@ -19,7 +19,6 @@ from stepdbscan.story.balls import ball_of
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.director import StepDirector
 from stepdbscan.story.frames import Ball, Camera, Frame, Moment, Tag
-from stepdbscan.story.motion import QUICK
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.visits import is_tight
 
@@ -132,8 +131,6 @@ class DbscanDirector(StepDirector[N]):
             for point in dict.fromkeys([*(other for other in others if other != first), first]):
                 builder.visit(point)
                 builder.fan_out(ball_of(self.algorithm.space, point))
-            builder.pause(early=QUICK)
-            builder.fan_in()
 
     def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         frame = self.frame(start, stop)

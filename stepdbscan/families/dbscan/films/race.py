@@ -1,6 +1,5 @@
 """Two visiting orders side by side, with a pause as each takes a contested point."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -38,9 +37,6 @@ class RaceStory(ComparisonStory):
 
     def bare(self) -> Frame:
         return replace(self.still(), caption="") if self._is_quiet else super().bare()
-
-    def slides(self, clock: Clock) -> Sequence[Frame]:
-        return [self.still()] if self._is_quiet else super().slides(clock)
 
     def shots(self, clock: Clock) -> list[Shot]:
         if not self._is_quiet:

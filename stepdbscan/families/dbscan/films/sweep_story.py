@@ -87,13 +87,9 @@ class SweepStory(Story):
     def asides(self) -> Sequence[Aside]:
         """Where the number of clusters changes, and the suggestion."""
         counts = [len(set(self._sweep.level(n).labels.tolist()) - {-1}) for n in self.numbers]
-        found = [Aside("clusters", n) for n in self.numbers[1:] if counts[n] != counts[n - 1]]
-        return sorted([*found, Aside("suggested", self._sweep.suggested)], key=lambda a: a.step)
-
-    def slides(self, clock: Clock) -> Sequence[Frame]:
-        knee, top = self._sweep.suggested, self.numbers[-1]
-        levels = {0, knee // 3, 2 * knee // 3, knee, (knee + top) // 2, top}
-        return [self.frame(level) for level in sorted(levels)]
+        found = [Aside("clusters", n, n) for n in self.numbers[1:] if counts[n] != counts[n - 1]]
+        knee = self._sweep.suggested
+        return sorted([*found, Aside("suggested", knee, knee)], key=lambda a: a.step)
 
     def shots(self, clock: Clock) -> list[Shot]:
         knee, top = self._sweep.suggested, self.numbers[-1]
