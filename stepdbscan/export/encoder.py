@@ -8,19 +8,17 @@ waits when too much is queued, so memory stays bounded however long the film is.
 import subprocess
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import IO
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.export.failures import failure
-from stepdbscan.export.progress import playing
 from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.geometry import Rect
 from stepdbscan.settings.errors import InputError
-from stepdbscan.story.shots import Schedule
+from stepdbscan.story.frames import Frame
 
 PATCH_BYTES, MOST_WAITING = 40_000_000, 200
 """Drawing waits once this many bytes of patches, or this many frames, are queued."""
@@ -29,20 +27,30 @@ Show = Callable[[IO[bytes], Patches, int], None]
 """Writes one frame to the encoder's pipe, given its changed pixels and how many ticks it lasts."""
 
 
+def changes(
+    frames: Iterable[tuple[Frame, int]], canvas: Canvas, crop: Rect
+) -> Iterator[tuple[Patches, int]]:
+    """Draw each frame, and copy out what changed within `crop`. The first is copied whole."""
+    for number, (frame, ticks) in enumerate(frames):
+        changed = canvas.draw(frame)
+        rects = [rect.cut(crop) for rect in changed if rect.meets([crop])] if number else [crop]
+        corner = -crop.left, -crop.top
+        yield [(rect.moved(*corner), canvas.packed[rect.area].copy()) for rect in rects], ticks
+
+
 def encode(
     command: Sequence[str],
     env: Mapping[str, str],
     show: Show,
-    schedule: Schedule,
-    canvas: Canvas,
-    path: Path,
+    frames: Iterable[tuple[Patches, int]],
+    name: str,
 ) -> None:
+    """`name` is what an error calls the output."""
     waiting, held = deque[tuple[Future[None], int]](), 0
     # The encoder is ended before the feeder is waited for, which frees a write to its pipe.
-    with ThreadPoolExecutor(1) as feeder, _running(command, env, path) as pipe:
+    with ThreadPoolExecutor(1) as feeder, _running(command, env, name) as pipe:
         try:
-            for frame, ticks in playing(schedule, path):
-                patches = [(rect, canvas.packed[rect.area].copy()) for rect in canvas.draw(frame)]
+            for patches, ticks in frames:
                 size = sum(packed.nbytes for _, packed in patches) + PATCH_BYTES // MOST_WAITING
                 waiting.append((feeder.submit(show, pipe, patches, ticks), size))
                 held += size
@@ -57,7 +65,7 @@ def encode(
 
 
 @contextmanager
-def _running(command: Sequence[str], env: Mapping[str, str], path: Path) -> Iterator[IO[bytes]]:
+def _running(command: Sequence[str], env: Mapping[str, str], name: str) -> Iterator[IO[bytes]]:
     """The encoder's input pipe. The process always ends with the block; a failure raises."""
     with tempfile.TemporaryFile() as log:
         process, cut_short = _started(command, env, log), False
@@ -81,7 +89,7 @@ def _running(command: Sequence[str], env: Mapping[str, str], path: Path) -> Iter
         log.seek(0)
         complaint = log.read().decode(errors="replace").strip()
     if process.returncode or complaint or cut_short:
-        raise failure(path.name, process.returncode, complaint)
+        raise failure(name, process.returncode, complaint)
 
 
 def _started(

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import IO
 
 from stepdbscan.export import gif_encoder
-from stepdbscan.export.encoder import Patches, encode
+from stepdbscan.export.encoder import Patches, changes, encode
 from stepdbscan.export.palette import theme_colours
+from stepdbscan.export.progress import playing
 from stepdbscan.film.film import HD, Film, planned_fps
+from stepdbscan.render.geometry import Rect
 from stepdbscan.settings.catalogue import PACKAGE
 from stepdbscan.settings.options import Options
 from stepdbscan.story.shots import Schedule
@@ -45,7 +47,8 @@ def write(film: Film, path: Path) -> None:
     env = os.environ | {
         "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(PACKAGE.parent)])
     }
-    encode(command, env, _show, schedule, canvas, path)
+    frames = changes(playing(schedule, path), canvas, Rect(0, 0, *canvas.size))
+    encode(command, env, _show, frames, path.name)
 
 
 def _show(pipe: IO[bytes], patches: Patches, ticks: int) -> None:

@@ -5,7 +5,7 @@ import os
 import re
 import struct
 import tempfile
-from dataclasses import replace
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -13,31 +13,31 @@ from typing import IO
 
 import imageio_ffmpeg
 
-from stepdbscan.export.encoder import Patches, encode
+from stepdbscan.export.encoder import Patches, changes, encode
+from stepdbscan.export.progress import playing
 from stepdbscan.export.soundtrack import narrated, write_soundtrack
 from stepdbscan.export.voice import Voice
 from stepdbscan.export.yuv import YuvFrame
-from stepdbscan.film.film import FULL_HD, Film, planned_fps
+from stepdbscan.film.film import FULL_HD, VIDEO_FPS, Film, planned_fps
+from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.fonts import printable
-from stepdbscan.render.geometry import Size
+from stepdbscan.render.geometry import Rect, Size
 from stepdbscan.settings.cores import usable_cores
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
+from stepdbscan.story.frames import Frame
 from stepdbscan.story.shots import Schedule
 
-FPS, MOST_FPS = 30, 120
+FPS, MOST_FPS = VIDEO_FPS, 120
 LEVEL_BLOCKS, LEVEL_BLOCK_RATE = 36_864, 983_040
 """The limits of H.264 level 5.1, in blocks of 16x16 pixels a frame and a second."""
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 28)}
 """Without these, glibc maps fresh pages for every frame that ffmpeg reads."""
-ENCODING = (
-    # Players take untagged video for BT.601, and ffmpeg takes its tags from this filter.
-    # The pixels are sRGB, and Safari shows them too light under BT.709's own transfer tag.
-    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
-    # Most of a frame stands still, so motion search and rate control cost time and save little.
-    "-c:v libx264 -preset ultrafast -qp 22 -x264-params 8x8dct=1 "
-    "-pix_fmt yuv420p -movflags +faststart -f mp4"
-)
+TAGS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
+"""Players take untagged video for BT.601, and ffmpeg takes its tags from this filter. The pixels
+are sRGB, and Safari shows them too light under BT.709's own transfer tag."""
+QUICK = "-preset ultrafast -qp 22 -x264-params 8x8dct=1"
+"""Most of a frame stands still, so motion search and rate control cost time and save little."""
 
 
 def check_timing(options: Options) -> float:
@@ -81,17 +81,34 @@ def _require_level(size: Size, fps: float) -> None:
 def write(film: Film, path: Path) -> None:
     size, schedule = _size(film.options), schedule_of(film)
     _require_level(size, schedule.fps)
-    canvas = replace(film, options=replace(film.options, size=size)).canvas(FULL_HD)
+    canvas = film.sized(size).canvas(FULL_HD)
     with tempfile.TemporaryDirectory() as folder:
-        command = _command(film, schedule, path, Path(folder))
-        encode(
-            command,
-            KEEP_MEMORY | os.environ,
-            _Stream(canvas.size, schedule).show,
-            schedule,
-            canvas,
-            path,
+        others = _other_inputs(film, schedule, Path(folder))
+        frames = playing(schedule, path)
+        _encode(
+            frames, schedule, canvas, Rect(0, 0, *size), [*others, *QUICK.split()], path, path.name
         )
+
+
+def write_part(
+    schedule: Schedule, canvas: Canvas, crop: Rect, encoding: str, path: Path, name: str
+) -> None:
+    """The `crop` of some frames, with no sound. `name` is the output that it is a part of."""
+    _encode(schedule, schedule, canvas, crop, encoding.split(), path, name)
+
+
+def _encode(
+    frames: Iterable[tuple[Frame, int]],
+    schedule: Schedule,
+    canvas: Canvas,
+    crop: Rect,
+    arguments: list[str],
+    path: Path,
+    name: str,
+) -> None:
+    show = _Stream((crop.width, crop.height), schedule).show
+    command = _command(schedule, arguments, path)
+    encode(command, KEEP_MEMORY | os.environ, show, changes(frames, canvas, crop), name)
 
 
 class _Stream:
@@ -155,13 +172,14 @@ def _other_inputs(film: Film, schedule: Schedule, folder: Path) -> list[str]:
     return [*inputs, "-map_metadata", "1"]
 
 
-def _command(film: Film, schedule: Schedule, path: Path, folder: Path) -> list[str]:
+def _command(schedule: Schedule, arguments: list[str], path: Path) -> list[str]:
     """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
     source = "-v error -probesize 32 -fpsprobesize 0 -threads 1 -filter_threads 1 -f ivf -i -"
     # One core is busy drawing.
     threads = min(max(usable_cores() - 1, 1), 8)
-    encoding = (
-        f"-vf fps={_rate(schedule)},trim=end_frame={schedule.ticks},{ENCODING} -threads {threads}"
+    video = (
+        f"-vf fps={_rate(schedule)},trim=end_frame={schedule.ticks},{TAGS} -c:v libx264 "
+        f"-pix_fmt yuv420p -threads {threads} -movflags +faststart -f mp4"
     )
-    inputs = [*source.split(), *_other_inputs(film, schedule, folder)]
-    return [imageio_ffmpeg.get_ffmpeg_exe(), *inputs, *encoding.split(), f"file:{path}"]
+    ffmpeg = imageio_ffmpeg.get_ffmpeg_exe()
+    return [ffmpeg, *source.split(), *arguments, *video.split(), f"file:{path}"]
