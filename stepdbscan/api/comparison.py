@@ -106,7 +106,8 @@ class Comparison(ShownAsPicture):
         if (classes := self._setup.points.classes) is None:
             return []
         from stepdbscan.analysis.score import written
-        from stepdbscan.film.runs import DrawnRun, run_names
+        from stepdbscan.film.run_names import run_names
+        from stepdbscan.film.runs import DrawnRun
         from stepdbscan.story.score import verdict
 
         setups = self._styled(self._setup.restyled({"lang": "en"}))

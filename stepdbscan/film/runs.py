@@ -8,6 +8,7 @@ from typing import Any
 
 from stepdbscan.data.arrays import Floats
 from stepdbscan.film.film import FULL_HD, Chapter, Film
+from stepdbscan.film.run_names import run_names, shared_parameters
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import arrangements
 from stepdbscan.render.canvas import Picture
@@ -17,7 +18,6 @@ from stepdbscan.render.looks import Look, Looks
 from stepdbscan.render.panels.plot import Subject
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
-from stepdbscan.settings.options import PICTURE, SHARED
 from stepdbscan.space.plane import build_plane
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.comparison import ComparisonStory
@@ -120,27 +120,6 @@ class DrawnRun:
             parts["metric"] = self.words.language.text(metric) + power
         return parts
 
-    def setting(self, name: str) -> str | None:
-        """An option in words; None if it does not bear on this run."""
-        algorithm, parameters = self.setup.algorithm, self.parameters()
-        if name == "algorithm":
-            return self._own_title
-        if name in parameters:
-            return parameters[name]
-        if name in ("eps", "min_samples", "truth") or not (
-            name in SHARED or name in algorithm.options
-        ):
-            return None
-        value = algorithm.settings[name]
-        if name in ("metric", "frontier") and isinstance(value, str):
-            return self.words.language.text(value)
-        if name == "order" and isinstance(value, tuple):
-            value = tuple(map(algorithm.points.name, map(algorithm.points.find, value)))
-        value = getattr(value, "__name__", value)
-        text = ", ".join(map(str, value)) if isinstance(value, tuple) else value
-        option, text = map(self.words.language.text, (name, str(text)))
-        return "" if value is None else self.words("compare_option", option=option, value=text)
-
     def film(self, story: Story | None = None) -> Film:
         """The film of the run or, with only the plot in view, of another story about it."""
         heading = self.title, GAP.join(self.parameters().values())
@@ -158,32 +137,6 @@ class DrawnRun:
     def refuse_steps(self) -> None:
         if self.options.steps:
             raise InputError("--steps numbers the steps of one run. Leave it out here.")
-
-
-def run_names(runs: Sequence[DrawnRun]) -> list[str]:
-    """Each run's own title or, failing that, the options in which it differs from the first."""
-    first, specs = runs[0], {name: spec for run in runs for name, spec in run.options.specs.items()}
-    varied = [
-        name
-        for name in dict.fromkeys(["algorithm", *specs])
-        if specs[name].group != PICTURE and len({run.setting(name) for run in runs} - {None}) > 1
-    ]
-    names = []
-    for run in runs:
-        own = [name for name in varied if run is first or run.setting(name) != first.setting(name)]
-        # The heading shows the first run's parameters only.
-        unshown = [name for name in run.parameters() if name not in first.parameters()]
-        parts = dict.fromkeys(
-            filter(None, map(run.setting, [*own[:1], *unshown, *own] or ["algorithm"]))
-        )
-        names.append(run.title if run.given_title != first.given_title else ", ".join(parts))
-    return names
-
-
-def shared_parameters(runs: Sequence[DrawnRun]) -> dict[str, str]:
-    """The first run's parameters in which no other differs."""
-    shown = runs[0].parameters().items()
-    return {name: text for name, text in shown if {r.setting(name) for r in runs} <= {text, None}}
 
 
 def alike(setups: Sequence[Setup]) -> list[DrawnRun]:

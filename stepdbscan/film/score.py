@@ -12,7 +12,8 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.data.classes import UNKNOWN
 from stepdbscan.engine.state import State
 from stepdbscan.film.film import Chapter, Film
-from stepdbscan.film.runs import GAP, DrawnRun, alike, run_names, shared_parameters
+from stepdbscan.film.run_names import run_names, shared_parameters
+from stepdbscan.film.runs import GAP, DrawnRun, alike
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import marks
 from stepdbscan.render.canvas import Picture

@@ -21,6 +21,7 @@ from stepdbscan.families.dbscan.films.diff_story import (
 )
 from stepdbscan.families.dbscan.reports.diff import Diff
 from stepdbscan.film.film import FULL_HD, Chapter, Film
+from stepdbscan.film.run_names import setting
 from stepdbscan.film.runs import GAP, DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.render.arrangements import Heading, framed
@@ -161,8 +162,8 @@ class _Pictures:
         for name, spec in options.specs.items():
             if spec.group == PICTURE or name in (*READING, "names"):
                 continue
-            text = None if isinstance(options[name], tuple) else self._new.setting(name)
-            if text and text != self._old.setting(name):
+            text = None if isinstance(options[name], tuple) else setting(self._new, name)
+            if text and text != setting(self._old, name):
                 yield text
 
 
