@@ -72,13 +72,31 @@ def program(lacking):
     return find
 
 
+def pytest_generate_tests(metafunc):
+    if "browser" in metafunc.fixturenames:
+        both = metafunc.definition.get_closest_marker("both_browsers")
+        names = ["chromium", "firefox"] if both else ["chromium"]
+        metafunc.parametrize("browser", names, indirect=True, scope="module")
+
+
 @pytest.fixture(scope="module")
-def browser(program):
+def browser(program, request):
+    """The system's Chromium and, for a test that is marked `both_browsers`, its Firefox too."""
     from playwright.sync_api import sync_playwright
 
-    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        if request.param == "firefox":
+            # This channel drives a stock Firefox, through WebDriver BiDi. With no names to look
+            # up, it cannot call home.
+            yield playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=program("firefox-esr", "firefox"),
+                firefox_user_prefs={"network.dns.disabled": True, "network.proxy.type": 0},
+            )
+        else:
+            # Playwright itself turns off Chromium's updates and background networking.
+            path = program("chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ def at(player, step):
     expect(player).to_have_attribute("data-step", str(step))
 
 
+@pytest.mark.both_browsers
 def test_keys_and_buttons(visit, page, first_steps):
     player = visit(first_steps)
     at(player, 0)
@@ -56,6 +57,7 @@ def test_keys_and_buttons(visit, page, first_steps):
     page.wait_for_function("document.fullscreenElement")
 
 
+@pytest.mark.both_browsers
 def test_backwards_equals_forwards_equals_the_renderer(visit):
     run = sd.load("ring-and-arcs", step="point")
     player, film = visit(run), film_of(run)
@@ -68,6 +70,7 @@ def test_backwards_equals_forwards_equals_the_renderer(visit):
     assert Path("a.html").stat().st_size < 4e6
 
 
+@pytest.mark.both_browsers
 def test_a_link_names_a_step_and_pointing_tells_the_state(visit, page, first_steps):
     run = sd.load("first-steps")
     player = visit(first_steps, "#step=1")
@@ -101,6 +104,7 @@ def test_titles_and_names_stay_text(visit, page):
     assert (page.title(), page.locator("img").count()) == (text, 0)
 
 
+@pytest.mark.both_browsers
 def test_it_fits_a_narrow_window(visit, page):
     page.set_viewport_size({"width": 340, "height": 600})
     at(visit(sd.load("watermelon", motion="none")), 0)
@@ -294,6 +298,7 @@ def test_a_phone_gets_a_tall_layout_and_swipes(browser, first_steps):
             at(player, step)
 
 
+@pytest.mark.both_browsers
 def test_a_quiz_asks_explains_and_scores(visit, page):
     run = sd.load("first-steps", quiz=True, motion="none")
     player, film = visit(run), film_of(run)
@@ -317,6 +322,7 @@ def test_a_quiz_asks_explains_and_scores(visit, page):
     expect(quiz).to_contain_text(f"Score: {len(asked) - 1} of {len(asked)} right.")
 
 
+@pytest.mark.both_browsers
 def test_a_lesson_has_contents_and_its_quizzes(visit, page):
     lesson = sd.load(ROOT / "tests/data/format-1-lesson.toml", motion="none")
     player, film = visit(lesson, "#chapter=4"), lesson._made(True)

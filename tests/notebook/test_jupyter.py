@@ -104,6 +104,13 @@ def at(player, step):
     expect(player).to_have_attribute("data-step", str(step))
 
 
+def type_into(field, text):
+    """Key by key, since in Firefox `fill` sets the value and no change is ever announced."""
+    field.select_text()
+    field.press_sequentially(text)
+
+
+@pytest.mark.both_browsers
 def test_the_live_stepper(lab):
     page = lab(
         "import stepdbscan as sd\na = sd.load('first-steps').stepper()\na",
@@ -138,15 +145,15 @@ def test_the_live_stepper(lab):
         "The result is one cluster, and no point is noise."
     )
     film = film_of(run, eps=3)
-    assert np.array_equal(canvas_pixels(first), drawn(film, film.still(), (1280, 720)))
-    first.get_by_label("eps", exact=True).fill("1.5")
+    assert np.array_equal(canvas_pixels(first), drawn(film, film.steps[-1], (1280, 720)))
+    type_into(first.get_by_label("eps", exact=True), "1.5")
     page.keyboard.press("Enter")
     expect(first.locator(".sdb-caption")).to_have_text(
         "The result is 2 clusters, and one point is noise."
     )
     page.keyboard.press("ArrowLeft")
     at(first, 14)
-    first.get_by_label("min_samples").fill("0")
+    type_into(first.get_by_label("min_samples"), "0")
     page.keyboard.press("Tab")
     expect(first.get_by_role("alert")).to_contain_text("whole number")
     first.get_by_text("Shuffle").click()
@@ -166,6 +173,7 @@ def test_the_live_stepper(lab):
     assert shown <= 2, "600 presses must not queue 600 frames"
 
 
+@pytest.mark.both_browsers
 def test_typing_choosing_editing_and_reruns_in_a_loop(lab):
     page = lab(
         "import stepdbscan as sd, os, time\na = sd.load('first-steps').stepper()\ndisplay(a)\n"
@@ -179,13 +187,13 @@ def test_typing_choosing_editing_and_reruns_in_a_loop(lab):
         expect(player.locator(".sdb-caption")).to_contain_text(f"ε = {value}")
         Path(value).touch()
 
-    eps.fill("1.5")
+    type_into(eps, "1.5")
     page.keyboard.press("Tab")
     page.keyboard.press("1")
     expect(player.locator(".sdb-caption")).to_contain_text("ε = 1.5")
     page.keyboard.press("2")
     expect(min_samples).to_have_value("12")
-    min_samples.fill("4")
+    type_into(min_samples, "4")
     page.keyboard.press("Enter")
     player.locator("[name=step]").focus()
     player.locator("[name=step]").select_option("event")
@@ -255,7 +263,7 @@ def test_a_reopened_notebook_has_the_steppers_last_picture_and_a_working_player(
     expect(page.locator(".jupyter-widgets").first).not_to_be_in_viewport()
     film = film_of(sd.load("first-steps"))
     saved = base64.b64decode(still.get_attribute("src").split(",")[1])
-    assert np.array_equal(Image.open(io.BytesIO(saved)), drawn(film, film.still(), (1280, 720)))
+    assert np.array_equal(Image.open(io.BytesIO(saved)), drawn(film, film.steps[-1], (1280, 720)))
     at(framed, 0)
     framed.get_by_label("Last step").click()
     at(framed, 15)
@@ -321,14 +329,14 @@ def test_each_family_has_its_own_controls(lab):
         player.get_by_label("Last step").click()
         assert player.locator(".sdb-settings").bounding_box()["height"] < 100
     expect(means.get_by_label("eps", exact=True)).to_have_count(0)
-    means.get_by_label("k", exact=True).fill("3")
+    type_into(means.get_by_label("k", exact=True), "3")
     page.keyboard.press("Enter")
     expect(means.locator(".sdb-caption")).to_contain_text("3 convex cells")
     means.get_by_role("button", name="Undo").click()
     expect(means.get_by_label("k", exact=True)).to_have_value("2")
 
     joining.get_by_label("linkage").select_option("complete")
-    joining.get_by_label("eps", exact=True).fill("sqrt(10)")
+    type_into(joining.get_by_label("eps", exact=True), "sqrt(10)")
     page.keyboard.press("Enter")
     expect(joining.get_by_label("eps", exact=True)).to_have_value("3.16228")
     expect(joining.get_by_label("k", exact=True)).to_have_value("")
@@ -336,9 +344,9 @@ def test_each_family_has_its_own_controls(lab):
 
     reach = leader.get_by_title("how far it is heard").locator("input")
     expect(reach).to_have_value("2")
-    reach.fill("far")
+    type_into(reach, "far")
     page.keyboard.press("Enter")
     expect(leader.get_by_role("alert")).to_contain_text("reach must be")
-    reach.fill("100")
+    type_into(reach, "100")
     page.keyboard.press("Enter")
     expect(leader.locator(".sdb-caption")).to_contain_text("one cluster")
