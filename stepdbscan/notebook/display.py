@@ -10,7 +10,7 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
-from stepdbscan.export.player.page import page
+from stepdbscan.export.player.page import BUDGET, page
 from stepdbscan.film.film import HD, Film
 from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.fonts import printable
@@ -41,7 +41,7 @@ class Player:
     """
 
     def __init__(self, film: Film) -> None:
-        self.html, self._film = page(film), film
+        self.html, self._film = page(film, BUDGET, "player"), film
 
     def __repr__(self) -> str:
         return "A stepdbscan player. If it has no controls, trust the notebook or run the cell."

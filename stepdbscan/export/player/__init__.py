@@ -14,6 +14,8 @@ among the steps on offer, perhaps with an `aside` (an event within the step, or 
 it) or a `share` (how far the motion into the step has come). There are two sources.
 
 A saved page (`page.py`, `static/page.js`) has all three recorded in the file, so it sends nothing.
+A lesson's steps are the ends of its beats, and its page also has a clip of each beat's motion
+(`lesson_clips.py`, `static/clips.js`).
 
 The live stepper (`notebook/stepper.py`, `notebook/static/widget.js`) asks the kernel. Each view has
 one request in flight. The kernel answers with a `manifest` message if the run has changed, then a

@@ -44,7 +44,8 @@ class FrameDescriber:
     def describe(self, frame: Frame) -> dict[str, Any]:
         """A frame's caption and, for each plot, the points that changed since the last call."""
         plots, in_place = [], all(not m.camera or m.camera.centre for m in frame.moments)
-        for number, plot in enumerate(self._canvas.picture(frame.chapter).plots):
+        picture = self._canvas.picture(frame.chapter)
+        for number, plot in enumerate(picture.plots_in(frame)):
             moment, content = frame.moments[number], plot.content
             now = statuses(content.state(moment.k))
             in_place &= bool((now != SKIPPED).any())
@@ -60,9 +61,11 @@ class FrameDescriber:
             )
         return {
             "caption": frame.caption,
+            "note": frame.note,
             "seconds": round(self._film.reading_time(frame.caption), 1),
             "chapter": frame.chapter,
             "final": all(moment.final for moment in frame.moments),
+            "closing": picture.plots_in(frame) is not picture.plots,
             "pointable": in_place,
             "plots": plots,
         }

@@ -11,6 +11,7 @@ from stepdbscan.engine.state import ROLES
 from stepdbscan.export.player.descriptions import statuses
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas, Picture
+from stepdbscan.render.geometry import Rect
 from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.panels.timeline import bar_colour
@@ -65,7 +66,7 @@ def manifest(
         "captions": canvas.kit.captions,
         "footer": canvas.theme.footer,
         "bands": _bands(film, canvas, positions),
-        "chapters": [_chapter(canvas.picture(number)) for number in range(len(film.chapters))],
+        "chapters": [_chapter(film, canvas, number) for number in range(len(film.chapters))],
         "asides": [_aside(each, at, canvas) for each, at in zip(asides, places, strict=True)],
     }
 
@@ -87,28 +88,55 @@ def _bands(film: Film, canvas: Canvas, positions: Ints) -> list[str]:
     return [colours[position] for position in samples.tolist()]
 
 
-def _chapter(picture: Picture) -> dict[str, Any]:
+def _chapter(film: Film, canvas: Canvas, number: int) -> dict[str, Any]:
+    picture = canvas.picture(number)
     plots = [_points(plot) for plot in picture.plots]
     chart = picture.chart and picture.chart.chart.rect
-    return {"heading": picture.heading, "regions": picture.regions, "plots": plots, "chart": chart}
+    told = {"heading": picture.heading, "plots": plots, "chart": chart, **_regions(picture)}
+    # Only a lesson's steps are frames of the film, in which a result takes the room of its code.
+    if film.contents and picture.closing:
+        told["closing"] = _closing(picture.closing(), Layout.of(canvas.kit).body)
+    return told
+
+
+def _regions(picture: Picture) -> dict[str, Any]:
+    """The parts for a narrow screen. It keeps the first `leading` of them in view together.
+
+    A caption may speak of any plot or chart. The code, the queue and the legend only follow it.
+    """
+    subjects = [plot.area for plot in picture.plots]
+    subjects += [picture.chart.chart.rect] if picture.chart else []
+    leading = [each for each in picture.regions if not picture.closing or each.meets(subjects)]
+    others = [each for each in picture.regions if each not in leading]
+    return {"regions": leading + others, "leading": len(leading)}
+
+
+def _closing(plot: Plot, body: Rect) -> dict[str, Any]:
+    """What differs in a run's closing picture, whose plot is centred in the left of the body."""
+    beside = body._replace(left=plot.area.right + plot.area.left - body.left)
+    return {"regions": [plot.area, beside], "leading": 2, "plots": [_pixels(plot)]}
+
+
+def _pixels(plot: Plot) -> dict[str, list[int]]:
+    """A skipped point is put far outside the picture, where no pointer can reach it."""
+    skipped = np.isnan(plot.content.space.points.coords).any(axis=1, keepdims=True)
+    x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
+    return {"x": x, "y": y}
 
 
 def _points(plot: Plot) -> dict[str, Any]:
     """What the tooltips need of one plot: each point's pixel, name, count and final status."""
     space, balls = plot.content.space, plot.content.balls
-    skipped = np.isnan(space.points.coords).any(axis=1, keepdims=True)
-    # A skipped point is put far outside the picture, where no pointer can reach it.
-    x, y = np.where(skipped, -1000, plot.viewport.places.astype(int)).T.tolist()
     counts = balls.counts.round(6).tolist() if balls and plot.content.eps else None
     # Only a run has final labels to tell of. A sweep, an explainer and a card have none.
     run = plot.content if isinstance(plot.content, RunContent) else None
     ends = statuses(run.history.result).tolist() if run else None
-    clusters = _cluster_names(plot, len(run.styles) - 1 if run else len(x))
+    clusters = _cluster_names(plot, len(run.styles) - 1 if run else len(space.points))
     facts = {"names": space.points.names, "counts": counts, "ends": ends, "clusters": clusters}
     # The wording of "within" differs for weighted points. The player fills in the count.
     key = "player_within" if plot.content.radius_is_eps else "player_in_radius"
     within = plot.subject.words(key, radius=plot.content.eps)
-    return {"x": x, "y": y, "within": within, **facts}
+    return {"within": within, **_pixels(plot), **facts}
 
 
 def _cluster_names(plot: Plot, count: int) -> list[str]:

@@ -3,6 +3,9 @@
 The page must fit into `BUDGET`, and its size is known only once its frames are recorded. So `page`
 records a first guess, and while that is too large it tries again, first with less motion between
 the steps and then with fewer steps.
+
+A lesson's steps are the ends of its beats, and their motion is too long to keep as tiles. It goes
+into the room that is left, as video (see `lesson_clips.py`).
 """
 
 import base64
@@ -20,6 +23,7 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.data.arrays import Ints
+from stepdbscan.export.player.lesson_clips import FEWER_CHAPTERS, lesson_clips
 from stepdbscan.export.player.manifest import SCRIPTS, manifest, require_questions, static
 from stepdbscan.export.player.recording import Recording
 from stepdbscan.film.film import HD, Film
@@ -29,6 +33,8 @@ from stepdbscan.story.asides import Aside
 
 BUDGET = 7_000_000
 """Bytes. Some notebook front ends drop an output of 8 MB."""
+LESSON_BUDGET = 30_000_000
+"""Bytes, for a lesson that is saved as a file."""
 MOST_TILES = 110_000
 """Different tiles in a page. The browser holds them all decoded."""
 USUAL_STEPS, MOST_STEPS = 500, 2_000
@@ -41,23 +47,28 @@ BRIEF_CHAPTER = 50
 """A lesson's chapter of up to this many steps keeps them all."""
 MOVES, FEWEST_MOVES, ALL_MOVES = 17, 6, 700
 """Frames of motion: the most for a step, the fewest that look smooth, and the most for a page."""
+CLIPS = "<!-- clips -->"
+"""The place of the clips in page.html."""
 
 
-def page(film: Film) -> str:
-    """The HTML of a film's player."""
+def page(film: Film, budget: int, name: str) -> str:
+    """The HTML of a film's player, in at most `budget` bytes. `name` is for the progress bar."""
+    before, _, after = _without_clips(film, budget).rpartition(CLIPS)
+    room = budget - len((before + after).encode())
+    return before + " ".join(lesson_clips(film, room, name) if film.contents else ()) + after
+
+
+def _without_clips(film: Film, budget: int) -> str:
     total, asides = len(film.steps), film.asides()
     require_questions(film, asides)
     count = min(total, USUAL_STEPS if film.options.step == "auto" else MOST_STEPS)
     # The more points, the more of the picture each step changes; start near what will fit.
     count = min(count, max(100, round(count * (LONG_RUN / total) ** 0.6)))
-    moves = (
-        min(MOVES, ALL_MOVES * (2 if film.contents else 1) // total)
-        if film.options.motion == "full"
-        else 0
-    )
+    tweened = film.options.motion == "full" and not film.contents
+    moves = min(MOVES, ALL_MOVES // total) if tweened else 0
     while True:
         moves = moves if moves >= FEWEST_MOVES else 0
-        text, fits = _attempt(film, count, _within_budget(asides, count), moves)
+        text, fits = _attempt(film, count, _within_budget(asides, count), moves, budget)
         if text and (fits >= 1 or count <= 2):
             break
         # Motion is cut first. Steps are dropped only once there is no motion left.
@@ -67,6 +78,7 @@ def page(film: Film) -> str:
         )
     if count < total:
         remedy = "--steps A-B picks a range" if film.ranged else "a coarser --step has fewer"
+        remedy = FEWER_CHAPTERS if film.contents else remedy
         notice(f"The player holds about {count} of the {total:,} steps; {remedy}.")
     return text
 
@@ -82,7 +94,9 @@ def _within_budget(asides: Sequence[Aside], count: int) -> list[Aside]:
     return kept
 
 
-def _attempt(film: Film, count: int, asides: list[Aside], moves: int) -> tuple[str | None, float]:
+def _attempt(
+    film: Film, count: int, asides: list[Aside], moves: int, budget: int
+) -> tuple[str | None, float]:
     """The page with about `count` steps, and the ratio of the budget to its size.
 
     The page is None if it was given up part of the way.
@@ -97,7 +111,7 @@ def _attempt(film: Film, count: int, asides: list[Aside], moves: int) -> tuple[s
         if count > 2 and tiles > MOST_TILES * min(1, 0.25 + share):
             return None, min(1, MOST_TILES * share / tiles)
     text = _assemble(film, manifest(film, canvas, positions, asides), recording)
-    return text, BUDGET / len(text)
+    return text, budget / len(text.encode())
 
 
 def _choose(film: Film, count: int, asides: Sequence[Aside]) -> Ints:
@@ -122,10 +136,11 @@ def _assemble(film: Film, info: dict[str, Any], recording: Recording) -> str:
         lang=film.words.language.code,
         no_script=html.escape(film.words("player_no_script")),
         style=static("player.css"),
-        script=static(*SCRIPTS, "page.js"),
+        script=static(*SCRIPTS, "clips.js", "page.js"),
         data=" ".join(base64.b64encode(part).decode() for part in parts),
     )
 
 
 def write(film: Film, path: Path) -> None:
-    path.write_text(page(film), "utf-8")
+    budget = LESSON_BUDGET if film.contents else BUDGET
+    path.write_bytes(page(film, budget, path.name).encode())

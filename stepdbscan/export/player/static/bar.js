@@ -10,6 +10,7 @@ const ICONS = {
   next: "M8.5 4.5 7 6l6 6-6 6 1.5 1.5L16 12z",
   last: "M16 5h2v14h-2zM5 5v14l10-7z",
   contents: "M4 5h3v3H4zM9 5h11v3H9zM4 10.5h3v3H4zM9 10.5h11v3H9zM4 16h3v3H4zM9 16h11v3H9z",
+  notes: "M4 4h16v13H9l-5 4zM6 6v9h12V6zM8 8h8v2H8zM8 11h5v2H8z",
   full: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
 };
 const icon = (name) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
@@ -21,6 +22,7 @@ const MARKUP = `
 <div class="sdb-heading"><b></b><span></span></div>
 <div class="sdb-screen"><div class="sdb-scroll"><div class="sdb-crop"><canvas role="img"></canvas><div class="sdb-pins"></div></div></div>
   <nav class="sdb-contents" data-label="contents" hidden><ol></ol></nav>
+  <p class="sdb-speaker" role="note" hidden></p>
   <div class="sdb-tip" role="tooltip" hidden></div>
   <div class="sdb-note" role="status" hidden><p></p>
     <button type="button" data-act="labelled" data-text="labelled"></button>
@@ -31,7 +33,7 @@ const MARKUP = `
 <div class="sdb-row sdb-controls">
   <span class="sdb-group">${button("first")}${button("back")}
     ${button("play")}${button("next")}${button("last")}</span>
-  ${button("contents")}
+  ${button("contents")}${button("notes")}
   <span class="sdb-jumps">${LANDMARKS.map(jumps).join("")}</span>
   <span class="sdb-count"></span>
   <select class="sdb-speed" data-label="speed">${SPEEDS.map((s) => `<option value="${s}">${s}×</option>`).join("")}</select>

@@ -1,8 +1,8 @@
 // The player's source in a saved page. The file holds a gzipped JSON document and images full of
 // tiles (see tiles.py). A frame is a grid of tile numbers, found by replaying the changes up to it.
 
-const blob = (base64) => new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
-const [packed, ...images] = document.getElementById("film").textContent.split(" ").map(blob);
+const [packed, ...images] = document.getElementById("film").textContent.split(" ").map((each) => blob(each));
+const clips = document.getElementById("clips").textContent.split(" ");
 const film = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
 const atlases = await Promise.all(images.map((image) => createImageBitmap(image, { colorSpaceConversion: "none" })));
 const { info, side, across } = film;
@@ -51,6 +51,14 @@ function seek({ position, aside, share = 1 }) {
   if (top === self) linking = setTimeout(() => history.replaceState(null, "", `#step=${info.numbers[position]}`), 200);
 }
 
+// Plays a lesson's beat over the picture, and leaves it to `seek` to draw the beat's end.
+async function playBeat(position, speed, wanted) {
+  if (!clips[position]) return;
+  const show = () => player.shown({ position, aside: null, moving: true }, film.descriptions[film.steps[position]]);
+  const draw = (video) => (player.screen.context.drawImage(video, 0, 0), onScreen.fill(-1), show());
+  await playClip(clips[position], speed, draw, wanted);
+}
+
 // The step that gives a point its final status. It is null if the page does not have that step.
 function outcome(plot, point, chapter) {
   const [frame, end] = [applied, info.chapters[chapter].plots[plot].ends[point]];
@@ -74,8 +82,9 @@ function followLink() {
   player.go(position < 0 ? player.last : position);
 }
 
-const player = new Player(document.body, { seek, outcome, moves: film.moves > 0 });
+const player = new Player(document.body, { seek, outcome, moves: film.moves > 0, playBeat: info.contents.length ? playBeat : null });
 player.load(info);
+player.find('[data-act="notes"]').hidden = !film.descriptions.some((each) => each?.note);
 document.body.style.background = info.theme.paper;
 addEventListener("hashchange", followLink);
 followLink();

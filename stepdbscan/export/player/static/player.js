@@ -1,16 +1,17 @@
 // The player's controls, shared by a saved page and the live stepper. The docstring in
 // ../__init__.py says how the parts fit together.
 //
-// A source has three members:
+// A source has these members:
 //   seek({position, aside, share})  draws that place on the screen and calls `player.shown(...)`
 //   outcome(plot, point, chapter)   finds the step that gives a point its final label and role
 //   moves                           says whether it can show a step part of the way
+//   playBeat(position, speed, wanted)  only in a lesson: plays the motion into a step, while `wanted()`
 
 const MOTION_MS = 750;
 const LEAST_STEP_SECONDS = 0.4;
 const SWIPE_PIXELS = 40;
 const KEYS = {
-  " ": "play", ArrowRight: "next", ArrowLeft: "back", PageDown: "next", PageUp: "back",
+  " ": "space", p: "play", n: "notes", ArrowRight: "next", ArrowLeft: "back", PageDown: "next", PageUp: "back",
   ArrowDown: "clusters-next", ArrowUp: "clusters-back", Home: "first", End: "last",
   "+": "faster", "=": "faster", "-": "slower", f: "full", Escape: "dismiss",
   c: "contents", "]": "chapter-next", "[": "chapter-back",
@@ -30,6 +31,7 @@ class Player {
     this.pointing = new Pointing(this);
     this.quiz = new Quiz(this);
     this.contents = new Contents(this);
+    this.find('[data-act="notes"]').hidden = true;
     this.position = this.wanted = 0;
     this.listen();
     this.listenForSwipes();
@@ -50,7 +52,13 @@ class Player {
     this.root.addEventListener("mousedown", (event) => event.stopPropagation());
     // Once a choice is made, the keys should step again, and not change the choice.
     this.root.addEventListener("change", ({ target }) => target.matches("select") && this.focus());
+    this.screen.canvas.addEventListener("click", (event) => this.stepsOn(event) && this.act("next"));
     this.bar.addEventListener("input", () => this.go(Number(this.bar.value)));
+  }
+
+  // Whether a click on the picture plays the next beat, and so is not meant for a point.
+  stepsOn(event) {
+    return Boolean(this.source.playBeat) && !event.shiftKey && !this.quiz.open;
   }
 
   listenForSwipes() {
@@ -101,24 +109,33 @@ class Player {
   // Goes one step forward, or to the quiz question before it. If `hurried`, the motion is skipped.
   async forward(hurried, playing = false) {
     if (this.quiz.open) return this.quiz.answer();
+    const { playBeat, moves } = this.source;
+    if (playBeat && this.motion) return this.go(this.wanted, null, playing);
     const asked = this.info.asides[this.aside]?.kind === "question";
-    const position = Math.min(this.wanted + !asked, this.last);
+    // A question comes before its step. So does a landmark in a lesson, where no beat may be missed.
+    const before = asked || (playBeat && this.aside !== null);
+    const position = Math.min(this.wanted + !before, this.last);
     const question = this.quiz.due(position);
     if (question) return this.go(position, this.info.asides.indexOf(question));
     const resting = !this.motion && this.aside === null && this.wanted === this.position && position > this.wanted;
-    if (hurried || !resting || !this.source.moves || matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      return this.go(position, null, playing);
-    }
+    const movable = playBeat ? resting || asked : resting && moves;
+    if (hurried || !movable || matchMedia("(prefers-reduced-motion: reduce)").matches) return this.go(position, null, playing);
     if (!playing) this.pause();
-    const motion = (this.motion = { start: performance.now(), lasts: MOTION_MS / (playing ? this.speed.value : 1) });
+    const motion = (this.motion = Symbol());
+    const [speed, wanted] = [playing ? this.speed.value : 1, () => this.motion === motion];
     this.bar.value = this.wanted = position;
-    // The clock decides how far it is, so a slow source shows fewer frames and takes no longer.
-    for (let share = 0; share < 1 && this.motion === motion; ) {
+    this.quiz.close();
+    await (playBeat ? playBeat(position, speed, wanted) : this.tween(position, speed, wanted));
+    if (wanted()) return this.go(position, null, true);
+  }
+
+  // The clock decides how far a step has come, so a slow source shows fewer frames and takes no longer.
+  async tween(position, speed, wanted) {
+    for (let share = 0, start = performance.now(); share < 1 && wanted(); ) {
       await this.source.seek({ position, aside: null, share });
       await new Promise(requestAnimationFrame);
-      share = (performance.now() - motion.start) / motion.lasts;
+      share = ((performance.now() - start) * speed) / MOTION_MS;
     }
-    if (this.motion === motion) return this.go(position, null, true);
   }
 
   // The source calls this when it has drawn a frame. `settled` is false if a later one is due.
@@ -131,10 +148,12 @@ class Player {
     }
     // A question is asked in its caption.
     caption.hidden = !this.info.captions && asides[aside]?.kind !== "question";
-    this.screen.present(chapters[description.chapter]);
+    this.find(".sdb-speaker").textContent = description.note || this.say("no_notes");
+    const chapter = chapters[description.chapter];
+    this.screen.present(description.closing ? { ...chapter, ...chapter.closing } : chapter);
     this.find(".sdb-count").textContent = this.say("count", { step: numbers[position], last: numbers[this.last] });
     this.root.toggleAttribute("data-moving", moving);
-    if (moving) return;
+    if (moving) return this.pointing.hover(this.pointing.pointer);
     Object.assign(this, { position, description });
     if (settled && !this.motion) [this.bar.value, this.wanted, this.aside] = [position, position, aside];
     this.root.dataset.step = numbers[position];
@@ -207,6 +226,8 @@ class Player {
       next: () => this.forward(hurried),
       last: () => this.go(this.last),
       play: () => (this.playing ? this.pause() : this.play()),
+      space: () => this.act(this.source.playBeat && !this.playing ? "next" : "play", hurried),
+      notes: () => this.find('[data-act="notes"]').setAttribute("aria-expanded", !this.find(".sdb-speaker").toggleAttribute("hidden")),
       faster: () => this.changeSpeed(1),
       slower: () => this.changeSpeed(-1),
       contents: () => this.contents.starts.length && this.contents.show(),

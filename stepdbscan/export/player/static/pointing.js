@@ -78,7 +78,7 @@ class Pointing {
   }
 
   async choose(event) {
-    const found = !this.player.editing && this.under(event);
+    const found = !this.player.editing && !this.player.stepsOn(event) && this.under(event);
     this.close();
     if (!found) return;
     const { chapter } = this.player.description;
