@@ -24,7 +24,10 @@ BANDS = 120
 """The bar is coloured in this many stretches."""
 MOST_NAMES = 5000
 """Names are sent for this many clusters. Any others go by their numbers."""
-SCRIPTS = ("words.js", "screen.js", "pointing.js", "quiz.js", "bar.js", "contents.js", "player.js")
+SCRIPTS = (
+    *("words.js", "stack.js", "screen.js", "caption.js", "pointing.js"),
+    *("quiz.js", "bar.js", "contents.js", "player.js"),
+)
 
 
 def static(*names: str) -> str:
@@ -150,8 +153,9 @@ def _cluster_names(plot: Plot, count: int) -> list[str]:
 def _aside(aside: Aside, position: int, canvas: Canvas) -> dict[str, Any]:
     told = {"kind": aside.kind, "position": position, "drawn": aside.frame is not None}
     if aside.question and aside.frame:
-        plot = canvas.picture(aside.frame().chapter).plots[0]
-        return told | _question(aside.question, plot)
+        chapter = aside.frame().chapter
+        plot = canvas.picture(chapter).plots[0]
+        return told | {"chapter": chapter} | _question(aside.question, plot)
     return told
 
 
@@ -166,4 +170,4 @@ def _question(question: Question, plot: Plot) -> dict[str, Any]:
         if point in seen
     ]
     told = {"choices": question.choices, "answer": question.answer, "reason": question.reason}
-    return told | {"candidates": candidates}
+    return told | {"event": question.event, "candidates": candidates}

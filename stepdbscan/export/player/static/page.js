@@ -48,7 +48,17 @@ function seek({ position, aside, share = 1 }) {
   player.shown({ position, aside, moving: share < 1 }, film.descriptions[end]);
   // Browsers limit how often the address may change.
   clearTimeout(linking);
-  if (top === self) linking = setTimeout(() => history.replaceState(null, "", `#step=${info.numbers[position]}`), 200);
+  linking = setTimeout(keepPlace, 200);
+}
+
+const ofKind = (kind) => info.asides.filter((each) => each.kind === kind);
+
+// The address names the picture, as in #step=8&contested=1 for the first contested point. The quiz's
+// answers go into the tab's history, which a reload keeps and a copied link does not.
+function keepPlace() {
+  const aside = info.asides[player.aside];
+  const within = aside ? `&${aside.kind}=${ofKind(aside.kind).indexOf(aside) + 1}` : "";
+  if (top === self) history.replaceState(player.quiz.saved(), "", `#step=${info.numbers[player.wanted]}${within}`);
 }
 
 // Plays a lesson's beat over the picture, and leaves it to `seek` to draw the beat's end.
@@ -79,12 +89,17 @@ function followLink() {
   if (chapter in info.contents) return player.contents.go(chapter);
   const number = Number(location.hash.match(/step=(\d+)/)?.[1] ?? 0);
   const position = info.numbers.findIndex((each) => each >= number);
-  player.go(position < 0 ? player.last : position);
+  const [, kind, count] = location.hash.match(/&(\w+)=(\d+)/) ?? [];
+  const aside = ofKind(kind)[count - 1];
+  const isThere = aside?.drawn && aside.position === position;
+  player.go(position < 0 ? player.last : position, isThere ? info.asides.indexOf(aside) : null);
 }
 
 const player = new Player(document.body, { seek, outcome, moves: film.moves > 0, playBeat: info.contents.length ? playBeat : null });
 player.load(info);
 player.find('[data-act="notes"]').hidden = !film.descriptions.some((each) => each?.note);
+player.quiz.restore(history.state);
+player.quiz.onmark = keepPlace;
 document.body.style.background = info.theme.paper;
 addEventListener("hashchange", followLink);
 followLink();

@@ -17,6 +17,13 @@ const KEYS = {
   c: "contents", "]": "chapter-next", "[": "chapter-back",
 };
 
+// Whether a control has its own use for a key. None keeps those that a clicker sends to step.
+function keepsKey(control, key) {
+  if (["Escape", "PageDown", "PageUp"].includes(key)) return false;
+  if (control.matches("select")) return !["ArrowRight", "ArrowLeft"].includes(key);
+  return control.matches(".sdb-settings input") || (key === " " && control.matches("button:not(.sdb-controls *)"));
+}
+
 // `position` is the step on show, and `wanted` the one last asked for, which may still be on its way.
 class Player {
   constructor(parent, source) {
@@ -28,6 +35,7 @@ class Player {
     this.bar = this.find(".sdb-bar input");
     this.speed = Object.assign(this.find(".sdb-speed"), { value: 1 });
     this.screen = new Screen(this.root);
+    this.caption = new Caption(this.find(".sdb-caption"));
     this.pointing = new Pointing(this);
     this.quiz = new Quiz(this);
     this.contents = new Contents(this);
@@ -52,7 +60,7 @@ class Player {
     this.root.addEventListener("mousedown", (event) => event.stopPropagation());
     // Once a choice is made, the keys should step again, and not change the choice.
     this.root.addEventListener("change", ({ target }) => target.matches("select") && this.focus());
-    this.screen.canvas.addEventListener("click", (event) => this.stepsOn(event) && this.act("next"));
+    this.screen.canvas.addEventListener("click", (event) => this.stepsOn(event) && !this.quiz.fresh && this.act("next"));
     this.bar.addEventListener("input", () => this.go(Number(this.bar.value)));
   }
 
@@ -108,7 +116,8 @@ class Player {
 
   // Goes one step forward, or to the quiz question before it. If `hurried`, the motion is skipped.
   async forward(hurried, playing = false) {
-    if (this.quiz.open) return this.quiz.answer();
+    // A key that is held down stops at a question, and does not give its answer away.
+    if (this.quiz.open) return hurried || this.quiz.answer();
     const { playBeat, moves } = this.source;
     if (playBeat && this.motion) return this.go(this.wanted, null, playing);
     const asked = this.info.asides[this.aside]?.kind === "question";
@@ -141,13 +150,10 @@ class Player {
   // The source calls this when it has drawn a frame. `settled` is false if a later one is due.
   shown({ position, aside, moving }, description, settled = true) {
     const { numbers, chapters, asides } = this.info;
-    const caption = this.find(".sdb-caption");
-    if (caption.textContent !== description.caption) {
-      caption.textContent = description.caption;
+    // A question is asked in its caption, which shows even if captions are off.
+    if (this.caption.show(description.caption, !this.info.captions && asides[aside]?.kind !== "question")) {
       this.readUntil = performance.now() + (1000 * description.seconds) / this.speed.value;
     }
-    // A question is asked in its caption.
-    caption.hidden = !this.info.captions && asides[aside]?.kind !== "question";
     this.find(".sdb-speaker").textContent = description.note || this.say("no_notes");
     const chapter = chapters[description.chapter];
     this.screen.present(description.closing ? { ...chapter, ...chapter.closing } : chapter);
@@ -187,7 +193,7 @@ class Player {
     control.querySelector("path").setAttribute("d", ICONS[playing ? "pause" : "play"]);
     control.dataset.label = playing ? "pause" : "play";
     translate(control.parentNode, this.words);
-    this.find(".sdb-caption").setAttribute("aria-live", playing && this.speed.value > 1 ? "off" : "polite");
+    this.caption.box.setAttribute("aria-live", playing && this.speed.value > 1 ? "off" : "polite");
     return (this.playing = playing);
   }
 
@@ -197,7 +203,10 @@ class Player {
     const { asides } = this.info;
     const order = (position, aside) => (asides[aside]?.drawn ? position - 1 + (aside + 1) / (asides.length + 1) : position);
     const here = order(this.wanted, this.aside);
-    const ahead = (each, i) => each.kind === kind && way * (order(each.position, i) - here) > 0;
+    // A chapter opens on the end of its first beat, so the landmarks within that beat are still to come.
+    const opening = way > 0 && this.aside === null && this.contents.starts.includes(this.wanted);
+    const passed = (each) => opening && each.drawn && each.position === this.wanted;
+    const ahead = (each, i) => each.kind === kind && (passed(each) || way * (order(each.position, i) - here) > 0);
     const found = way > 0 ? asides.findIndex(ahead) : asides.findLastIndex(ahead);
     if (found >= 0) this.go(asides[found].position, asides[found].drawn ? found : null);
   }
@@ -248,10 +257,11 @@ class Player {
     const { key, target } = event;
     event.stopPropagation();
     if (key === "Escape") this.root.classList.remove("sdb-filling");
-    const pressing = key === " " && target.matches("button:not(.sdb-controls *)");
-    const ownKeys = pressing || (target.matches("select, .sdb-settings input") && key !== "Escape");
-    if (ownKeys || event.ctrlKey || event.metaKey || event.altKey || !KEYS[key]) return;
+    if (keepsKey(target, key) || event.ctrlKey || event.metaKey || event.altKey || !KEYS[key]) return;
     event.preventDefault();
+    if (this.contents.key(key)) return;
+    // Firefox changes a menu's choice even when told not to, unless the menu loses the focus.
+    if (target.matches("select")) this.focus();
     this.act(KEYS[key], event.repeat);
   }
 }

@@ -12,7 +12,8 @@ class Screen {
     this.canvas = root.querySelector("canvas");
     this.context = document.createElement("canvas").getContext("2d");
     // Changing the layout from within the observer would call it again at once.
-    new ResizeObserver(() => requestAnimationFrame(() => this.chapter && this.present(this.chapter))).observe(root);
+    const resizing = new ResizeObserver(() => requestAnimationFrame(() => this.chapter && this.present(this.chapter)));
+    for (const each of [root, (this.scroller = root.querySelector(".sdb-scroll"))]) resizing.observe(each);
   }
 
   load(info) {
@@ -24,31 +25,31 @@ class Screen {
 
   // Splits the frame into parts, each with its place and scale on the canvas. Returns the canvas's
   // width and height, and how much of that height is shown.
-  arrange(regions) {
+  arrange(chapter) {
     const { width, height, shown } = this.info;
-    const narrow = this.root.clientWidth < NARROW && this.root.clientWidth > 0 && width > shown * 1.3 && regions.length > 0;
+    const upright = !getComputedStyle(this.root).getPropertyValue("--sideways");
+    const narrow = upright && this.root.clientWidth < NARROW && this.root.clientWidth > 0 && width > shown * 1.3 && chapter.regions.length > 0;
     this.root.classList.toggle("sdb-narrow", narrow);
-    this.parts = [{ box: [0, 0, width, height], top: 0, scale: 1 }];
+    this.parts = [{ box: [0, 0, width, height], left: 0, top: 0, scale: 1 }];
     if (!narrow) return [width, height, shown];
-    let bottom = 0;
-    this.parts = regions.map(([left, top, right, end]) => {
-      const box = [left - 6, top - 4, right - left + 12, end - top + 8];
-      const part = { box, top: bottom, scale: NARROW_PIXELS / box[2] };
-      bottom += Math.ceil(box[3] * part.scale);
-      return part;
-    });
+    // Unless the player fills a window, the picture's box grows with it, up to a greatest height.
+    const room = parseFloat(getComputedStyle(this.scroller).maxHeight) || this.scroller.clientHeight;
+    const [parts, bottom] = stack(chapter, NARROW_PIXELS, (Math.max(room, 1) * NARROW_PIXELS) / this.scroller.clientWidth);
+    this.parts = parts;
     return [NARROW_PIXELS, bottom, bottom];
   }
 
   present(chapter) {
+    if (chapter.regions !== this.chapter?.regions) this.scroller.scrollTop = 0;
     this.chapter = chapter;
-    const [width, height, shown] = this.arrange(chapter.regions);
+    chapter.heading.forEach((text, i) => (this.root.querySelector(".sdb-heading").children[i].textContent = text));
+    const [width, height, shown] = this.arrange(chapter);
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
     this.root.style.setProperty("--aspect", width / shown);
-    chapter.heading.forEach((text, i) => (this.root.querySelector(".sdb-heading").children[i].textContent = text));
     const context = this.canvas.getContext("2d");
-    for (const { box, top, scale } of this.parts) {
-      context.drawImage(this.context.canvas, ...box, 0, top, box[2] * scale, box[3] * scale);
+    context.clearRect(0, 0, width, height);
+    for (const { box, left, top, scale } of this.parts) {
+      context.drawImage(this.context.canvas, ...box, left, top, box[2] * scale, box[3] * scale);
     }
     this.onpresent?.();
   }
@@ -58,17 +59,17 @@ class Screen {
     const bounds = this.canvas.getBoundingClientRect();
     const zoom = this.canvas.width / bounds.width;
     const [x, y] = [(event.clientX - bounds.left) * zoom, (event.clientY - bounds.top) * zoom];
-    const { box, top, scale } = this.parts.findLast((part) => part.top <= y) ?? this.parts[0];
+    const { box, left, top, scale } = this.parts.findLast((part) => part.top <= y && part.left <= x) ?? this.parts[0];
     const reach = (event.pointerType === "touch" ? 22 : 14) * Math.max(zoom / scale, 1);
-    return { x: box[0] + x / scale, y: box[1] + (y - top) / scale, reach };
+    return { x: box[0] + (x - left) / scale, y: box[1] + (y - top) / scale, reach };
   }
 
   // Puts an element over a place in the first plot.
   pin(pinned, x, y) {
-    const { box, scale } = this.parts[0];
+    const { box, left, scale } = this.parts[0];
     const share = (length) => `${(100 * length * scale) / this.canvas.width}%`;
     // Margins in per cent are all of the width, which is what the canvas is scaled by.
-    Object.assign(pinned.style, { marginLeft: share(x - box[0]), marginTop: share(y - box[1]) });
+    Object.assign(pinned.style, { marginLeft: share(x - box[0] + left / scale), marginTop: share(y - box[1]) });
   }
 }
 
