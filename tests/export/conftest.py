@@ -19,7 +19,9 @@ def first_steps(tmp_path_factory):
 def visit(page):
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or faults.append(r.url))
+    page.on(
+        "request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or faults.append(r.url)
+    )
 
     def open_saved(thing, link="", **options):
         """`thing` is a saved page, or something to save as one."""
