@@ -39,7 +39,8 @@ def test_it_finds_the_clusters_of_scikit_learn(family):
 
 def test_it_is_filmed_and_stepped(family):
     run = sd.load("no-bridge", algorithm=family, size=SMALL)
-    run.save("a.gif", "a.pdf", duration=4)
+    run.save("a.gif", duration=4)
+    run.save("a.pdf")
     assert len(list(gif_frames("a.gif"))) > 5
     assert any("climbs to the peak" in page.extract_text() for page in PdfReader("a.pdf").pages)
     assert run.stepper().until(sd.PointAssigned).point == 0

@@ -75,7 +75,7 @@ def test_of_many_differences_a_few_are_shown_at_the_seam(size):
     film = film_of(sd.trace(points, 0.5, 4, size=size).compare({"eps": 2.5}))
     assert "30 points end differently" in film.still().caption
     assert not film.still().moments[0].marked
-    close_up = film.pages()[-1]
+    close_up = film.pages()[-2]
     for plot, moment in zip(film.canvas(size).picture(0).plots, close_up.moments, strict=True):
         assert points[moment.marked[0], 0] > 9.4
         assert 1 <= len(moment.marked) <= 3 and set(moment.marked) < set(range(20, 50))

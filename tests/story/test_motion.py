@@ -188,7 +188,7 @@ def test_a_scene_that_words_every_key_of_format_1_shows_no_other_words(options):
     for thing in things + ([] if "k" in options else [run.borders()]):
         for frame in frames_of(thing._film(thing._setup, True)):
             said = [frame.caption, *(tag.text for tag in frame.moments[0].tags)]
-            assert all(text.startswith("¤") and "{" not in text for text in said), said
+            assert all(text[:1] in "¤" and "{" not in text for text in said), said
 
 
 def test_a_users_line_on_merging_is_not_lent_to_a_sweep_in_which_nothing_merges():

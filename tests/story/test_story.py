@@ -35,7 +35,7 @@ def test_the_default_film_is_short_readable_and_complete(name):
     longer = len(run.labels) < 100 or name in ("valleys", "stable-branches")
     assert sum(seconds for _, seconds in shown) <= (91 if longer else 61)
     for caption, seconds in shown:
-        assert seconds >= reading_time(caption) - 0.06, caption
+        assert seconds >= reading_time(caption) - 0.06 if caption else seconds < 1.5, caption
         assert len(caption) <= 100
     moments = [frame.moments[0] for frame, _ in film_of(run).schedule(20, 50)]
     ks = [moment.k for moment in moments]
