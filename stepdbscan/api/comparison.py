@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 class Comparison(ShownAsPicture):
     """A run and one to three variations on it, side by side. It prints as a line for each."""
 
+    _keeps_cues = True
+
     def __init__(
         self, setup: Setup, given: Sequence[object], lesson: str | None = None, strict: bool = True
     ) -> None:

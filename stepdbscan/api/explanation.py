@@ -36,10 +36,13 @@ class Explanation(ShownAsPicture):
         """With no eps given there are no labels of the user's choosing to give a caveat on."""
         if self._setup.options.eps:
             self._setup.announce()
+        if self._setup.options.focus:
+            # Only making the film tells which of the points it has no use for.
+            self._film(self._setup.restyled({"cue": None}), moving=True)
 
     def _film(self, setup: Setup, moving: bool) -> "Film":
         film: Film = resolve(EXPLAINERS, self._topic)(setup).film()
         return film
 
     def __repr__(self) -> str:
-        return "\n".join(frame.caption for frame in self._film(self._setup, moving=False).steps)
+        return "\n".join(frame.caption for frame in self._with({})._made(moving=False).steps)

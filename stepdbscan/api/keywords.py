@@ -10,7 +10,7 @@ in the function's docstring and signature, which is where `help()` and Jupyter l
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypedDict, TypeVar, get_args
@@ -153,6 +153,14 @@ class PictureOptions(TypedDict, total=False):
     layout: Annotated[Literal["lecture", "plot"], "'plot' leaves out the side column."]
     quiz: Annotated[bool, "Whether the player asks what happens next before it shows it."]
     view: Annotated[Several | None, "Two of the columns to draw, in place of a projection."]
+    window: Annotated[
+        str | Iterable[float] | None, "The part to show, as [x0, x1, y0, y1] on the plot's axes."
+    ]
+    focus: Annotated[Several | int | None, "The points to use as examples, by name or row."]
+    cue: Annotated[
+        Sequence[Mapping[str, Any]] | None,
+        "Cues, each a dict with `at` and any of event, say, mark, zoom, hold and note.",
+    ]
 
 
 class SaveOptions(PictureOptions, total=False):

@@ -23,6 +23,7 @@ from stepdbscan.film.lesson_film import LessonFilm
 from stepdbscan.film.runs import require_drawable
 from stepdbscan.film.score import SEAM, has_ending
 from stepdbscan.render.canvas import Picture
+from stepdbscan.render.images import load_image
 from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.panels.curtain import Dots, curtain, last_dots
 from stepdbscan.settings.errors import InputError, located, unannounced, unknown
@@ -69,8 +70,10 @@ class Lesson(Saveable):
 
     def _checked(self, chapter: ChapterPlan, chosen: bool) -> ChapterFacts:
         with located(chapter.place, keys=True):
+            if chapter.image:
+                load_image(chapter.image, (8, 8), (0, 0, 0))
             if not (setup := self._maker.setup(chapter)):
-                return ChapterFacts()
+                return ChapterFacts(paths=(chapter.image,) if chapter.image else ())
             if chosen:
                 require_drawable(setup)
             eps = 0.0
@@ -79,6 +82,9 @@ class Lesson(Saveable):
                 if chosen:
                     (drawable._announce if drawable else setup.announce)()
                 _ = setup.algorithm.order
+                if drawable and chapter.kind in ("why", "diff"):
+                    # Their plots are close-ups or have other rows, so no point glides to them.
+                    return ChapterFacts(size=len(setup.points), paths=(*drawable._inputs(),))
                 eps = ball_eps(setup.algorithm) or 0
             data = zlib.crc32(setup.points.coords.tobytes())
             arrangement = _arrangement(chapter, setup.options)
@@ -172,6 +178,7 @@ class Lesson(Saveable):
                 plan = replace(plan, changes={**plan.changes, "duration": rest})
                 outro, after = [], SEAM
             made, options = self._maker.made(plan, room)
+            _ = made.story.numbers  # A range of steps that the run lacks is refused here.
             seams = before, after
             story = ChapterStory(made.story, (intro, outro), seams, options.duration)
         return replace(made, story=story)
@@ -206,4 +213,4 @@ def _arrangement(chapter: ChapterPlan, options: Options) -> object:
         chapter.kind != "run" or options.layout == "lecture"
     )
     own = chapter.place if chapter.kind in ("compare", "race") or not in_column else None
-    return own, options.view, options.metric
+    return own, options.view, options.metric, options.window

@@ -46,6 +46,8 @@ class Run(Drawable):
     changes: `rerun` makes a new one with other options.
     """
 
+    _keeps_cues = True
+
     def __init__(self, setup: Setup) -> None:
         self._setup, self._history = setup, setup.history
 
@@ -302,7 +304,7 @@ class Run(Drawable):
         """A live widget for Jupyter, to step through the run. It needs the `notebook` extra."""
         from stepdbscan.api.stepper import Stepper
 
-        return Stepper(self._ready(options)._setup, Run)
+        return Stepper(self._ready({**options, "cue": None})._setup, Run)
 
     def _varied(self, options: Mapping[str, Any]) -> Setup:
         return self._setup.varied(options)

@@ -96,6 +96,8 @@ class Drawable(Saveable):
     """A `Saveable` that is made from one `Setup`, which is all of them but a lesson."""
 
     _setup: Setup
+    _keeps_cues = False
+    """Whether it plays the cues of the run that it came from. They would not fit a report."""
 
     @abstractmethod
     def _film(self, setup: Setup, moving: bool) -> "Film":
@@ -111,7 +113,7 @@ class Drawable(Saveable):
 
     def _with(self, options: Mapping[str, Any]) -> Self:
         twin = copy.copy(self)
-        twin._setup = self._varied(options)
+        twin._setup = self._varied(options if self._keeps_cues else {"cue": None, **options})
         return twin
 
     def _made(self, moving: bool) -> "Film":
@@ -131,4 +133,4 @@ class ShownAsPicture(Drawable):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         from stepdbscan.notebook.display import picture_bundle
 
-        return picture_bundle(self._film(self._setup, moving=False), repr(self))
+        return picture_bundle(self._with({})._made(moving=False), repr(self))

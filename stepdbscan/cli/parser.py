@@ -1,6 +1,7 @@
 """Reads the command line: the commands of `table.py`, and a flag for each option of a run."""
 
 import argparse
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -11,8 +12,8 @@ from stepdbscan.cli.table import COMMANDS, Command
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import CLUSTERING, SHARED, Spec
 
-SPECS = {**SHARED, **families.OPTIONS}
-"""The options of the built-in algorithms. A user's family may add its own."""
+SPECS = {name: spec for name, spec in {**SHARED, **families.OPTIONS}.items() if name != "cue"}
+"""The built-in options, but for cues, which are tables. A user's family may add its own."""
 EXAMPLES = """examples:
   stepdbscan render full-lesson -o lesson.mp4 -o lesson.pdf
   stepdbscan render points.csv --eps 0.3 --min-samples 5 -o run.html
@@ -89,9 +90,20 @@ def _users_family(chosen: str | None, words: Sequence[str]) -> Any:
     return families.find(reference) if families.names_a_file(reference) else None
 
 
+def _with_lists_joined(words: Sequence[str]) -> list[str]:
+    """argparse takes -1,1,0,2 for a flag, unless an = joins it to the flag before it."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.][^,]*,", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """The command's own arguments and, under `options`, the options of a run that were given."""
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = _with_lists_joined(sys.argv[1:] if argv is None else argv)
     chosen = next((word for word in words if not word.startswith("-")), None)
     family = _users_family(chosen, words)
     specs = SPECS | dict(family.options if family else {})

@@ -1,5 +1,6 @@
 """Lesson files: settings, and then chapters. Reading one checks every key, and opens no data."""
 
+import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,8 +28,11 @@ KINDS = {
     "compare": ("vs", "teaches"),
     "race": (),
     "sweep": (),
+    "why": ("point", "other"),
+    "diff": ("new", "vs", "key"),
+    "image": ("image", "text"),
 }
-"""Each with the keys that it alone takes."""
+"""Each with the keys that not all kinds take."""
 CARDS = ("title", "text")
 
 
@@ -50,6 +54,11 @@ class ChapterPlan:
     topic: str | None
     vs: tuple[Mapping[str, Any], ...]
     teaches: str | None
+    points: tuple[str | int, ...] = ()
+    """The one or two that a `why` asks about."""
+    new: str | None = None
+    key: str | None = None
+    image: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -61,12 +70,12 @@ class LessonPlan:
     scenes: Mapping[str, Mapping[str, Any]]
     chapters: tuple[ChapterPlan, ...]
 
-    def scene(self, source: str, defaults: Options) -> tuple[Scene, Path]:
+    def scene(self, source: str, defaults: Options, key: str = "source") -> tuple[Scene, Path]:
         """One of the lesson's own, or a file beside it, or a built-in one; and its file."""
         if source in self.scenes:
             with located(f"scenes.{source}", keys=True):
                 return scene_of(dict(self.scenes[source]), self.path.parent, defaults), self.path
-        with located("source"):
+        with located(key):
             path = locate(source, self.path.parent.absolute())
             is_scene = path.suffix.lower() == ".toml"
             return read_scene(path, defaults) if is_scene else Scene(path, defaults), path
@@ -77,6 +86,8 @@ def plan_of(
 ) -> LessonPlan:
     with located(path.name, keys=True):
         keys = {canonical(k): v for k, v in keys_of(document, "lesson", FORMAT).items()}
+        if "cue" in keys:
+            raise InputError("In a lesson a cue belongs to a chapter. Write it as [[chapter.cue]].")
         settings = beside(_options(keys, TOP_KEYS, defaults), path.parent)
         defaults.update(settings, strict=False)
         chapters = parsed("chapter", tables, keys["chapter"])
@@ -106,11 +117,12 @@ def _chapter(
     )
     with located(place, keys=True):
         kind = _kind(keys)
+        _require_own_keys(keys, kind)
         changes = _options(keys, (*CHAPTER_KEYS, *KINDS[kind]), defaults)
         for key in changes.keys() & WHOLE_FILM:
             raise InputError(f"{key} is the same for all chapters. Move it above the first table.")
         source = _given(keys, "source", values.path) or shared["source"]
-        if source is None and kind not in (*CARDS, "explain"):
+        if source is None and kind not in (*CARDS, "explain", "image"):
             raise InputError("source is missing. Name a scene or a data file, here or at the top.")
         vs = _given(keys, "vs", tables) or ()
         for each in vs:
@@ -118,7 +130,7 @@ def _chapter(
         return ChapterPlan(
             place,
             kind,
-            source,
+            None if kind == "image" else source,
             changes,
             shared["wording"] | (_given(keys, "wording", wording_lines) or {}),
             _given(keys, "intro", _lines) or (),
@@ -128,17 +140,39 @@ def _chapter(
             _topic(keys, topics) if kind == "explain" else None,
             tuple(vs),
             _given(keys, "teaches", values.text),
+            tuple(_given(keys, key, values.reference) for key in KINDS["why"] if key in keys),
+            _given(keys, "new", values.path),
+            _given(keys, "key", values.text),
+            _image(keys, path.parent),
         )
 
 
 def _kind(keys: Mapping[str, Any]) -> str:
     """Without `kind`, a key that only one kind takes tells it."""
-    implied = {"topic": "explain", "vs": "compare", "text": "text"}
+    implied = {"topic": "explain", "point": "why", "new": "diff", "image": "image"}
+    implied |= {"vs": "compare", "text": "text"}
     usual = next((kind for key, kind in implied.items() if key in keys), "run")
     kind = str(one_of("kind", KINDS)(keys.get("kind", usual)))
     for key in keys.keys() & {key for own in KINDS.values() for key in own} - {*KINDS[kind]}:
         raise InputError(f"{key} does not apply to a chapter of kind {kind!r}. Leave it out.")
     return kind
+
+
+def _require_own_keys(keys: Mapping[str, Any], kind: str) -> None:
+    if kind == "why" and "point" not in keys:
+        raise InputError("point is missing. Give the name or the row of the point to explain.")
+    if kind == "diff" and not keys.keys() & {"new", "vs"}:
+        raise InputError('Give the later data as new = "later.csv", or vs = [{ eps = 0.5 }].')
+    if kind == "image" and "image" not in keys:
+        raise InputError('image is missing. Name a PNG or a JPEG, as image = "photo.png".')
+
+
+def _image(keys: Mapping[str, Any], folder: Path) -> Path | None:
+    if not (name := _given(keys, "image", values.path)):
+        return None
+    if not os.path.isfile(path := folder.absolute() / Path(name).expanduser()):  # noqa: PTH113
+        raise InputError(f"There is no image {name}. Give its path from the lesson's folder.")
+    return path
 
 
 def _options(keys: Mapping[str, Any], own: tuple[str, ...], defaults: Options) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from stepdbscan.export.palette import theme_colours
 from stepdbscan.export.progress import playing
 from stepdbscan.film.film import HD, Film, planned_fps
 from stepdbscan.render.geometry import Rect
+from stepdbscan.render.images import load_image
 from stepdbscan.settings.catalogue import PACKAGE
 from stepdbscan.settings.options import Options
 from stepdbscan.story.shots import Schedule
@@ -40,7 +41,9 @@ def schedule_of(film: Film) -> Schedule:
 
 def write(film: Film, path: Path) -> None:
     schedule, canvas = schedule_of(film), film.canvas(HD)
-    colours = theme_colours(canvas.theme, canvas.kit.logo).tobytes().hex()
+    images = [load_image(c.image, HD, canvas.theme.paper) for c in film.chapters if c.image]
+    images += filter(None, [canvas.kit.logo])
+    colours = theme_colours(canvas.theme, images).tobytes().hex()
     settings = *canvas.size, schedule.fps, int(film.options.pace == "flipbook"), colours, path
     # The encoder is a process, since a thread would compete with the drawing for the GIL.
     command = [sys.executable, "-PWignore", "-m", gif_encoder.__name__, *map(str, settings)]

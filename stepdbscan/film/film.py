@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate, pairwise, starmap
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from stepdbscan.film.setup import words_of
@@ -19,6 +20,8 @@ from stepdbscan.settings.options import Options
 from stepdbscan.story import shots
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.beats import FEWER_PAGES, Beat, beats_of
+from stepdbscan.story.cue_pictures import Stage
+from stepdbscan.story.cued import CuedStory
 from stepdbscan.story.frames import Frame, Lazy
 from stepdbscan.story.language import language_of
 from stepdbscan.story.shots import Clock, Schedule, Shot, waiting
@@ -48,6 +51,16 @@ class Chapter:
     picture: Callable[[DrawingKit], Picture]
     quiz: bool = False
     card: Lines | None = None
+    image: Path | None = None
+
+
+def with_cues(chapter: Chapter, options: Options, stage: Stage | None) -> Chapter:
+    """The chapter with the cues of `options`. Without a `stage`, they can name no point."""
+    if not options.cue:
+        return chapter
+    text = language_of(options.lang).text
+    cues = [replace(cue, say=text(cue.say), note=text(cue.note)) for cue in options.cue]
+    return replace(chapter, story=CuedStory(chapter.story, cues, stage, options.duration))
 
 
 @dataclass(frozen=True)
@@ -140,6 +153,11 @@ class Film:
                 frame = aside.frame and partial(_in_chapter, aside.frame, number)
                 found.append(replace(aside, frame=frame))
         return found
+
+    def cued_steps(self) -> list[int]:
+        """The positions of the steps that have cues. A lesson's page keeps all its beats anyway."""
+        story = self.chapters[0].story
+        return [] if self.contents else [n - story.numbers[0] for n in story.cued_steps()]
 
     def _placed(self, chapter: int, asides: Sequence[Aside]) -> Iterator[Aside]:
         """A chapter's asides, with their steps counted from the start of the film."""

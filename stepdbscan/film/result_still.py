@@ -8,6 +8,7 @@ from stepdbscan.render.canvas import Picture
 from stepdbscan.render.close_ups import CloseUp, room_for_close_ups, with_close_ups
 from stepdbscan.render.items import DrawingKit
 from stepdbscan.render.plot_content import RunContent
+from stepdbscan.settings.cues import END
 from stepdbscan.story.frames import Frame
 from stepdbscan.story.story import OneFrame
 
@@ -29,6 +30,11 @@ def _has_chart(run: DrawnRun) -> bool:
 
 def run_still(run: DrawnRun) -> Film:
     """The run's own film or, if its clusters are specks, the result with the largest enlarged."""
+    if run.options.cue:
+        # Making the film checks the cues, though only one at its end bears on a still.
+        film, plain = run.film(), DrawnRun(run.setup.restyled({"cue": None}))
+        has_end = run.options.steps or any(cue.at == END for cue in run.options.cue)
+        return film if has_end else run_still(plain)
     story, words = run.story, run.words
     shown = story.director.visits(run.planner, room_for_close_ups(run.options.size or FULL_HD))
     if run.options.steps or not shown or _has_chart(run):

@@ -1,13 +1,13 @@
 """From setups to films: one run, or several side by side."""
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from stepdbscan.data.arrays import Floats
-from stepdbscan.film.film import FULL_HD, Chapter, Film
+from stepdbscan.film.film import FULL_HD, Chapter, Film, with_cues
 from stepdbscan.film.run_names import run_names, shared_parameters
 from stepdbscan.film.setup import Setup
 from stepdbscan.render import arrangements
@@ -17,10 +17,11 @@ from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.looks import Look, Looks
 from stepdbscan.render.panels.plot import Subject
 from stepdbscan.settings import limits
-from stepdbscan.settings.errors import InputError
-from stepdbscan.space.plane import build_plane
+from stepdbscan.settings.errors import InputError, located
+from stepdbscan.space.plane import build_plane, cropped
 from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.comparison import ComparisonStory
+from stepdbscan.story.cue_pictures import Stage
 from stepdbscan.story.director import Director
 from stepdbscan.story.run import RunStory
 from stepdbscan.story.story import Story
@@ -75,6 +76,8 @@ class DrawnRun:
         axes = plane.axes if setup.source.from_file else map(self.words.language.text, plane.axes)
         plane = replace(plane, axes=tuple(axes), window=self.window, room=setup.source.room)
         plane = replace(plane, fits_all=not setup.source.has_units)
+        if self.options.window and not self.window:
+            plane = cropped(plane, self.options.window)
         return Subject(setup.points, plane, self.words, setup.source.has_units, scaled)
 
     @cached_property
@@ -86,10 +89,16 @@ class DrawnRun:
         return CameraPlanner(plane, algorithm.balls, max(aspect, 1), not algorithm.radius_varies)
 
     @cached_property
+    def focus(self) -> list[int]:
+        with located("focus"):
+            return list(dict.fromkeys(map(self.setup.points.find, self.options.focus or ())))
+
+    @cached_property
     def story(self) -> RunStory:
         planner = self.planner
         narrator = _resolved(self.options.algorithm.narrator)(self.setup.history, self.words)
         director = _resolved(getattr(narrator, "director", Director))(narrator)
+        director.focus = self.focus
         return self.story_class(director, planner, self.options)
 
     @cached_property
@@ -131,7 +140,14 @@ class DrawnRun:
 
         return self.film_of(Chapter(self.title, story or self.story, picture))
 
-    def film_of(self, chapter: Chapter) -> Film:
+    @property
+    def stage(self) -> Stage:
+        return Stage(self.setup.points, [self.planner])
+
+    def film_of(self, chapter: Chapter, stage: Callable[[], Stage | None] | None = None) -> Film:
+        """The chapter with the cues laid in. `stage` gives their points, if not this run's."""
+        if self.options.cue:
+            chapter = with_cues(chapter, self.options, stage() if stage else self.stage)
         return replace(Film.of(chapter, self.options), wording=self.setup.source.wording)
 
     def refuse_steps(self) -> None:
@@ -165,5 +181,6 @@ def side_by_side(
             kit, (first.title, GAP.join(shared_parameters(runs).values())), cells
         )
 
-    chapter = Chapter(first.title, story([run.story for run in runs], names, lesson), picture)
-    return first.film_of(chapter)
+    told = story([run.story for run in runs], names, lesson)
+    chapter = Chapter(first.title, told, picture)
+    return first.film_of(chapter, lambda: Stage(first.setup.points, told.planners))

@@ -16,7 +16,7 @@ from PIL import Image
 from stepdbscan.data.arrays import Floats
 from stepdbscan.render.fonts import Font, Fonts, Sprite
 from stepdbscan.render.geometry import Rect, Size, bounds, rounded
-from stepdbscan.render.logo import load_logo
+from stepdbscan.render.images import LOGO_BOX, load_image
 from stepdbscan.render.raster_target import Glyph, Ink, RasterTarget
 from stepdbscan.render.theme import Colour, Theme, mix
 from stepdbscan.settings.errors import notice
@@ -182,7 +182,7 @@ class DrawingKit:
     ) -> None:
         self.size, self.theme, self.language, self.captions = size, theme, language, captions
         self.fonts = Fonts(theme.font, language)
-        self.logo = load_logo(theme.logo, theme.paper) if theme.logo else None
+        self.logo = load_image(theme.logo, LOGO_BOX, theme.paper, "logo") if theme.logo else None
         self.shape = shape_of(size)
         self.unit = min(
             side / design for side, design in zip(size, DESIGNS[self.shape], strict=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stepdbscan.settings import values
+from stepdbscan.settings.cues import Cue, cues
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.registry import LANGUAGES, METRIC_ALIASES, METRICS, THEMES
 
@@ -177,6 +178,13 @@ class Options:
     view: tuple[Reference, ...] | None = _option(
         None, PICTURE, "A,B", _REFERENCES, "two of the columns to draw, in place of a projection"
     )
+    window: tuple[float, ...] | None = _option(
+        None, PICTURE, "X0,X1,Y0,Y1", values.window, "the part to show, as the axes read"
+    )
+    focus: tuple[Reference, ...] | None = _option(
+        None, PICTURE, "POINTS", _REFERENCES, "the points to use as examples: names, or rows"
+    )
+    cue: tuple[Cue, ...] | None = _option(None, PICTURE, "TABLES", cues, "a lecturer's cues")
 
     @property
     def specs(self) -> dict[str, Spec]:

@@ -154,6 +154,15 @@ def size(value: Any) -> tuple[int, int]:
         ) from None
 
 
+def window(value: Any) -> tuple[float, ...]:
+    """Two edges will do for one column."""
+    edges = tuple(map(_real, items(value)))
+    pairs = zip(edges[::2], edges[1::2], strict=False)
+    if len(edges) not in (2, 4) or not all(-math.inf < a < b < math.inf for a, b in pairs):
+        raise ValueError("X0,X1,Y0,Y1, with X0 under X1 and Y0 under Y1")
+    return edges
+
+
 def span(value: Any) -> tuple[int, int | None]:
     typed = "-".join(map(str, items(value)))
     found = re.fullmatch(r"(\d{0,9})\s*([-:]?)\s*(\d{0,9})", typed)

@@ -141,6 +141,22 @@ def build_plane(points: Points, index: Index, options: Options) -> Plane:
     return Plane(coords, points.axes, metric=metric)
 
 
+def cropped(plane: Plane, edges: tuple[float, ...]) -> Plane:
+    """The plane within the option `window`, which must hold a point."""
+    if len(edges) == 2 and plane.kind != "line":
+        raise InputError("This plot has two axes. Give --window as four numbers: X0,X1,Y0,Y1.")
+    low, high = np.reshape([*edges[:2], 0, 0] if plane.kind == "line" else edges, (2, 2)).T
+    if not ((low <= plane.xy) & (plane.xy <= high)).all(axis=1).any():
+        (x0, y0), (x1, y1) = np.nanmin(plane.xy, axis=0), np.nanmax(plane.xy, axis=0)
+        digits = ".13g" if plane.time_unit else ".6g"
+        up = "" if plane.kind == "line" else f", and from {y0:.6g} to {y1:.6g} up"
+        raise InputError(
+            f"No point lies in --window. As drawn, after any scaling, they lie from "
+            f"{x0:{digits}} to {x1:{digits}} across{up}. Give edges within that."
+        )
+    return replace(plane, window=(low, high))
+
+
 def _on_line(coords: Floats) -> Floats:
     return np.column_stack([coords, 0 * coords])
 

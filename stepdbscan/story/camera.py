@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stepdbscan.data.arrays import Floats
+from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.space.neighbours import Neighbourhoods
 from stepdbscan.space.plane import Plane, Window
 from stepdbscan.space.true_distances import at_distances, round_point
@@ -51,6 +51,29 @@ class CameraPlanner:
         """Whether a ball is shown by moving the points to their true distances from its centre."""
         self._unit = balls.eps if balls else 1.0
         self._home = Camera(float(low[0] + high[0]) / 2, float(low[1] + high[1]) / 2, 1)
+
+    @property
+    def is_cropped(self) -> bool:
+        return self._plane.window is not None
+
+    def shows(self, points: Ints | int) -> Bools:
+        """Whether each of these points lies in the window, if one was chosen."""
+        xy, (low, high) = self._plane.xy[points], self._plane.window or (-np.inf, np.inf)
+        return np.asarray(((low <= xy) & (xy <= high)).all(axis=-1))
+
+    def in_window(self, points: Ints) -> Ints:
+        """Those of the points that the whole picture shows or, if it shows none, all of them."""
+        return points[shown] if (shown := self.shows(points)).any() else points
+
+    def holds(self, moment: Moment, points: Sequence[int]) -> bool:
+        """Whether these points are sure to be in view in a moment."""
+        if not (camera := moment.camera):
+            return bool(self.shows(np.array(points, dtype=np.intp)).all())
+        if camera.centre:
+            return bool((self._spans(camera.centre.point, points) <= camera.centre.span).all())
+        gaps = np.abs(self._plane.xy[list(points)] - camera[:2])
+        # The small map takes a corner, so only the middle of the view is counted on.
+        return bool(camera.span) and bool((gaps <= 0.3 * np.array(camera.span)).all())
 
     def offsets(self, point: int, others: list[int]) -> Floats:
         """Where the others are drawn, from the point, at equal scales."""

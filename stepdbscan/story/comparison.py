@@ -9,15 +9,17 @@ import numpy as np
 
 from stepdbscan.analysis.change import Change
 from stepdbscan.story.asides import Aside
+from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.differences import same_places, what_differs, why_it_differs
 from stepdbscan.story.frames import Frame, Lazy, Moment
-from stepdbscan.story.motion import CAMERA, Motion, animated
+from stepdbscan.story.motion import CAMERA, SLOW, Motion, animated
 from stepdbscan.story.run import RunStory
 from stepdbscan.story.seams import at_the_seam
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import RESULT_HOLD, Clock, Shot, ease, length
 from stepdbscan.story.story import Story
 from stepdbscan.story.timeline import FADE
+from stepdbscan.story.transition import between
 
 RUN_SECONDS, SLOWEST_STEP = 16, 0.7
 """The most seconds for the runs as a whole, and for one step."""
@@ -50,6 +52,15 @@ class ComparisonStory(Story):
         self._differ = [Change(first, other).differs for other in others]
         self.differing: list[int] = np.flatnonzero(np.any(self._differ, axis=0)).tolist()
 
+    @property
+    def planners(self) -> list[CameraPlanner]:
+        """One for each plot. Runs on the same plane share one, and so have the same camera."""
+        first = self.narrators[0].algorithm
+        return [
+            (self.runs[0] if same_places(first, run.narrator.algorithm) else run).planner
+            for run in self.runs
+        ]
+
     def opening(self) -> str:
         rows, *others = (narrator.history.points.present for narrator in self.narrators)
         same = all(np.array_equal(rows, each) for each in others)
@@ -65,8 +76,32 @@ class ComparisonStory(Story):
         """What is said in its place when the runs go on after a pause."""
         return caption
 
+    def event_about(self, point: int, kind: str | None) -> int:
+        return self.runs[0].event_about(point, kind)
+
     def pauses(self) -> list[Pause]:
-        return []
+        """One for each event of the first run that a cue or `focus` asks to see."""
+        return list(map(self.pause_at, dict.fromkeys(self.runs[0].wanted)))
+
+    def pause_at(self, event: int) -> Pause:
+        first = self.runs[0]
+        return Pause(first.step_of(event) / (len(first.cuts) - 1), partial(self._show, event))
+
+    def _show(self, event: int, builder: ShotBuilder) -> None:
+        first = self.runs[0]
+        frame, point = first.event_frame(event), int(first.director.point_events.points[event])
+        builder.say(self.words("in_run", run=self.names[0], what=frame.caption))
+        builder.cut(ball=None, arrows=(), marked=())
+        if ball := frame.moments[0].ball:
+            cameras = [planner.on(ball.point, None) for planner in self.planners]
+            pairs = zip(builder.frame.moments, cameras, strict=True)
+            moments = tuple(replace(moment, camera=camera) for moment, camera in pairs)
+            self._glide(builder, replace(builder.frame, moments=moments))
+            start = builder.frame
+            builder.cut(0, ball=ball)
+            if builder.clock.moving:
+                builder.add(Shot([builder.frame], 2 * SLOW, partial(between, start, builder.frame)))
+        builder.ring((point,))
 
     def point_out(self, builder: ShotBuilder, points: tuple[int, ...]) -> None:
         """Show the points that an ending speaks of."""
@@ -95,11 +130,10 @@ class ComparisonStory(Story):
         """A few of a run's many differences. Runs on the same plane share one camera."""
         old, new = (self.narrators[each].history.result for each in (0, run))
         few, across = at_the_seam(old, new, self._differ[run - 1], self.runs[0].planner)
-        first, cameras = self.narrators[0].algorithm, []
-        for story, narrator in zip(self.runs, self.narrators, strict=True):
-            own = not same_places(first, narrator.algorithm)
+        cameras = []
+        for planner, narrator in zip(self.planners, self.narrators, strict=True):
             shown = np.intersect1d([*few, *across], narrator.history.points.present).tolist()
-            near = (story if own else self.runs[0]).planner.around(shown) if shown else None
+            near = planner.around(shown) if shown else None
             wider = near and near._replace(zoom=CONTEXT * near.zoom)
             cameras.append(wider if wider and wider.zoom > 1.3 else None)
         total = int(self._differ[run - 1].sum())
@@ -212,10 +246,12 @@ class ComparisonStory(Story):
 
     def _travel(self, builder: ShotBuilder, end: Frame) -> None:
         """Each run's camera glides to where `end` has it, once the runs are over."""
-        start = builder.frame
         if not builder.now.final or not builder.clock.moving:
             builder.conclude(end.changed(camera=None))
-            start = builder.frame
+        self._glide(builder, end)
+
+    def _glide(self, builder: ShotBuilder, end: Frame) -> None:
+        start = builder.frame
 
         def glide(run: RunStory, before: Moment) -> Motion:
             def motion(moment: Moment, share: float) -> Moment:

@@ -8,6 +8,7 @@ steps (`starts`), gives each step a still picture (`frame`), and adds a step's m
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -21,6 +22,7 @@ from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball, Camera, Frame, Moment
 from stepdbscan.story.motion import SLOW, USUAL
 from stepdbscan.story.narrator import Narrator
+from stepdbscan.story.point_events import PointEvents
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.step_narrator import StepNarrator
 from stepdbscan.story.steps import EventIndex, after, first_of_each_run
@@ -43,6 +45,8 @@ class Director(Generic[N]):
     """Seconds for a routine step when there is time to spare."""
     has_many_ideas = False
     """Whether its film needs more than the usual minute."""
+    focus: Sequence[int] = ()
+    """The points that the user wants as examples."""
 
     def __init__(self, narrator: N, index: EventIndex | None = None) -> None:
         self.narrator, self.history, self.events = (
@@ -51,6 +55,10 @@ class Director(Generic[N]):
             narrator.history.events,
         )
         self.index = index or EventIndex(self.events, narrator.ranking)
+
+    @cached_property
+    def point_events(self) -> PointEvents:
+        return PointEvents(self.narrator)
 
     def summary(self, start: int, stop: int) -> str:
         """One steady caption for many steps."""
@@ -82,6 +90,7 @@ class Director(Generic[N]):
         """A clear ball among the first steps, on which to introduce the view of true distances."""
         steps = list(pairwise(self.cuts("beat")[:FIRST_STEPS].tolist()))
         steps.sort(key=lambda step: self.obscurity(step[0], step[1], planner))
+        steps[:0] = [(at, at + 1) for at in map(self.point_events.find, self.focus)]
         balls = (self.frame(*step).moments[0].ball for step in steps)
         return next((ball for ball in balls if ball and ball.growth and ball.size), None)
 

@@ -7,12 +7,12 @@ for as long as the film stays within its time and leaves the stretches their sha
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from stepdbscan.data.arrays import Ints
+from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Camera, Frame, Lazy, Moment
@@ -64,8 +64,12 @@ class Pacing:
         builder: ShotBuilder,
         every_step: bool,
         only: Sequence[type] | None = None,
+        wanted: Sequence[int] = (),
     ) -> None:
-        """`only` are the kinds of event to feature, in place of the director's choice."""
+        """`only` are the kinds of event to feature, in place of the director's choice.
+
+        The `wanted` events are featured in any case, and serve as the examples of their kinds.
+        """
         self._free = only is None
         self._director, self._cuts, self._every_step = director, cuts, every_step
         self._builder, self._clock, self._count = builder, builder.clock, len(cuts) - 1
@@ -73,12 +77,13 @@ class Pacing:
         self._ideas = director.ideas or dict.fromkeys(director.index.ranking[::-1], 2)
         if only is not None:
             self._ideas = dict.fromkeys(only, 1)
+        self._wanted = [self._step_at(at) for at in wanted if cuts[0] <= at < cuts[-1]]
         self._summary, self._rehearsal = cache(director.summary), cache(self._rehearse)
 
     def direct(self, seconds: float, fill: bool) -> None:
         """At most `seconds` long, if possible. With `fill`, spare time tells more steps."""
         asked = (self._examples(idea)[:1] for idea in self._ideas if not self._free)
-        plan, pace = Plan(frozenset().union(*asked)), self._pace(LEAST_FLOW * seconds)
+        plan, pace = Plan(frozenset(self._wanted).union(*asked)), self._pace(LEAST_FLOW * seconds)
         if not self._free:
             # What was asked for is staged in any case, and the routine work gets what is left.
             plan |= self._phases()
@@ -123,12 +128,28 @@ class Pacing:
 
     def _examples(self, idea: type) -> list[int]:
         """The steps that show it, the best first: early, and where it can be seen."""
-        steps = np.flatnonzero(self._kinds == self._director.index.ranking.index(idea))
+        kind = self._director.index.ranking.index(idea)
+        wanted = [step for step in self._wanted if self._kinds[step] == kind]
+        found = self._clearest(np.flatnonzero((self._kinds == kind) & self._in_window))
+        return list(dict.fromkeys([*wanted, *found]))
+
+    @cached_property
+    def _in_window(self) -> Bools:
+        """For each step, whether it can be seen without leaving the window."""
+        if not (planner := self._builder.planner).is_cropped:
+            return np.ones(self._count, dtype=np.bool_)
+        points = self._director.point_events.points[self._cuts[:-1]]
+        return (points < 0) | planner.shows(points)
+
+    def _shows(self, event: int) -> bool:
+        return bool(self._in_window[np.clip(self._step_at(event), 0, self._count - 1)])
+
+    def _clearest(self, steps: Ints) -> list[int]:
         spread = steps[:: len(steps) // CANDIDATES + 1]
         named = np.intersect1d(steps, [self._step_at(at) for at in self._director.good_examples()])
-        steps = np.union1d(np.r_[steps[: CANDIDATES // 2], named], spread).astype(int).tolist()
+        sample = np.union1d(np.r_[steps[: CANDIDATES // 2], named], spread).astype(int).tolist()
         if self._count <= FEW_STEPS:
-            return list(steps)
+            return list(sample)
 
         def cost(step: int) -> float:
             lateness = 2 * (step / self._count) ** 0.5 - 0.5 * (step == 0)
@@ -136,7 +157,7 @@ class Pacing:
                 self._director.obscurity(*self._span(step), self._builder.planner) + lateness
             )
 
-        return sorted(steps, key=cost)
+        return sorted(sample, key=cost)
 
     def _phases(self) -> Plan:
         return Plan(breaks=frozenset(map(self._step_at, self._director.phases())))
@@ -149,19 +170,21 @@ class Pacing:
         yield self._phases()
         yield from [*firsts[:1], *spans[:2], *firsts[1:5]]
         oddities = self._director.oddities() if self._free else ()
-        yield from (Plan(frozenset([self._step_at(event)])) for event in oddities)
+        yield from (
+            Plan(frozenset([self._step_at(event)])) for event in filter(self._shows, oddities)
+        )
         yield from [*spans[2:], *firsts[5:]]
         for repeat in range(1, max(self._ideas.values(), default=0)):
             for idea, most in self._ideas.items():
                 if repeat < len(found[idea]) and repeat < most:
                     yield Plan(frozenset([found[idea][repeat]]))
         if self._count <= FEW_STEPS and fill and self._free:
-            yield from (Plan(frozenset([step])) for step in range(self._count))
+            yield from (Plan(frozenset([n])) for n in np.flatnonzero(self._in_window).tolist())
 
     def _long_spans(self) -> Iterator[Plan]:
         spans, total = self._director.spans(), self._director.index.total
         for opened, closed in sorted(spans, key=lambda span: span[0] - span[1])[:BIG_SPANS]:
-            if closed - opened > total / 40:
+            if closed - opened > total / 40 and self._shows(opened):
                 yield Plan(breaks=frozenset([self._step_at(opened), self._step_at(closed) + 1]))
 
     def _parts(self, plan: Plan, pace: float) -> list[tuple[range | int, bool]]:
@@ -203,7 +226,8 @@ class Pacing:
         for first, end in pairwise(sorted(edge for edge in edges if 0 <= edge <= self._count)):
             brief = (end - first) * pace < UNSEEN and not self._every_step
             # One step by itself needs a caption anyway, and so has time to be acted.
-            if first in plan.featured or (end - first == 1 and not brief):
+            is_alone = end - first == 1 and not brief and self._in_window[first]
+            if first in plan.featured or is_alone:
                 yield first, self._kinds[first] not in seen
                 seen.add(self._kinds[first])
             else:

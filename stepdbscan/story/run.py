@@ -10,11 +10,13 @@ import numpy as np
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.algorithm import Algorithm
 from stepdbscan.settings import limits
+from stepdbscan.settings.cues import END, START
 from stepdbscan.settings.errors import InputError, unknown
 from stepdbscan.settings.options import Options
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.beats import FEWER_PAGES
 from stepdbscan.story.camera import CameraPlanner
+from stepdbscan.story.cued import cue_seconds
 from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Ball, Frame, Lazy, Moment
 from stepdbscan.story.motion import CAMERA
@@ -56,6 +58,16 @@ class RunStory(Story):
         for name in [name for name in names if name not in (*known, "none")]:
             raise unknown("event to dwell on", name, ["none", *known])
         return [known[name] for name in names if name != "none"]
+
+    def event_about(self, point: int, kind: str | None) -> int:
+        return self.director.point_events.find(point, kind)
+
+    @cached_property
+    def wanted(self) -> list[int]:
+        """The events that `focus` and the cues ask to see."""
+        find, cues = self.director.history.points.find, self._options.cue or ()
+        cued = (self.event_about(find(c.at), c.event) for c in cues if c.at not in (START, END))
+        return [*(self.event_about(point, None) for point in self.director.focus), *cued]
 
     @cached_property
     def cuts(self) -> Ints:
@@ -155,7 +167,9 @@ class RunStory(Story):
     def shots(self, clock: Clock) -> list[Shot]:
         if clock.clicked and self._chosen:
             return self._step_by_step(clock)
-        if duration := self.duration:
+        if self.duration:
+            cued = cue_seconds(self._options.cue or (), clock)
+            duration = max(self.duration - cued, self.duration / 4)
             return lengthened(self._lecture(clock, duration), duration)
         few = len(self.director.cuts("beat")) <= 2 * FEW_STEPS
         usual = RICH_FILM_SECONDS if self.director.has_many_ideas else FILM_SECONDS
@@ -182,7 +196,7 @@ class RunStory(Story):
                 self.director.introduce(builder)
             builder.finish(brevity)
         if len(cuts) > 1:
-            Pacing(self.director, cuts, builder, self._chosen, self._only).direct(
+            Pacing(self.director, cuts, builder, self._chosen, self._only, self.wanted).direct(
                 seconds - brevity * reading, bool(self.duration) or not clock.moving
             )
         if len(self.cuts) in numbers:

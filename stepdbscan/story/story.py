@@ -46,6 +46,14 @@ class Story(ABC):
         """The questions of a quiz, in the order in which they come."""
         return ()
 
+    def event_about(self, point: int, kind: str | None) -> int | None:
+        """The position of a point's event, for a cue. It is None in a story that has no events."""
+        return None
+
+    def cued_steps(self) -> Sequence[int]:
+        """The steps that have cues, which a player must not leave out."""
+        return ()
+
 
 class Wrapper(Story):
     """The base of a story that is another one, but for what it overrides."""
@@ -74,6 +82,9 @@ class Wrapper(Story):
 
     def questions(self) -> Sequence[Aside]:
         return self.story.questions()
+
+    def cued_steps(self) -> Sequence[int]:
+        return self.story.cued_steps()
 
 
 class OneFrame(Story):

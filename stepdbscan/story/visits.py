@@ -29,7 +29,9 @@ class Visit(NamedTuple):
 
 def is_tight(members: list[int], planner: CameraPlanner) -> bool:
     """Whether these points make one blot in the whole picture, which a close-up would part."""
-    return planner.draws_balls and len(members) >= FEWEST and 0 < planner.share(members) < TIGHT
+    if not planner.draws_balls or len(members) < FEWEST:
+        return False
+    return 0 < planner.share(members) < TIGHT and bool(planner.shows(np.array(members)).any())
 
 
 def visits(labels: Ints, planner: CameraPlanner, most: int = MOST_VISITS) -> list[Visit]:

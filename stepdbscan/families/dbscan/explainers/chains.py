@@ -1,6 +1,6 @@
 """Finding two chains of cores that leave one core, and can be followed by eye."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from stepdbscan.story.camera import CameraPlanner
 
 HOPS, WIDEST, ENDS = 3, 24, 8
 """Limits of the search: hops in a chain, chains kept at each hop, and next points for each."""
+WANTED = 100
+"""What it is worth to show a point that the user asked for, which is more than any cost."""
 
 
 class Fork(NamedTuple):
@@ -21,14 +23,26 @@ class Fork(NamedTuple):
     second: list[int]
 
 
-def best_fork(structure: Structure, planner: CameraPlanner, origin: int) -> Fork:
-    """The two clearest chains from `origin`. A lone chain always costs more than any pair."""
-    chains = sorted(_chains(structure, origin), key=lambda chain: _cost(structure, planner, chain))
-    forks = [Fork(20 + _cost(structure, planner, chain), chain, []) for chain in chains[:1]]
+def best_fork(
+    structure: Structure, planner: CameraPlanner, origin: int, wanted: Sequence[int] = ()
+) -> Fork:
+    """The two clearest chains from `origin`. A lone chain always costs more than any pair.
+
+    Chains that end on the `wanted` points beat all others.
+    """
+
+    def bonus(*chains: list[int]) -> float:
+        return WANTED * sum(chain[-1] in wanted for chain in chains)
+
+    def rank(chain: list[int]) -> float:
+        return _cost(structure, planner, chain) - bonus(chain)
+
+    chains = sorted(_chains(structure, origin, wanted), key=rank)
+    forks = [Fork(20 + rank(chain), chain, []) for chain in chains[:1]]
     # A few of each first hop, or the best might all leave the same way.
     ways = {chain[1] for chain in chains}
     chains = [chain for way in sorted(ways) for chain in [c for c in chains if c[1] == way][:2]]
-    chains = sorted(chains, key=lambda chain: _cost(structure, planner, chain))[: 2 * ENDS]
+    chains = sorted(chains, key=rank)[: 2 * ENDS]
     for a, b in combinations(chains, 2):
         if not set(a[1:]) & set(b[1:]):
             ends = planner.offsets(origin, [a[-1], b[-1]])
@@ -36,11 +50,11 @@ def best_fork(structure: Structure, planner: CameraPlanner, origin: int) -> Fork
             cost = 2 * _cost(structure, planner, a) + _cost(structure, planner, b) + 4 * (1 - apart)
             # The plot is wider than it is high.
             cost += abs(ends[0, 1] - ends[1, 1]) / (np.hypot(*ends.T).sum() or 1)
-            forks.append(Fork(min(cost, 19), a, b))
+            forks.append(Fork(min(cost, 19) - bonus(a, b), a, b))
     return min(forks, default=Fork(99, [], []))
 
 
-def _chains(structure: Structure, origin: int) -> Iterator[list[int]]:
+def _chains(structure: Structure, origin: int, wanted: Sequence[int]) -> Iterator[list[int]]:
     """Breadth first, through cores. From a crowded ball it takes the farthest few."""
     space, found, front = structure.space, {origin}, [[origin]]
     for _ in range(HOPS):
@@ -53,7 +67,8 @@ def _chains(structure: Structure, origin: int) -> Iterator[list[int]]:
             new = [point for point in far_first.tolist() if point not in found]
             found.update(new)
             borders = [point for point in new if not structure.core[point]]
-            reached += [[*chain, point] for point in dict.fromkeys([*new[:ENDS], *borders[:ENDS]])]
+            ends = [*new[:ENDS], *borders[:ENDS], *(point for point in wanted if point in new)]
+            reached += [[*chain, point] for point in dict.fromkeys(ends)]
         yield from reached
         cores = [chain for chain in reached if structure.core[chain[-1]]]
         front = cores[:: len(cores) // WIDEST + 1]

@@ -58,10 +58,14 @@ class Dimensions(Explainer):
     """Explains why one eps fails in many dimensions, by adding columns to a sample of the data."""
 
     key = "dims"
+    takes = "It stands at one point."
+    has_places = False
 
     def prepare(self) -> str | None:
         rows, random = self.points.present, np.random.default_rng(self.run.options.seed)
-        self.rows = np.sort(random.permutation(rows)[:SAMPLE])
+        self.shown, shuffled = self.focus[:1], random.permutation(rows)
+        first = np.argsort(~np.isin(shuffled, self.shown), kind="stable")
+        self.rows = np.sort(shuffled[first][:SAMPLE])
         if self.run.options.metric == "precomputed":
             return self.text("no_coordinates")
         own, fewest = self.points.coords[self.rows], max(FEWEST, self.min_samples + 1)
@@ -76,9 +80,8 @@ class Dimensions(Explainer):
         added = (MANY - self._own) * (self._own < ENOUGH)
         spread = np.sqrt(own.var(axis=0).mean())
         self.table = np.hstack([own, spread * random.standard_normal((len(own), added))])
-        self.centre = int(
-            np.linalg.norm(self.xy[self.rows] - self.xy[self.rows].mean(axis=0), axis=1).argmin()
-        )
+        gaps = np.linalg.norm(self.xy[self.rows] - self.xy[self.rows].mean(axis=0), axis=1)
+        self.centre = int(np.where(np.isin(self.rows, self.shown), -1, gaps).argmin())
         counts = np.geomspace(min(self._own, 2), self.table.shape[1], LEVELS).round().astype(int)
         self.levels = [self._level(columns) for columns in np.unique(counts).tolist()]
         self.script.has_eps = False

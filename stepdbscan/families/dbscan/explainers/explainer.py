@@ -6,7 +6,7 @@ from typing import Any, ClassVar, cast
 
 import numpy as np
 
-from stepdbscan.data.arrays import Ints
+from stepdbscan.data.arrays import Bools, Ints
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.counting import blur, count_ball
 from stepdbscan.families.dbscan.films.scripted_marks import ScriptedMarks
@@ -22,6 +22,7 @@ from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.notes import Note
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Glyph
+from stepdbscan.settings.errors import notice
 from stepdbscan.space.neighbours import TIE
 from stepdbscan.story.frames import Ball, Camera, Frame, Moment
 from stepdbscan.story.scripted import Scripted
@@ -41,6 +42,10 @@ class Explainer(Scripted):
 
     key: ClassVar[str]
     """What its wording keys begin with."""
+    takes: ClassVar[str]
+    """A sentence on which points of `focus` it can use."""
+    has_places: ClassVar[bool] = True
+    """Whether the points stay where the plot has them, so that a cue can ring one."""
 
     def __init__(self, setup: Setup) -> None:
         self.run, self.solution = DrawnRun(setup), cast(Dbscan, setup.algorithm).solution
@@ -52,6 +57,9 @@ class Explainer(Scripted):
             self.run.subject.plane.xy,
         )
         self.script = ScriptedMarks(self.space, self.overlay)
+        self.focus = self.run.focus
+        self.shown: list[int] = []
+        """The examples that `prepare` has picked."""
         self.refusal = self.prepare()
 
     @abstractmethod
@@ -77,7 +85,14 @@ class Explainer(Scripted):
         title = self.run.words.language.text(title)
 
         heading = title, GAP.join(self.parameters().values())
-        return self.run.film_of(Chapter(title, self, lambda kit: self.picture(kit, heading)))
+        self._announce_unused()
+        chapter = Chapter(title, self, lambda kit: self.picture(kit, heading))
+        return self.run.film_of(chapter, lambda: self.run.stage if self.has_places else None)
+
+    def _announce_unused(self) -> None:
+        if unused := [repr(self.points.name(p)) for p in self.focus if p not in self.shown]:
+            with self.run.setup.notices.only_new():
+                notice(f"From --focus, this has no use for {', '.join(unused)}. {self.takes}")
 
     def picture(self, kit: DrawingKit, heading: Heading) -> Picture:
         side = None if self.refusal else self.side_panels
@@ -136,13 +151,22 @@ class Explainer(Scripted):
     def blur(self, point: int) -> float:
         return blur(self.space, self.planner, point, self.min_samples)
 
+    def preferred(self, points: Ints) -> Bools:
+        """Those that are in `focus` or, failing that, in the window, or else all."""
+        choices = np.isin(points, self.focus), self.planner.shows(points)
+        return next((each for each in choices if each.any()), np.ones(len(points), dtype=np.bool_))
+
     def best(self, points: Ints, cost: Callable[[int], float]) -> int | None:
-        """The point of least cost, among a sample of these."""
-        sample: list[int] = points[:: len(points) // CANDIDATES + 1].tolist()
-        return min(sample, key=cost, default=None)
+        """The point of least cost, among a sample of those that are preferred."""
+        return cheapest(points[self.preferred(points)], cost)
 
     def left_to_right(self, points: Ints) -> Ints:
         return points[np.argsort(self.xy[points, 0], kind="stable")]
+
+
+def cheapest(items: Ints, cost: Callable[[int], float]) -> int | None:
+    sample: list[int] = items[:: len(items) // CANDIDATES + 1].tolist()
+    return min(sample, key=cost, default=None)
 
 
 def highlighted(*lines: str) -> frozenset[str]:

@@ -32,6 +32,7 @@ class KDistance(Explainer):
     """Explains where the k-distance curve comes from, and how eps divides it."""
 
     key = "kdist"
+    takes = "It measures two points, whose k-distances differ and are above 0."
 
     def prepare(self) -> str | None:
         weights = self.points.weights
@@ -49,13 +50,16 @@ class KDistance(Explainer):
         self.tuning = Tuning(self.space, self.min_samples)
         self._knee = float(self.tuning.distances[self.tuning.knee])
         dense = self.best(apart[len(apart) // 5 : len(apart) // 2 + 1], self._blur)
-        self.examples = [int(apart[0]) if dense is None else dense]
+        chosen: list[int] = apart[np.isin(apart, self.focus)].tolist()
+        self.examples = chosen[:1] or [int(apart[0]) if dense is None else dense]
         # The chart holds whatever is spoken of, but a far outlier must not flatten it.
-        spoken = max(self.space.eps, self._knee, self.distances[self.examples[0]])
+        spoken = max(self.space.eps, self._knee, *self.distances[[*self.examples, *chosen]])
         self._top = 1.15 * max(spoken, min(self.distances[apart[-1]], 4 * spoken))
-        fitting = apart[self.distances[apart] <= self._top]
-        if self.distances[fitting[-1]] > 1.2 * self.distances[self.examples[0]]:
-            self.examples.append(int(fitting[-1]))
+        fitting = self.planner.in_window(apart[self.distances[apart] <= self._top])
+        far, least = (chosen[-1], 1.0) if len(chosen) > 1 else (fitting[-1], 1.2)
+        if self.distances[far] > least * self.distances[self.examples[0]]:
+            self.examples.append(int(far))
+        self.shown = self.examples
         sample = ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), MOST_BARS)).astype(int)]
         self._barred = np.union1d(sample, self.examples)
         self._write_script()

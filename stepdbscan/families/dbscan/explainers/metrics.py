@@ -46,6 +46,7 @@ class Metrics(Explainer):
     """Explains how the Manhattan, Euclidean and Chebyshev distances change the clusters."""
 
     key = "metrics"
+    takes = "It shows one point, whose square holds more than its diamond."
 
     def prepare(self) -> str | None:
         options = self.run.options
@@ -69,7 +70,9 @@ class Metrics(Explainer):
             self.cores["chebyshev"][differing] > self.cores["manhattan"][differing]
         ]
         found = (self.best(points, self._cost) for points in (flipping, differing))
-        self.point = min((point for point in found if point is not None), key=self._cost)
+        best = np.array([point for point in found if point is not None])
+        self.point = min(best[self.preferred(best)].tolist(), key=self._cost)
+        self.shown = [self.point]
         self._near = spaces["chebyshev"].neighbours(self.point)
         self._gaps = self.points.coords[self._near] - self.points.coords[self.point]
         self.script.has_eps = False

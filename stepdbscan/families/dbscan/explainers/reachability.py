@@ -9,7 +9,7 @@ import numpy as np
 from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import BORDER, CORE, NOISE
 from stepdbscan.families.dbscan import events as ev
-from stepdbscan.families.dbscan.explainers.chains import best_fork
+from stepdbscan.families.dbscan.explainers.chains import WANTED, best_fork
 from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, highlighted
 from stepdbscan.families.dbscan.films.counting import count_ball
 from stepdbscan.render.geometry import Rect
@@ -36,6 +36,7 @@ class Reachability(Explainer):
     """Explains density-reachability along two chains of cores that leave one core."""
 
     key = "reach"
+    takes = "It starts from one core, and ends its two chains within three hops of that."
 
     def prepare(self) -> str | None:
         structure, rows = self.solution.structure, self.points.present
@@ -43,13 +44,16 @@ class Reachability(Explainer):
         roles[structure.touching[0]] = BORDER
         rows, self._roles = self.left_to_right(rows), roles
         self._shown = self.script.front(rows, roles[rows])
-        fork = cache(lambda origin: best_fork(structure, self.planner, origin))
-        origin = min(
-            self._origins(), key=lambda core: fork(core).cost + self.blur(core), default=None
-        )
+        fork = cache(lambda origin: best_fork(structure, self.planner, origin, self.focus))
+
+        def cost(core: int) -> float:
+            return fork(core).cost + self.blur(core) - WANTED * (core in self.focus)
+
+        origin = min(self._origins(), key=cost, default=None)
         if origin is None or not fork(origin).first:
             return self.text(self._why_nothing_is_reached())
         self.origin, (_, self.first, self.second) = origin, fork(origin)
+        self.shown = [*self.first, *self.second]
         self._stages = {term: self.script.change() for term in TERMS}
         self._set_clusters()
         return None
@@ -64,17 +68,25 @@ class Reachability(Explainer):
     def _origins(self) -> list[int]:
         """Cores with a neighbour, above all those a few hops inside from a border point."""
         structure = self.solution.structure
-        cores = np.flatnonzero(structure.core & (self.space.sizes > 1))
-        rim = np.unique(structure.touching[1])
+        cores: Ints = np.flatnonzero(structure.core & (self.space.sizes > 1))
+        cores, (borders, rim) = self.planner.in_window(cores), structure.touching
+        near = rim[np.isin(borders, self.focus)].tolist()[:ORIGINS]
+        rim = self.planner.in_window(np.unique(rim))
         inside = (
             best_fork(structure, self.planner, core).first[-2:]
-            for core in rim[:: 2 * len(rim) // ORIGINS + 1].tolist()
+            for core in [*near, *rim[:: 2 * len(rim) // ORIGINS + 1].tolist()]
         )
         sample = [
+            *self.focus,
+            *near,
             *cores[:: len(cores) // ORIGINS + 1].tolist(),
             *(p for each in inside for p in each),
         ]
-        return [point for point in dict.fromkeys(sample) if structure.core[point]]
+        return [
+            point
+            for point in dict.fromkeys(sample)
+            if structure.core[point] and self.space.sizes[point] > 1
+        ]
 
     def _set_clusters(self) -> None:
         """A run that starts from the origin gives its cluster all that it reaches, in order."""

@@ -5,8 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from stepdbscan.data.arrays import Ints
 from stepdbscan.engine.state import BORDER, CORE, NOISE
-from stepdbscan.families.dbscan.explainers.explainer import Explainer, flow_to, highlighted
+from stepdbscan.families.dbscan.explainers.explainer import (
+    Explainer,
+    cheapest,
+    flow_to,
+    highlighted,
+)
 from stepdbscan.render import marks
 from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.items import CENTRE, DrawingKit, Item, RunPanel, Shape
@@ -29,6 +35,7 @@ class Roles(Explainer):
     """Explains core, border and noise points, with one counted example of each."""
 
     key = "roles"
+    takes = "It counts one core, one border point and one noise point."
 
     def prepare(self) -> None:
         structure, script, rows = self.solution.structure, self.script, self.points.present
@@ -37,12 +44,8 @@ class Roles(Explainer):
         roles[borders] = BORDER
         self.members = {name: rows[roles[rows] == role] for name, role in ROLES.items()}
         self.examples = {name: self.best(each, self.blur) for name, each in self.members.items()}
-        # The core that is counted then serves to reach the border point.
-        pair = self.best(
-            np.arange(len(borders)), lambda i: self.blur(borders[i]) + self.blur(cores[i])
-        )
-        if pair is not None:
-            self.examples |= {"core": int(cores[pair]), "border": int(borders[pair])}
+        self._pair(borders, cores)
+        self.shown = [point for point in self.examples.values() if point is not None]
         script.holders, self._stages = self.members["core"], {"ball": script.change()}
         for name, point in self.examples.items():
             self._stages[name] = script.change([] if point is None else [point], ROLES[name], HUE)
@@ -50,6 +53,17 @@ class Roles(Explainer):
             name: script.front(self.left_to_right(points), ROLES[name], HUE)
             for name, points in self.members.items()
         }
+
+    def _pair(self, borders: Ints, cores: Ints) -> None:
+        """The core that is counted then serves to reach the border point, if `focus` allows."""
+        pairs = np.flatnonzero(self.preferred(borders))
+        pairs = pairs[self.preferred(cores[pairs])]
+        pair = cheapest(pairs, lambda i: self.blur(borders[i]) + self.blur(cores[i]))
+        self._reaching = None if pair is None else int(cores[pair])
+        if pair is not None:
+            self.examples["border"] = int(borders[pair])
+            if self._reaching in self.focus or self.examples["core"] not in self.focus:
+                self.examples["core"] = self._reaching
 
     def direct(self, builder: ShotBuilder) -> None:
         self._introduce(builder)
@@ -73,8 +87,7 @@ class Roles(Explainer):
             builder.say(self.text("borders_dropped"))
 
     def _introduce(self, builder: ShotBuilder) -> None:
-        shown = [point for point in self.examples.values() if point is not None]
-        first = shown[0]
+        shown, first = self.shown, self.shown[0]
         self.introduce_centring(builder, Ball(first, growth=0))
         builder.say(self.text("ball"))
         builder.visit(first, lines=highlighted("radius"))
@@ -84,14 +97,13 @@ class Roles(Explainer):
         thinnest = min(shown, key=lambda point: self.space.sizes[point])
         if self.space.sizes[thinnest] < self.space.sizes[first]:
             builder.say(self.text("dense"))
-            for point in dict.fromkeys([*shown[1:], thinnest]):
-                builder.visit(point)
-                builder.fan_out(ball_of(self.space, point))
+            builder.visit(thinnest)
+            builder.fan_out(ball_of(self.space, thinnest))
 
     def _example(self, builder: ShotBuilder, name: str, point: int) -> None:
-        facts, core = self.facts(point), self.examples["core"]
+        facts, core = self.facts(point), self._reaching
         builder.say(self.text("count_core" if name == "core" else f"ask_{name}", **facts))
-        builder.visit(point)
+        builder.visit(point, lines=highlighted())
         builder.fan_in()
         self.count(
             builder, point, self.text("is_core" if name == "core" else f"count_{name}", **facts)

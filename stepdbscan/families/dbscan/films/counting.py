@@ -11,6 +11,9 @@ from stepdbscan.story.camera import CameraPlanner
 from stepdbscan.story.frames import Ball
 from stepdbscan.story.shot_builder import ShotBuilder
 
+OUT_OF_SIGHT = 50.0
+"""The blur of a ball outside the window, which is more than any within it has."""
+
 
 def count_ball(
     builder: ShotBuilder, space: Neighbourhoods, point: int, min_samples: int, **end: Any
@@ -29,6 +32,8 @@ def count_ball(
 
 def blur(space: Neighbourhoods, planner: CameraPlanner, point: int, min_samples: int) -> float:
     """How hard a ball is to count by eye. It is 0 for a few neighbours that lie well apart."""
+    if not planner.shows(point):
+        return OUT_OF_SIGHT
     if len(spokes := list(ball_of(space, point).spokes)) < 2:
         return 0.5
     crowd = max(space.sizes[point] - max(min_samples + 3, 7), 0)

@@ -1,6 +1,6 @@
 """The still and the film of `diff`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -32,9 +32,10 @@ from stepdbscan.render.layout import Layout
 from stepdbscan.render.panels.key import MOST, KeyEntry, KeyRow
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.settings.options import PICTURE, READING
+from stepdbscan.story.cue_pictures import Stage
 from stepdbscan.story.frames import Frame, Moment
 from stepdbscan.story.shots import reading_time
-from stepdbscan.story.story import OneFrame
+from stepdbscan.story.story import OneFrame, Story
 
 SHORT_CAPTION = 8
 """Counts that take more seconds to read leave a narrow picture no room for another sentence."""
@@ -42,7 +43,7 @@ SHORT_CAPTION = 8
 
 def diff_film(old: Setup, new: Setup, diff: Diff, numbers: tuple[Ints, Ints], moving: bool) -> Film:
     """`old` has the picture options, and `numbers` the number shown for each label of each run."""
-    looks = {name: old.options[name] for name in ("lang", "view") if old.options[name]}
+    looks = {name: old.options[name] for name in ("lang", "view", "window") if old.options[name]}
     pictures = _Pictures(DrawnRun(old), DrawnRun(new.restyled(looks)), diff, numbers)
     return pictures.film() if moving else pictures.still()
 
@@ -63,12 +64,18 @@ class _Pictures:
         self._marks = DiffMarks(diff, self._ground, self._sights, styles, shown)
         self._narrator = DiffNarrator(diff, old.words, shown)
 
+    def _film_of(self, story: Story, picture: Callable[[DrawingKit], Picture]) -> Film:
+        """The first spots are the new run's rows, so those are the points that cues can name."""
+        points = Stage(self._new.setup.points, [self._ground.planner])
+        return self._old.film_of(Chapter(self._heading()[0], story, picture), lambda: points)
+
     def film(self) -> Film:
         # The camera is aimed by the plot's true shape, which only a picture knows.
-        viewport = self._overview().canvas(FULL_HD).picture(0).plots[0].viewport
+        kit = Film("", self._old.options, []).canvas(FULL_HD).kit
+        viewport = self._one_plot(kit).plots[0].viewport
         parts = self._diff, self._ground, self._marks, self._narrator, self._settings()
         story = DiffStory(*parts, viewport.camera_on, self._old.options.duration)
-        return self._old.film_of(Chapter(self._heading()[0], story, self._one_plot))
+        return self._film_of(story, self._one_plot)
 
     def still(self) -> Film:
         size = self._old.options.size or FULL_HD
@@ -86,12 +93,12 @@ class _Pictures:
             subject, close_ups = self._ground.subject, list(map(self._close_up, shown))
             return with_close_ups(kit, self._heading(), subject, self._marks.content(), close_ups)
 
-        return self._old.film_of(Chapter(self._heading()[0], OneFrame(frame), picture))
+        return self._film_of(OneFrame(frame), picture)
 
     def _overview(self) -> Film:
         moment = Moment(self._marks.end, marked=relabelled(self._diff), final=True)
         frame = Frame((moment,), self._narrator.closing())
-        return self._old.film_of(Chapter(self._heading()[0], OneFrame(frame), self._one_plot))
+        return self._film_of(OneFrame(frame), self._one_plot)
 
     def _moment(self, sight: Sight) -> Moment:
         """A close-up shows clusters where they are apart: before a merge, and after a split."""

@@ -116,21 +116,22 @@ class DbscanDirector(StepDirector[N]):
 
     def introduce(self, builder: ShotBuilder) -> None:
         """The ball grows as the caption says what it is. With room, it tries other points."""
-        first, rows = getattr(self.events[0], "point", None), self.history.points.present
+        first = getattr(self.events[0], "point", None)
         if builder.clock.moving and first is not None:
             builder.pause(early=builder.clock.reading_time(builder.frame.caption) - 0.8)
-            sample = rows[:: len(rows) // 20 + 1].tolist()
-            first = min(
-                [first, *sample], key=lambda p: self._blur(p, builder.planner) - (p == first)
-            )
-            others = (
-                []
-                if builder.planner.on(first, None)
-                else rows[[len(rows) // 2, len(rows) // 4]].tolist()
-            )
-            for point in dict.fromkeys([*(other for other in others if other != first), first]):
+            for point in self._first_balls(first, builder.planner):
                 builder.visit(point)
                 builder.fan_out(ball_of(self.algorithm.space, point))
+
+    def _first_balls(self, first: int, planner: CameraPlanner) -> list[int]:
+        """The first point that is visited or a clearer one, after two others if all are in view."""
+        if self.focus:
+            return [self.focus[0]]
+        rows = planner.in_window(self.history.points.present)
+        sample = rows[:: len(rows) // 20 + 1].tolist()
+        clear = min([first, *sample], key=lambda p: self._blur(p, planner) - (p == first))
+        others = [] if planner.on(clear, None) else rows[[len(rows) // 2, len(rows) // 4]].tolist()
+        return list(dict.fromkeys([*(other for other in others if other != clear), clear]))
 
     def act(self, builder: ShotBuilder, start: int, stop: int, first: bool) -> None:
         frame = self.frame(start, stop)

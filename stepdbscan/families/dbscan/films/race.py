@@ -30,7 +30,8 @@ class RaceStory(ComparisonStory):
     @property
     def _is_quiet(self) -> bool:
         """Whether no point is contested, so that there is no race to watch."""
-        return not self.differing and not len(self._algorithm(0).solution.structure.contests[0])
+        contested = self._algorithm(0).solution.structure.contests[0]
+        return not (self.differing or len(contested) or self.runs[0].wanted)
 
     def agreement(self) -> str:
         return self.words("race_none") if self._is_quiet else super().agreement()
@@ -57,6 +58,8 @@ class RaceStory(ComparisonStory):
         Among more than can be watched, one that both orders treat alike is not worth a journey.
         """
         contested = np.unique(self._algorithm(0).solution.structure.contests[0]).tolist()
+        if chosen := [point for point in self.runs[0].director.focus if point in contested]:
+            return chosen
         differing = set(self.differing).intersection(contested)
         if differing and len(contested) > WATCHED:
             return sorted(differing)[:WATCHED]
@@ -70,9 +73,17 @@ class RaceStory(ComparisonStory):
                 event = story.director.events[at]
                 if isinstance(event, Taking) and event.point in watched:
                     found.append((story.step_of(at) / (len(story.cuts) - 1), run, event))
+        first = self.runs[0]
+        taken = [event for _, run, event in found if run == 0]
+        others = (
+            at for at in dict.fromkeys(first.wanted) if first.director.events[at] not in taken
+        )
         return [
-            Pause(progress, partial(self._show_taking, run, event))
-            for progress, run, event in sorted(found, key=lambda each: each[:2])
+            *(
+                Pause(progress, partial(self._show_taking, run, event))
+                for progress, run, event in sorted(found, key=lambda each: each[:2])
+            ),
+            *map(self.pause_at, others),
         ]
 
     def _show_taking(self, run: int, event: Taking, builder: ShotBuilder) -> None:
