@@ -38,6 +38,7 @@ TAGS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec6
 are sRGB, and Safari shows them too light under BT.709's own transfer tag."""
 QUICK = "-preset ultrafast -qp 22 -x264-params 8x8dct=1"
 """Most of a frame stands still, so motion search and rate control cost time and save little."""
+SPEECH = "-c:a aac -aac_coder fast -b:a 64k"
 
 
 def check_timing(options: Options) -> float:
@@ -51,10 +52,12 @@ def check(options: Options) -> None:
     """Refuse options that an MP4 cannot meet, before anything is drawn."""
     fps = check_timing(options)
     # The rate of a flipbook with a duration is known only once its steps are counted.
-    _require_level(_size(options), 1 if options.pace == "flipbook" and options.duration else fps)
+    _require_level(
+        even_size(options), 1 if options.pace == "flipbook" and options.duration else fps
+    )
 
 
-def _size(options: Options) -> Size:
+def even_size(options: Options) -> Size:
     """The size, rounded up to the even sides that yuv420p needs."""
     width, height = (side + side % 2 for side in options.size or FULL_HD)
     return width, height
@@ -79,7 +82,7 @@ def _require_level(size: Size, fps: float) -> None:
 
 
 def write(film: Film, path: Path) -> None:
-    size, schedule = _size(film.options), schedule_of(film)
+    size, schedule = even_size(film.options), schedule_of(film)
     _require_level(size, schedule.fps)
     canvas = film.sized(size).canvas(FULL_HD)
     with tempfile.TemporaryDirectory() as folder:
@@ -91,10 +94,21 @@ def write(film: Film, path: Path) -> None:
 
 
 def write_part(
-    schedule: Schedule, canvas: Canvas, crop: Rect, encoding: str, path: Path, name: str
+    schedule: Schedule, canvas: Canvas, crop: Rect, arguments: list[str], path: Path, name: str
 ) -> None:
-    """The `crop` of some frames, with no sound. `name` is the output that it is a part of."""
-    _encode(schedule, schedule, canvas, crop, encoding.split(), path, name)
+    """The `crop` of some frames. `name` is the output that it is a part of."""
+    _encode(schedule, schedule, canvas, crop, arguments, path, name)
+
+
+def sound_input(wav: Path) -> list[str]:
+    """ffmpeg's arguments to take a soundtrack. They go after those of its other inputs."""
+    return ["-i", f"file:{wav}", *SPEECH.split()]
+
+
+def write_sound(wav: Path, path: Path, name: str) -> None:
+    """A soundtrack with no picture."""
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *sound_input(wav), f"file:{path}"]
+    encode(command, os.environ, lambda *_: None, (), name)
 
 
 def _encode(
@@ -168,7 +182,7 @@ def _other_inputs(film: Film, schedule: Schedule, folder: Path) -> list[str]:
     inputs = ["-f", "ffmetadata", "-i", f"file:{marks}"]
     if film.options.voice:
         write_soundtrack(schedule, Voice(film.options.voice, film.words.language), sound)
-        inputs += ["-i", f"file:{sound}", *["-c:a", "aac", "-aac_coder", "fast", "-b:a", "64k"]]
+        inputs += sound_input(sound)
     return [*inputs, "-map_metadata", "1"]
 
 

@@ -64,7 +64,7 @@ def check_voice(options: Options, targets: Iterable[Path]) -> None:
 
         Voice(options.voice, language_of(options.lang))
     elif options.voice:
-        notice("Only an MP4 has a voice, or the film in a PPTX.")
+        notice("Only an MP4 or a PPTX has a voice.")
 
 
 def write(film: "Film", target: Path) -> None:

@@ -1,6 +1,7 @@
 """Each caption's clip, laid where the caption appears."""
 
 import wave
+from collections.abc import Iterable
 from pathlib import Path
 
 from stepdbscan.export.progress import counting
@@ -29,14 +30,30 @@ def narrated(film: Film, silent: Schedule, voice: Voice) -> Schedule:
 
 
 def write_soundtrack(schedule: Schedule, voice: Voice, path: Path) -> None:
+    cues = ((caption, start) for caption, start, _ in schedule.cues())
+    _write(cues, schedule.ticks / schedule.fps, voice, path)
+
+
+def write_speech(lines: Iterable[str], voice: Voice, path: Path) -> float:
+    """The lines one after another. It returns the seconds that they take."""
+    cues, seconds = [], 0.0
+    for line in lines:
+        cues.append((line, seconds))
+        seconds += LEAD + voice.seconds(line) + TAIL
+    _write(cues, seconds, voice, path)
+    return seconds
+
+
+def _write(cues: Iterable[tuple[str, float]], end: float, voice: Voice, path: Path) -> None:
+    """Each cue is a caption and the second at which it appears."""
     with wave.open(str(path), "wb") as track:
         track.setparams((1, 2, voice.rate, 0, "NONE", ""))
 
         def quiet_until(seconds: float) -> None:
             track.writeframesraw(bytes(2 * max(round(seconds * voice.rate) - track.tell(), 0)))
 
-        for caption, start, _ in schedule.cues():
+        for caption, start in cues:
             quiet_until(start + LEAD)
             with wave.open(str(voice.clip(caption))) as clip:
                 track.writeframesraw(clip.readframes(clip.getnframes()))
-        quiet_until(schedule.ticks / schedule.fps)
+        quiet_until(end)

@@ -22,7 +22,7 @@ PIXEL = 6350
 TITLE, PARAMETERS = Rect(48, 20, 1872, 104), Rect(1132, 20, 1872, 104)
 PICTURE, CAPTION = Rect(0, 108, 1920, 924), Rect(48, 924, 1872, 1026)
 BODY, FOOTER, NUMBER = (
-    Rect(158, 150, 1762, 1000),
+    Rect(158, 150, 1762, 920),
     Rect(48, 1032, 1700, 1072),
     Rect(1712, 1032, 1872, 1072),
 )
@@ -34,6 +34,7 @@ LAYOUTS = {
     "Picture with Caption": (TITLE, PICTURE, CAPTION),
 }
 """The layouts that we keep from python-pptx's template, and where their placeholders go."""
+CAPTION_POINTS = 20
 USUAL_FONT, CHINESE_FONT = "Verdana", "Microsoft YaHei"
 """The pictures' DejaVu Sans is seldom installed where decks are shown, and Verdana is like it."""
 
@@ -69,7 +70,7 @@ def _arrange(sheet: Any, places: tuple[Rect, ...], logo: int, kit: DrawingKit) -
             continue
         rect = {"FOOTER": FOOTER, "SLIDE_NUMBER": NUMBER}.get(kind) or own.pop(0)
         place(shape, rect._replace(right=rect.right - logo) if rect == TITLE else rect)
-        sizes = {TITLE: 25, COVER: 48, SUBTITLE: 26, BODY: 24, CAPTION: 20, PICTURE: 20}
+        sizes = {TITLE: 25, COVER: 48, SUBTITLE: 26, BODY: 24, CAPTION: CAPTION_POINTS, PICTURE: 20}
         _style(shape, sizes.get(rect, 13), rect, muted=rect in (SUBTITLE, FOOTER, NUMBER))
         if rect == FOOTER:
             shape.text = printable(kit.theme.footer)
@@ -102,6 +103,15 @@ def _add_parameters(layout: Any, logo: int) -> None:
     place(shape, PARAMETERS.moved(-logo, 0))
     _style(shape, 17, PARAMETERS, muted=True)
     place(title, TITLE._replace(right=PARAMETERS.left - logo - 12))
+
+
+def add_caption(slide: Any) -> Any:
+    """A text box that looks like a caption, for a slide whose layout has none."""
+    shape = slide.shapes.add_textbox(0, 0, 1, 1)
+    shape.name = "Caption"
+    place(shape, CAPTION)
+    _style(shape, CAPTION_POINTS, CAPTION)
+    return shape
 
 
 def _add_logo(deck: Any, kit: DrawingKit) -> int:

@@ -1,13 +1,15 @@
-"""One slide a step, a card as one slide of text, and the film last."""
+"""One slide for each beat, which plays as the slide opens. A card is one slide of text."""
 
 import copy
 import io
+import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from stepdbscan.export import mp4
+from stepdbscan.export.clips import Cut, moves, write_clips
 from stepdbscan.export.progress import turning
 from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.render.fonts import printable
@@ -18,38 +20,44 @@ from stepdbscan.settings.options import Options
 from stepdbscan.story.frames import Frame
 
 try:
-    from stepdbscan.export.deck import master
+    from stepdbscan.export.deck import master, playback
 except ImportError:
     raise missing_extra("PPTX", "pptx") from None
 
-BESIDE_PLOT, PLOT_BESIDE = Rect(1232, 150, 1872, 1000), Rect(40, 108, 1204, 1026)
+BESIDE_PLOT, PLOT_BESIDE = Rect(1232, 150, 1872, 920), Rect(40, 108, 1204, 924)
 """Where the text and the plot go on a card that has both."""
 STAGE = Rect(0, 108, 1920, 1026)
 """The picture's room where no caption stands under it."""
 
 
 def check(options: Options) -> None:
-    mp4.check(options)
+    if moves(options):
+        mp4.check(options)
+    else:
+        mp4.check_timing(options)
 
 
 def write(film: Film, path: Path) -> None:
     slides = Slides(film)
-    pages = [page for page in film.pages() if _has_slide(page, film.chapters[page.chapter])]
-    for frame in turning(pages, path):
-        slides.add(frame)
-    movie = path.with_name("film.mp4")
-    mp4.write(film, movie)
-    slides.add_film(movie, pages[0])
-    movie.unlink()
+    for _, run in groupby(enumerate(turning(film.pages(), path)), slides.key):
+        slides.add(dict(run))
+    with tempfile.TemporaryDirectory() as folder:
+        slides.add_clips(write_clips(film, slides.cut, Path(folder), path.name))
     if film.contents:
-        last = film.title, range(len(pages), len(pages) + 1)
-        master.add_sections(slides.deck, [*film.sections(pages), last])
+        pages = [film.pages()[number] for number in slides.numbers]
+        master.add_sections(slides.deck, film.sections(pages))
     slides.deck.save(str(path))
 
 
-def _has_slide(page: Frame, chapter: Chapter) -> bool:
-    """A card reveals its text over several pages, and only the last of them becomes a slide."""
-    return not chapter.card or page == replace(chapter.story.still(), chapter=page.chapter)
+def _is_on_card(page: Frame, chapter: Chapter) -> bool:
+    """Whether the caption is one of a card's own lines, and not said before or after them."""
+    card = chapter.card
+    return bool(card and page.caption in (*card.text, *[chapter.title] * card.is_title))
+
+
+def _notes(pages: Sequence[Frame]) -> list[str]:
+    """Each caption, followed by the lines of its speaker's note."""
+    return [line for page in pages for line in (page.caption, *page.note.splitlines())]
 
 
 def _fitted(size: tuple[int, int], room: Rect) -> Rect:
@@ -60,20 +68,37 @@ def _fitted(size: tuple[int, int], room: Rect) -> Rect:
 
 
 class Slides:
-    """A deck under construction, to which `write` adds a film's pages and then its video."""
+    """A deck under construction, to which `write` adds a film's pages and then their clips."""
 
     def __init__(self, film: Film) -> None:
-        self._film, self._canvas = film, film.canvas(FULL_HD)
+        self._film, self._canvas = film, film.sized(mp4.even_size(film.options)).canvas(FULL_HD)
+        self._layout, px = Layout.of(self._canvas.kit), self._canvas.kit.px
+        top, bottom = (y - y % 2 for y in (self._layout.body.top - px(8), self._layout.caption.top))
+        self._body = Rect(0, top, self._canvas.size[0], bottom)
+        self._on_cards: dict[int, list[str]] = {}
+        self.numbers: list[int] = []
+        """For each slide, the position of the page that it shows."""
         self.deck = master.new_deck(self._canvas.kit)
         facts = self.deck.core_properties
         facts.title, facts.language = printable(film.title)[:255], film.words.language.code
         facts.author = facts.last_modified_by = facts.comments = ""
 
-    def _slide(self, layout_name: str, title: str, notes: str) -> Any:
+    @property
+    def cut(self) -> Cut:
+        """The clips that the slides so far need."""
+        return Cut(self._canvas.size, self._body, voiced=True, unfilmed=self._on_cards)
+
+    def key(self, numbered: tuple[int, Frame]) -> object:
+        """Equal for neighbouring pages that share a slide, as do those that reveal a card."""
+        number, page = numbered
+        is_on_card = _is_on_card(page, self._film.chapters[page.chapter])
+        return page.chapter, None if is_on_card else number
+
+    def _slide(self, layout_name: str, title: str, pages: Sequence[Frame]) -> Any:
         layout = self.deck.slide_layouts.get_by_name(layout_name)
         slide = self.deck.slides.add_slide(layout)
         self._write(slide.shapes.title, [title])
-        slide.notes_slide.notes_text_frame.text = printable(notes)
+        slide.notes_slide.notes_text_frame.text = "\n".join(map(printable, _notes(pages)))
         # A slide shows a footer or its number only if it has its own copy of the placeholder.
         wanted = ("SLIDE_NUMBER", *["FOOTER"] * bool(self._canvas.theme.footer))
         for shape in [s for s in layout.placeholders if s.placeholder_format.type.name in wanted]:
@@ -106,25 +131,33 @@ class Slides:
         """A part of the frame that was last drawn, as a PNG."""
         return io.BytesIO(self._canvas.patch(rect, effort=3))
 
-    def add(self, frame: Frame) -> None:
-        chapter, canvas = self._film.chapters[frame.chapter], self._canvas
-        canvas.draw(frame)
+    def add(self, pages: dict[int, Frame]) -> None:
+        """One slide for these pages, which are given by their positions."""
+        *earlier, number = pages
+        frame = pages[number]
+        chapter = self._film.chapters[frame.chapter]
+        self.numbers.append(number)
+        self._canvas.draw(frame)
         if chapter.card:
-            self._add_card(frame, chapter, *chapter.card)
-            return
-        layout, captioned = Layout.of(canvas.kit), canvas.kit.captions
+            self._add_card(list(pages.values()), chapter, *chapter.card)
+            self._on_cards |= {each: [] for each in earlier}
+            self._on_cards[number] = [page.caption for page in pages.values()]
+        else:
+            self._add_picture(frame)
+
+    def _add_picture(self, frame: Frame) -> None:
+        canvas, body, captioned = self._canvas, self._body, self._canvas.kit.captions
         title, parameters = canvas.picture(frame.chapter).heading
-        slide = self._slide("Picture with Caption", title, frame.caption)
+        slide = self._slide("Picture with Caption", title, [frame])
         self._write(slide.placeholders[2], [frame.caption * captioned])
         self._write(slide.placeholders[13], [parameters])
-        body = Rect(0, layout.body.top - canvas.kit.px(8), canvas.size[0], layout.caption.top)
         picture = slide.placeholders[1].insert_picture(self._part(body))
         picture.crop_left = picture.crop_right = picture.crop_top = picture.crop_bottom = 0
         room = master.PICTURE if captioned else STAGE
         master.place(picture, _fitted((body.width, body.height), room))
         self._describe(picture, frame, "Plot")
         if self._film.options.layout == "plot":
-            self._add_key(slide, frame, Rect.around(*layout.timeline, canvas.kit.px(14)))
+            self._add_key(slide, frame, Rect.around(*self._layout.timeline, canvas.kit.px(14)))
 
     def _add_key(self, slide: Any, frame: Frame, strip: Rect) -> None:
         """With no side column, the row under the caption says which cluster is which."""
@@ -134,14 +167,11 @@ class Slides:
         self._describe(key, frame, "Key")
 
     def _add_card(
-        self, frame: Frame, chapter: Chapter, text: Sequence[str], is_title: bool
+        self, pages: Sequence[Frame], chapter: Chapter, text: Sequence[str], is_title: bool
     ) -> None:
-        notes = " ".join(
-            page.caption for page in self._film.pages() if page.chapter == frame.chapter
-        )
-        slide = self._slide(
-            "Title Slide" if is_title else "Title and Content", chapter.title, notes
-        )
+        """A line that is said before or after the card has a slide of its own, as a caption."""
+        layout_name, frame = "Title Slide" if is_title else "Title and Content", pages[-1]
+        slide = self._slide(layout_name, chapter.title, pages)
         words = slide.placeholders[1]
         for plot in self._canvas.picture(frame.chapter).plots:
             area = Rect.around(*plot.area, self._canvas.kit.px(6))
@@ -153,13 +183,14 @@ class Slides:
             )
             if is_title and slide.shapes.title:
                 master.place(slide.shapes.title, BESIDE_PLOT._replace(bottom=master.COVER.bottom))
-        self._write(words, text)
+        self._write(words, text if frame.moments[0].k else ())
+        if self._canvas.kit.captions and not _is_on_card(frame, chapter):
+            self._write(master.add_caption(slide), [frame.caption])
 
-    def add_film(self, movie: Path, poster: Frame) -> None:
-        slide, image = (
-            self._slide("Title Only", self._film.title, self._film.title),
-            self._canvas.png(poster),
-        )
-        shape = slide.shapes.add_movie(str(movie), 0, 0, 1, 1, io.BytesIO(image), "video/mp4")
-        master.place(shape, _fitted(self._canvas.size, Rect(0, 0, *FULL_HD)))
-        self._describe(shape, poster, "Film")
+    def add_clips(self, clips: Sequence[Path | None]) -> None:
+        """`clips` has an entry for each of the film's pages."""
+        for slide, number in zip(self.deck.slides, self.numbers, strict=True):
+            if (clip := clips[number]) and clip.suffix == ".mp4":
+                playback.add_video(slide, clip, slide.placeholders[1])
+            elif clip:
+                playback.add_sound(slide, clip)
