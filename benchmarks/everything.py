@@ -129,8 +129,8 @@ def pictures_in(path):
             return len(PdfReader(path).pages)
         case ".pptx":
             archive = zipfile.ZipFile(path)
-            film = next(name for name in archive.namelist() if name.endswith(".mp4"))
-            return frame_count(Path(archive.extract(film, path.parent)))
+            clips = [name for name in archive.namelist() if name.endswith(".mp4")]
+            return sum(frame_count(Path(archive.extract(clip, path.parent))) for clip in clips)
     return len(list(path.parent.glob("page-*.png"))) if "%" in path.name else 1
 
 

@@ -87,6 +87,15 @@ def mp4_facts(path):
     return facts | {"frames": sum(1 for _ in reader)}
 
 
+def clip_of(slide):
+    """The file of the clip that a deck's slide plays, if it has one."""
+    for part in (each.target_part for each in slide.part.rels.values()):
+        if part.content_type.startswith(("video/", "audio/")):
+            (path := Path(part.partname.filename)).write_bytes(part.blob)
+            return path
+    return None
+
+
 def difference(a, b):
     return np.abs(a.astype(int) - b.astype(int))
 

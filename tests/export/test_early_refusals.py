@@ -40,7 +40,7 @@ def test_a_lesson_is_timed_no_further_than_the_limit(cli, monkeypatch, duration,
     assert len(timed) == chapters_timed
 
 
-def test_the_film_in_a_deck_is_checked_before_the_slides(cli, no_drawing):
+def test_the_clips_of_a_deck_are_checked_before_the_slides(cli, no_drawing):
     assert "level 5.1" in cli("render", "arch", "--size", "4096x4096", "-o", "a.pptx", status=2).err
 
 

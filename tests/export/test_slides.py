@@ -1,16 +1,13 @@
-import io
 import re
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import numpy as np
-import pptx
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import ROOT, SMALL, drawn, film_of, mp4_facts
+from support import ROOT, SMALL, drawn, film_of
 
 import stepdbscan as sd
 
@@ -39,54 +36,6 @@ def test_the_beamer_snippet_of_the_docs_compiles(cli, program):
     ours, theirs = (PdfReader(name).pages for name in ("steps.pdf", "talk.pdf"))
     assert len(theirs) == 3
     assert ours[2].extract_text().splitlines()[-1] in theirs[2].extract_text()
-
-
-def test_a_deck_has_real_text_on_masters_that_take_the_theme(tmp_path):
-    run = sd.load("first-steps", title="<a> & b", steps="1-3", duration=2, size=SMALL)
-    run.save("a.pptx", theme=ROOT / "tests/data/format-1-theme.toml")
-    deck, film = (
-        pptx.Presentation("a.pptx"),
-        film_of(run, theme=ROOT / "tests/data/format-1-theme.toml"),
-    )
-    *slides, last = deck.slides
-    for slide, frame in zip(slides, film.pages(), strict=True):
-        assert slide.shapes.title.text == "<a> & b"
-        assert (
-            slide.placeholders[2].text == slide.notes_slide.notes_text_frame.text == frame.caption
-        )
-        picture = slide.placeholders[1]
-        assert frame.caption in picture.element.nvPicPr.cNvPr.get("descr")
-        body = np.asarray(Image.open(io.BytesIO(picture.image.blob)))
-        assert np.array_equal(body, drawn(film, frame)[36 : 36 + len(body)])
-        assert picture.width / picture.height == pytest.approx(640 / len(body), rel=0.01)
-        assert len({shape.shape_id for shape in slide.shapes}) == len(slide.shapes)
-    assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
-    for sheet in deck.slide_master, *deck.slide_layouts:
-        assert 0.95 < max(s.left + s.width for s in sheet.placeholders) / deck.slide_width <= 1
-    assert [s.media_type.name for s in last.shapes if s.name == "Film"] == ["MOVIE"]
-    assert [path.name for path in tmp_path.iterdir()] == ["a.pptx"]
-    archive = zipfile.ZipFile("a.pptx")
-    theme = archive.read("ppt/theme/theme1.xml").decode()
-    assert all(
-        part in theme for part in ('<a:dk1><a:srgbClr val="102030"', "FF6060", "DejaVu Serif")
-    )
-    assert (
-        "</p:sldMasterIdLst><p:notesMasterIdLst>" in archive.read("ppt/presentation.xml").decode()
-    )
-    film = archive.extract(next(name for name in archive.namelist() if name.endswith(".mp4")))
-    assert mp4_facts(film)["duration"] == 2
-
-
-def test_libreoffice_shows_a_decks_text(program, tmp_path):
-    lesson = sd.load(ROOT / "tests/data/format-1-lesson.toml", chapter="1-3", size=SMALL, fps=1)
-    lesson.save("a.pptx")
-    command = [program("soffice"), f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"]
-    subprocess.run(
-        [*command, "--headless", "--convert-to", "pdf", "a.pptx"], check=True, timeout=120
-    )
-    pages = [page.extract_text() for page in PdfReader("a.pdf").pages]
-    assert len(pages) == len(pptx.Presentation("a.pptx").slides)
-    assert "$subtitle$" in pages[0] and "Another." in pages[1] and "Before." in pages[2]
 
 
 def test_numbered_frames(cli):

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
+import pptx
 import pytest
-from support import ROOT, mp4_facts
+from support import ROOT, clip_of, mp4_facts
 
 import stepdbscan as sd
 from stepdbscan.export.voice import Voice
@@ -65,6 +66,33 @@ def test_each_clip_lies_within_its_caption_and_is_made_once(voice, cli, monkeypa
     monkeypatch.setattr("piper.PiperVoice.load", None)
     cli(*render, "--voice", voice._model, "-o", "again.srt")
     assert cues("again.srt") == said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("motion", ["full", "none"])
+def test_each_slide_of_a_deck_says_its_captions_to_their_end(voice, cli, motion):
+    from openxml_audit import OpenXmlValidator
+
+    Path("l.toml").write_text(
+        '[[chapter]]\ntext = ["One line.", "And another."]\n'
+        '[[chapter]]\nsource = "no-bridge"\nsteps = "1-1"\noutro = "That is all."\n'
+    )
+    options = "--size", "320x180", "--fps", 10, "--motion", motion, "--voice", NAME
+    cli("render", "l.toml", *options, "-o", "a.pptx")
+    slides = pptx.Presentation("a.pptx").slides
+    clips = [clip_of(slide) for slide in slides]
+    assert [each.suffix for each in clips] == [
+        ".m4a",
+        ".mp4" if motion == "full" else ".m4a",
+        ".m4a",
+    ]
+    for slide, clip in zip(slides, clips, strict=True):
+        lines = slide.notes_slide.notes_text_frame.text.split("\n")
+        loud = np.flatnonzero(np.abs(sound(clip)) > 0.02) / RATE
+        assert loud[-1] - loud[0] > sum(map(voice.seconds, lines)) - 0.7
+        if clip.suffix == ".mp4":
+            assert mp4_facts(clip)["frames"] / 10 > loud[-1]
+    assert not OpenXmlValidator().validate("a.pptx").errors
 
 
 @pytest.mark.parametrize(

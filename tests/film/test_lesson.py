@@ -76,7 +76,7 @@ def test_one_file_gives_marks_bookmarks_sections_and_captions(cli):
 
     deck = etree.fromstring(zipfile.ZipFile("a.pptx").read("ppt/presentation.xml"))
     sections = deck.findall(".//{*}section")
-    assert [each.get("name") for each in sections][:-1] == TITLES
+    assert [each.get("name") for each in sections] == TITLES
     ids = [slide.get("id") for each in sections for slide in each.iterfind(".//{*}sldId")]
     assert ids == [slide.get("id") for slide in deck.find("{*}sldIdLst")]
 

@@ -20,7 +20,8 @@ from stepdbscan.render.theme import css
 PIXEL = 6350
 """One pixel in English Metric Units, the unit of PowerPoint's files."""
 TITLE, PARAMETERS = Rect(48, 20, 1872, 104), Rect(1132, 20, 1872, 104)
-PICTURE, CAPTION = Rect(0, 108, 1920, 924), Rect(48, 924, 1872, 1026)
+PICTURE, CAPTION = Rect(0, 108, 1920, 932), Rect(48, 932, 1872, 1032)
+"""The picture's room is a frame's body, so that a 1080p screen shows it pixel for pixel."""
 BODY, FOOTER, NUMBER = (
     Rect(158, 150, 1762, 920),
     Rect(48, 1032, 1700, 1072),

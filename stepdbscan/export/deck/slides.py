@@ -26,7 +26,7 @@ except ImportError:
 
 BESIDE_PLOT, PLOT_BESIDE = Rect(1232, 150, 1872, 920), Rect(40, 108, 1204, 924)
 """Where the text and the plot go on a card that has both."""
-STAGE = Rect(0, 108, 1920, 1026)
+STAGE = Rect(0, 108, 1920, 1032)
 """The picture's room where no caption stands under it."""
 
 
