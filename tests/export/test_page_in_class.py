@@ -36,6 +36,11 @@ source = "moons"
 [[chapter]]
 source = "first-steps"
 algorithm = "optics"
+[[chapter]]
+kind = "race"
+source = "contested-border"
+wording.race_opening = "One beat."
+wording.compare_running = "One beat."
 """
 
 
@@ -212,13 +217,25 @@ def test_the_picture_stays_still_and_the_caption_is_whole(phone, lesson, size):
         assert page.locator(".sdb-caption").evaluate("it => it.scrollHeight <= it.clientHeight")
         boxes.append(page.locator(".sdb-crop").bounding_box())
         page.keyboard.press("PageDown")
-    assert boxes[0] == boxes[1]
+    page.keyboard.press("Home")
+    to_question(page)
+    for _ in "question", "answer":
+        boxes.append(page.locator(".sdb-crop").bounding_box())
+        page.keyboard.press("PageDown")
+    for box in boxes:
+        assert box == pytest.approx(boxes[0], abs=0.5)
 
 
-def test_a_jump_from_a_chapters_start_lands_in_that_chapter(visit, page, lesson):
-    player = visit(lesson[0], "#chapter=3")
+@pytest.mark.parametrize("chapter", [2, 6])
+def test_a_jump_from_a_chapters_start_lands_on_its_first_rescue(visit, page, lesson, chapter):
+    """The last chapter's lies within its first beat."""
+    path, film = lesson
+    rescues = [each.step for each in film.asides() if each.kind == "reclaimed"]
+    player = visit(path, f"#chapter={chapter + 1}")
     player.get_by_label("Next noise point to become a border").click()
-    expect(player.locator(".sdb-caption")).to_contain_text("reaches N, so it is not noise")
+    expect(player.locator(".sdb-caption")).to_contain_text("not noise")
+    assert step_of(page) == min(step for step in rescues if step >= film.starts[chapter])
+    assert (step_of(page) == film.starts[chapter]) == (chapter == 6)
 
 
 @pytest.mark.both_browsers

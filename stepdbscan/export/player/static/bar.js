@@ -27,8 +27,8 @@ const MARKUP = `
   <div class="sdb-note" role="status" hidden><p></p>
     <button type="button" data-act="labelled" data-text="labelled"></button>
     <button type="button" data-act="dismiss" data-text="dismiss"></button></div></div>
-<p class="sdb-caption" aria-live="polite" aria-atomic="true"></p>
-<div class="sdb-row sdb-quiz" role="log" hidden></div>
+<div class="sdb-words"><p class="sdb-caption" aria-live="polite" aria-atomic="true"></p>
+  <div class="sdb-row sdb-quiz" role="log" hidden></div></div>
 <div class="sdb-bar"><div class="sdb-bands"></div><input type="range" min="0" value="0" data-label="step"></div>
 <div class="sdb-row sdb-controls">
   <span class="sdb-group">${button("first")}${button("back")}

@@ -1,4 +1,5 @@
-// The caption's box has a fixed height, so that the picture stays still. A long caption shrinks to fit.
+// The caption's box does not grow with its text, so that the picture stays still.
+// A long caption shrinks to fit.
 
 const SMALLEST_CAPTION = 0.6;
 

@@ -14,6 +14,7 @@ class Quiz {
   load(asides) {
     const kept = this.questions && this.saved();
     this.questions = asides.filter(({ kind }) => kind === "question");
+    this.player.root.toggleAttribute("data-quiz", this.questions.length > 0);
     this.restore(kept);
     this.close();
   }
@@ -63,9 +64,8 @@ class Quiz {
   follow(aside) {
     if (aside && aside === this.question) return;
     this.close();
-    const { root, contents, description, position } = this.player;
+    const { contents, description, position } = this.player;
     const [first, last] = contents.span(description.chapter);
-    root.toggleAttribute("data-quiz", this.own.length > 0);
     if (aside?.kind === "question") this.ask(aside);
     else if (this.own.length && position === last) this.score(first);
   }
