@@ -9,6 +9,7 @@ from stepdbscan.film.film import Chapter, Film
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.setup import Setup
 from stepdbscan.notebook.sketch import Sketch
+from stepdbscan.notebook.zoom import lie_in
 from stepdbscan.render.arrangements import framed
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.items import DrawingKit
@@ -111,7 +112,7 @@ class Editor:
             self.sketch = self.sketch.added(_to_data(at[None], view))
             self.held, self._grip = len(self.sketch.xy) - 1, np.zeros(2)
         elif tool == "move" and len(self.sketch.xy):
-            offsets = view.to_pixels(self.sketch.xy) - at
+            offsets = self._in_sight(view) - at
             nearest = int(np.hypot(*offsets.T).argmin())
             gap, rim = np.hypot(*offsets[nearest]), self._gap_to_rim(at, view)
             # The ball's rim often passes close to a point. A press right on the point moves it.
@@ -119,6 +120,11 @@ class Editor:
                 self.held, self._grip = nearest, offsets[nearest]
             else:
                 self._on_rim = rim <= reach
+
+    def _in_sight(self, view: Viewport) -> Floats:
+        """Each point's pixel. Those that a zoom has put outside the plot are out of any reach."""
+        pixels = view.to_pixels(self.sketch.xy)
+        return np.where(lie_in(pixels, view.rect)[:, None], pixels, np.inf)
 
     def _gap_to_rim(self, at: Floats, view: Viewport) -> float:
         """Pixels from the pointer to the edge of the held point's ball."""
@@ -149,7 +155,7 @@ class Editor:
                 self._last_dab, self.held = at, self.held or 0
 
     def _erase(self, path: Floats, reach: float, view: Viewport) -> None:
-        gaps = np.linalg.norm(view.to_pixels(self.sketch.xy)[:, None] - path, axis=2)
+        gaps = np.linalg.norm(self._in_sight(view)[:, None] - path, axis=2)
         if (gone := (gaps <= reach).any(axis=1)).any():
             self.sketch = self.sketch.without(gone)
             self.held = 0 if len(self.sketch.xy) else None

@@ -15,11 +15,13 @@ from stepdbscan.notebook.controls import Control, controls_of
 from stepdbscan.notebook.editor import Editor, empty_film, is_editable, window_around
 from stepdbscan.notebook.sender import FrameSender
 from stepdbscan.notebook.undo import UndoStack, Version, Window
+from stepdbscan.notebook.zoom import Move, moved
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import CLUSTERING, DATA
-from stepdbscan.story.frames import Ball, Frame
+from stepdbscan.space.plane import Plane
+from stepdbscan.story.frames import Ball, Camera, Frame
 from stepdbscan.story.transition import between
 
 
@@ -33,6 +35,8 @@ class StepperSession:
         self._send = send
         self._editor: Editor | None = None
         self._window: Window | None = None
+        self._camera: Camera | None = None
+        """The user's zoom, or None for the whole picture."""
         self.undo_stack = UndoStack()
         self._load(DrawnRun(setup), None)
         require_questions(self.sender.film, self.sender.asides)
@@ -49,6 +53,8 @@ class StepperSession:
         )
         self.setup, self.story, self._run = run.setup, run.story, run
         self.numbers = range(1) if self.is_empty else numbers
+        if self.is_empty:
+            self._camera = None
 
     @property
     def is_empty(self) -> bool:
@@ -77,18 +83,55 @@ class StepperSession:
             return frame.changed(ball=Ball(int(self.setup.points.present[held])), hurried=True)
         return frame
 
-    def show(self, whole: bool = False, with_manifest: bool = False, share: float = 1) -> None:
+    def show(
+        self,
+        whole: bool = False,
+        with_manifest: bool = False,
+        share: float = 1,
+        gliding: bool = False,
+    ) -> None:
         """Send the current frame, or the one that is `share` of the way to it from the last step.
 
         `whole` sends all its pixels, and `with_manifest` first introduces the run to the views.
+        `gliding` says that the camera will have moved on by the next frame.
         """
         position, frame = self.step - self.numbers[0], self.frame()
         if with_manifest:
             self.sender.send_manifest(self._settings())
         if share < 1 and position:
             frame = between(self.sender.film.step(position - 1), frame, share)
-        where = {"position": position, "aside": self.aside, "moving": share < 1}
-        self.sender.send_frame(frame, where, whole or with_manifest)
+        where: dict[str, Any] = {"position": position, "aside": self.aside, "moving": share < 1}
+        where["plot"] = self._plot.viewport.rect if self._can_zoom else None
+        camera = self._zoom and self._zoom._replace(gliding=gliding)
+        frame = frame.changed(camera=camera) if camera else frame
+        self.sender.send_frame(frame, where, whole or with_manifest, camera)
+
+    @property
+    def _can_zoom(self) -> bool:
+        """A question has a camera of its own, under which its answers can be picked."""
+        is_asking = self.aside is not None and self.sender.asides[self.aside].question
+        return not (self.is_empty or is_asking)
+
+    @property
+    def _zoom(self) -> Camera | None:
+        """The user's camera, if the frame on show is seen through it."""
+        return self._camera if self._can_zoom else None
+
+    def zoom(self, moves: list[Move], gliding: bool) -> None:
+        """Zoom and pan, and show the result."""
+        if self._can_zoom:
+            home, shown = self._plot.viewport, self.frame().moments[0].camera
+            if moves and not self._camera and shown and shown.centre:
+                moves = [moves[0].bringing(home.places[shown.centre.point]), *moves[1:]]
+            self._camera = moved(self._camera, home, moves)
+        self.show(gliding=gliding)
+
+    def _keep_zoom(self, before: Plane) -> None:
+        """After a rerun the camera stays, unless the plot now shows something else."""
+        if self._camera:
+            now = self._run.subject.plane
+            same = np.array_equal(before.xy, now.xy, equal_nan=True)
+            self._camera = moved(self._camera, self._plot.viewport, [Move(0, 0)]) if same else None
 
     @property
     def controls(self) -> list[Control]:
@@ -121,8 +164,9 @@ class StepperSession:
         ended, done, before = self.step == self.numbers[-1], self.k, self._version
         setup = self.setup.varied({"steps": None, **options})
         data, clustering = (setup.options.differs(before.options, g) for g in (DATA, CLUSTERING))
-        starts_afresh = data and not self.is_empty
+        starts_afresh, plane = data and not self.is_empty, self._run.subject.plane
         self._load(DrawnRun(setup, None if starts_afresh else self._window), self.sender)
+        self._keep_zoom(plane)
         if starts_afresh:
             self._editor = self._window = None
         if self._editor:
@@ -137,12 +181,14 @@ class StepperSession:
         if (version := self.undo_stack.pop()) is None:
             return
         editor, setup = self._editor, version.setup(self.setup.options)
-        ended = self.step == self.numbers[-1]
+        ended, plane = self.step == self.numbers[-1], self._run.subject.plane
         self._editor, self._window = None, version.window
         if version.sketch:
             self._editor = editor or Editor(setup)
             self._editor.restore(version.sketch)
         self._load(DrawnRun(setup, self._window), self.sender)
+        if not (editor and version.sketch):
+            self._keep_zoom(plane)
         if editor and not version.sketch and is_editable(self._plot):
             self._begin_editing()
         self.go(self.numbers[-1] if ended or editor else 0)
@@ -222,4 +268,5 @@ class StepperSession:
         # The pixels refer to the plot on show, so take it before `edit` widens it.
         kit, pixels = self.sender.canvas.kit, np.array(path, dtype=np.float64)
         plot = self._run.film().chapters[0].picture(kit).plots[0] if self.is_empty else self._plot
-        self.edit(lambda editor: editor.stroke(name, tool, pixels, reach, plot.viewport), name)
+        view = plot.view(self._zoom).viewport
+        self.edit(lambda editor: editor.stroke(name, tool, pixels, reach, view), name)

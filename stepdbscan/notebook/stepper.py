@@ -16,6 +16,7 @@ from stepdbscan.notebook.display import HIDDEN, static
 from stepdbscan.notebook.editor import Editor
 from stepdbscan.notebook.session import StepperSession
 from stepdbscan.notebook.undo import UndoStack
+from stepdbscan.notebook.zoom import Move
 from stepdbscan.settings.errors import InputError, missing_extra
 
 try:
@@ -36,7 +37,7 @@ class Stepper(anywidget.AnyWidget):
     """
 
     _esm = manifest.static(*manifest.SCRIPTS) + static(
-        "link.js", "settings.js", "tools.js", "cut.js", "widget.js"
+        "link.js", "settings.js", "tools.js", "cut.js", "zoom.js", "widget.js"
     )
     _css = manifest.static("player.css") + static("widget.css")
     words = traitlets.Dict().tag(sync=True)
@@ -167,6 +168,8 @@ class Stepper(anywidget.AnyWidget):
                 self.rerun(**{k: v for k, v in message["options"].items() if k in offered})
             case "cut":
                 session.drag_cut(message["y"], message.get("name"))
+            case "zoom":
+                session.zoom([Move(*each) for each in message["path"]], message["coming"])
             case "outcome":
                 return session.outcome(message["point"])
             case "stroke":

@@ -28,6 +28,7 @@ one request in flight. The kernel answers with a `manifest` message if the run h
     stroke    a tool is dragged                the same, or only a frame if no point changed
     edit      a tool is picked, Undo, Clear    likewise
     cut       a chart's cut is dragged         likewise, or only a frame if the cut is a step
+    zoom      the user zooms or pans           a frame, with the points in sight once it rests
     outcome   a point is clicked               nothing; the reply has the step and the reason
     idle      no frame has come for a moment   nothing; it renews the notebook's saved picture
 

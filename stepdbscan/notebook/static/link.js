@@ -10,8 +10,8 @@ class KernelLink {
     Object.assign(this, { model, silent, waiting: [] });
   }
 
-  // Resolves to the kernel's reply, or to {} if a later request replaced this one. A stroke that is
-  // replaced hands on its path, so that the brush and the eraser miss nothing.
+  // Resolves to the kernel's reply, or to {} if a later request replaced this one. A stroke or a
+  // zoom that is replaced hands on its path, so that no part of the movement is lost.
   ask(request, key = request.kind) {
     return new Promise((resolve) => {
       const older = this.waiting.at(-1)?.key === key ? this.waiting.pop() : null;

@@ -21,8 +21,11 @@ function render({ model, el }) {
     outcome: (plot, point) => link.ask({ kind: "outcome", point }),
   };
   const player = new Player(el, source);
+  // A frame round the output often grows to fit it, and then its height says nothing of the window's.
+  player.root.classList.toggle("sdb-fitted", top === self);
   player.words = model.get("words");
   const parts = [addSettings(player, link), addTools(player, link), addCaveat(player)];
+  const zoom = new Zoom(player, link);
   addCut(player, link);
   player.root.append(silence);
   player.translate(player.words);
@@ -42,6 +45,8 @@ function render({ model, el }) {
     serial = frame.serial;
     if (frame.whole) player.pointing.reset();
     player.pointing.apply(frame.description);
+    if ("in_sight" in frame) player.pointing.inSight = frame.in_sight;
+    zoom.show(frame);
     player.shown(frame, frame.description, !link.waiting.some(({ key }) => key === "go"));
     // Once things are quiet, the kernel renews the picture that a saved notebook will show.
     clearTimeout(idleTimer);

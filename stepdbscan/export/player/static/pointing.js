@@ -32,6 +32,8 @@ class Pointing {
   markAt(spot, plot) {
     const glass = this.glassAt(spot, plot);
     if (glass) return glass.points[nearest(spot, glass.x, glass.y)] ?? -1;
+    // A stepper that is zoomed in is told which points are in sight, and where.
+    if (this.inSight) return this.inSight.points[nearest(spot, this.inSight.x, this.inSight.y)] ?? -1;
     const { x, y } = this.player.screen.chapter.plots[plot];
     return nearest(spot, x, y, (i) => !this.glassAt({ x: x[i], y: y[i] }, plot));
   }
