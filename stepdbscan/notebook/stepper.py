@@ -37,7 +37,7 @@ class Stepper(anywidget.AnyWidget):
     """
 
     _esm = manifest.static(*manifest.SCRIPTS) + static(
-        "link.js", "settings.js", "tools.js", "cut.js", "zoom.js", "widget.js"
+        "link.js", "settings.js", "tools.js", "cut.js", "zoom.js", "fit.js", "widget.js"
     )
     _css = manifest.static("player.css") + static("widget.css")
     words = traitlets.Dict().tag(sync=True)
@@ -78,6 +78,7 @@ class Stepper(anywidget.AnyWidget):
         with self._lock:
             self._session.go(number, event)
             self._session.show(with_manifest=self._view_is_new)
+            self._renew_unwatched()
 
     @property
     def last_step(self) -> int:
@@ -136,11 +137,13 @@ class Stepper(anywidget.AnyWidget):
         with self._lock:
             self._session.rerun(options)
             self._session.show(with_manifest=True)
+            self._renew_unwatched()
 
     def clear(self) -> None:
         """Take all the points away, to draw others."""
         with self._lock:
             self._session.edit(Editor.clear)
+            self._renew_unwatched()
             # Undo must not bring back points that nobody has seen.
             if not self._was_shown:
                 self._session.undo_stack = UndoStack()
@@ -184,9 +187,17 @@ class Stepper(anywidget.AnyWidget):
                 self._was_shown, self._view_is_new = True, False
                 session.show(whole=True, with_manifest=message["edition"] != session.sender.edition)
             case "idle":
-                for still in self._stills:
-                    still.update(self._still(), raw=True)
+                self._renew_stills()
         return None
+
+    def _renew_stills(self) -> None:
+        for still in self._stills:
+            still.update(self._still(), raw=True)
+
+    def _renew_unwatched(self) -> None:
+        """A view asks for the saved picture to be renewed, but `nbconvert --execute` has none."""
+        if self._view_is_new:
+            self._renew_stills()
 
     def _still(self) -> dict[str, Any]:
         return {"image/png": self._session.sender.picture(), "text/plain": repr(self)}
@@ -199,15 +210,21 @@ class Stepper(anywidget.AnyWidget):
             return data | self._still(), metadata
 
     def _ipython_display_(self) -> None:
-        """Show a picture and then the widget, which hides it. A saved notebook has the picture."""
+        """Show a picture and then the widget, which hides it. A saved notebook has the picture.
+
+        Where the widget is not live, the line on reviving it is shown. It is the widget's plain
+        text, and `saved.css` puts it in place of Jupyter's error. Nowhere else can it be seen.
+        """
         from IPython.display import display
 
         data, metadata = self._repr_mimebundle_()
         style = f'<div class="{HIDDEN}"><style>{static("saved.css")}</style></div>'
         revive = html.escape(self.words["revive"])
         self._stills.append(display(self._still(), raw=True, display_id=True))
-        display({"text/html": f'<div class="sdb-revive">{revive}</div>{style}'}, raw=True)
-        display(data, metadata=metadata, raw=True)
+        display({"text/html": f'<div class="sdb-revive" title="{revive}"></div>{style}'}, raw=True)
+        # This output cannot be renewed without restarting the view, so it must hold no picture.
+        del data["image/png"]
+        display(data | {"text/plain": self.words["revive"]}, metadata=metadata, raw=True)
 
     def __repr__(self) -> str:
         return "A live stepdbscan stepper. It needs a running kernel; run.player() does not."

@@ -20,12 +20,14 @@ from playwright.sync_api import expect
 from support import ROOT, canvas_pixels, drawn, film_of, position_of
 
 import stepdbscan as sd
+from stepdbscan.notebook.zoom import Move, moved
 
 pytestmark = pytest.mark.slow
 
 NOTEBOOKS = sorted((ROOT / "docs/notebooks").glob("*.ipynb"))
+TALL = {"width": 1400, "height": 2200}
 DOZEN = re.compile(r"1\d clusters")
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=20_000)
 
 
 def notebook(*cells):
@@ -62,7 +64,7 @@ def lab_page(browser, home):
             assert server.poll() is None
             time.sleep(0.1)
         address = json.loads(Path(str(found[0]).replace("-open.html", ".json")).read_text())
-        with browser.new_context(viewport={"width": 1400, "height": 2200}) as context:
+        with browser.new_context(viewport=TALL) as context:
             page = context.new_page()
             page.goto(f"{address['url']}lab?token={address['token']}")
             yield page
@@ -87,6 +89,7 @@ def lab(lab_page, home, tmp_path):
         return page
 
     yield run
+    page.set_viewport_size(TALL)
     page.evaluate(
         """async () => {
             await window.jupyterapp.serviceManager.sessions.shutdownAll();
@@ -195,6 +198,10 @@ def test_typing_choosing_editing_and_reruns_in_a_loop(lab):
     expect(min_samples).to_have_value("12")
     type_into(min_samples, "4")
     page.keyboard.press("Enter")
+    for typed, taken in ("sqrt(10)", "3.16228"), ("√2.25", "1.5"):
+        type_into(eps, typed)
+        page.keyboard.press("Enter")
+        expect(eps).to_have_value(taken)
     player.locator("[name=step]").focus()
     player.locator("[name=step]").select_option("event")
     expect(player.locator(".sdb-count")).not_to_contain_text("of 15")
@@ -213,6 +220,95 @@ def test_typing_choosing_editing_and_reruns_in_a_loop(lab):
     expect(player.locator(".sdb-caption")).to_contain_text("one cluster")
     page.keyboard.press("Control+z")
     expect(player.locator(".sdb-caption")).to_contain_text("Click to add")
+
+
+def on_screen(player, pixel):
+    """A pixel of the frame as a place in the window."""
+    box = player.locator("canvas").bounding_box()
+    return np.add(np.multiply(pixel, box["width"] / 1280), (box["x"], box["y"])).tolist()
+
+
+def wait_for_pixels(player, film, frame):
+    wanted = drawn(film, frame, (1280, 720))
+    for _ in range(200):
+        if np.array_equal(canvas_pixels(player), wanted):
+            return
+        player.page.wait_for_timeout(50)
+    pytest.fail("The stepper does not show this frame.")
+
+
+@pytest.mark.both_browsers
+def test_zoom_and_pan_in_a_low_window(lab):
+    page = lab("import stepdbscan as sd\nsd.load('first-steps').stepper()", "print('\\n' * 60)")
+    page.set_viewport_size({"width": 1366, "height": 680})
+    player, film = page.locator(".sdb-player"), film_of(sd.load("first-steps"))
+    tip, note = player.get_by_role("tooltip"), player.get_by_role("status")
+    at(player, 0)
+    player.get_by_label("Last step").click()
+    at(player, 15)
+    player.evaluate("player => player.scrollIntoView()")
+    expect(player).to_be_in_viewport(ratio=0.995)
+    assert player.locator("canvas").bounding_box()["width"] > 700
+
+    home = film.canvas((1280, 720)).picture(0).plots[0].viewport
+    middle = np.reshape(home.rect, (2, 2)).mean(axis=0)
+    player.get_by_label("Zoom in").click()
+    page.keyboard.press("ArrowLeft")
+    closer = moved(None, home, [Move(*middle, 2)])
+    wait_for_pixels(player, film, film.step(14).changed(camera=closer))
+    page.keyboard.press("0")
+    wait_for_pixels(player, film, film.step(14))
+
+    # The wheel keeps H under the pointer, and a drag takes it along.
+    x, y = on_screen(player, home.places[7])
+    page.mouse.move(x, y)
+    page.keyboard.down("Control")
+    for _ in range(3):
+        page.mouse.wheel(0, -120)
+    page.keyboard.up("Control")
+    expect(player).to_contain_class("sdb-zoomed")
+    page.mouse.down()
+    page.mouse.move(x - 90, y + 40, steps=4)
+    page.mouse.up()
+    expect(tip).to_contain_text("H ·")
+    expect(note).to_be_hidden()
+    page.mouse.click(x - 90, y + 40)
+    expect(note).to_contain_text("H is a core")
+    page.keyboard.press("Escape")
+    player.get_by_role("button", name="Erase").click()
+    page.mouse.click(x - 90, y + 40)
+    expect(player.locator(".sdb-count")).to_contain_text("of 14")
+    expect(player).to_contain_class("sdb-zoomed")
+
+    top = player.bounding_box()["y"]
+    page.mouse.wheel(0, 200)
+    expect(player).not_to_be_in_viewport(ratio=0.9)
+    assert player.bounding_box()["y"] < top
+
+
+def test_fingers_pinch_and_pan_without_stepping(lab):
+    page = lab("import stepdbscan as sd\nsd.load('first-steps', motion='none').stepper()")
+    player, session = page.locator(".sdb-player"), page.context.new_cdp_session(page)
+    at(player, 0)
+    home = film_of(sd.load("first-steps")).canvas((1280, 720)).picture(0).plots[0].viewport
+    x, y = on_screen(player, home.places[7])
+
+    def touch(*stages):
+        for number, offsets in enumerate([*stages, ()]):
+            kind = "touchStart" if not number else "touchMove" if offsets else "touchEnd"
+            points = [{"x": x + each, "y": y, "id": i} for i, each in enumerate(offsets)]
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch((-30, 30), (-60, 60), (-90, 90))
+    expect(player).to_contain_class("sdb-zoomed")
+    touch((0,), (-60,), (-120,))
+    page.mouse.move(x - 120, y)
+    expect(player.get_by_role("tooltip")).to_contain_text("H ·")
+    at(player, 0)
+    player.get_by_label("Show the whole plot").click()
+    expect(player).not_to_contain_class("sdb-zoomed")
+    touch((0,), (-60,), (-120,))
+    at(player, 1)
 
 
 def test_dragging_the_cut(lab):
@@ -259,7 +355,7 @@ def test_a_reopened_notebook_has_the_steppers_last_picture_and_a_working_player(
     command(page, "notebook:shutdown-kernel")
     page.reload()
     expect(still).to_be_visible()
-    expect(page.get_by_text("Run its cell again")).to_be_visible()
+    expect(page.get_by_title("Run its cell again")).to_be_visible()
     expect(page.locator(".jupyter-widgets").first).not_to_be_in_viewport()
     film = film_of(sd.load("first-steps"))
     saved = base64.b64decode(still.get_attribute("src").split(",")[1])
@@ -280,6 +376,28 @@ def test_a_sanitised_export_has_pictures_and_no_markup(page):
     for cell in range(1, 5):
         expect(page.locator(".jp-Cell").nth(cell).locator("img").first).to_be_visible()
     assert "<" not in page.locator("body").inner_text()
+
+
+def test_an_export_has_a_steppers_last_picture_once(page):
+    book = notebook(
+        "import stepdbscan as sd\na = sd.load('first-steps').stepper()\na", "a.step = 9"
+    )
+    # JupyterLab saves no widget state either, unless it is asked to.
+    book, film = (
+        NotebookClient(book, store_widget_state=False).execute(),
+        film_of(sd.load("first-steps")),
+    )
+    page.route("**", lambda route: route.abort())
+    for sanitize in True, False:
+        page.set_content(HTMLExporter(sanitize_html=sanitize).from_notebook_node(book)[0])
+        (address,) = [each.get_attribute("src") for each in page.locator("img").all()]
+        saved = Image.open(io.BytesIO(base64.b64decode(address.split(",")[1])))
+        assert np.array_equal(saved, drawn(film, film.step(9), (1280, 720)))
+
+    # A front end without Jupyter's classes shows the markup as it is, above the live widget.
+    page.set_content(book.cells[0].outputs[1].data["text/html"])
+    assert not page.locator("body").inner_text()
+    expect(page.get_by_title("Run its cell again")).to_be_hidden()
 
 
 def test_two_players_survive_nbconvert(page):

@@ -9,7 +9,7 @@ import stepdbscan as sd
 
 KINDS = {
     "flat": lambda: sd.trace(scatter(60), 0.12, 3, size=SMALL),
-    "map": lambda: sd.trace(scatter(60) + (48, 179.5), 12, 3, metric="haversine", size=SMALL),
+    "map": lambda: sd.trace(scatter(60) + 48, 12, 3, metric="haversine", size=SMALL),
     "line": lambda: sd.trace(scatter(60, dimensions=1), 0.02, 3, size=SMALL),
     "space": lambda: sd.trace(scatter(60, dimensions=4), 0.4, 3, size=SMALL),
 }

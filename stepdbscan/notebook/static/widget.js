@@ -21,11 +21,10 @@ function render({ model, el }) {
     outcome: (plot, point) => link.ask({ kind: "outcome", point }),
   };
   const player = new Player(el, source);
-  // A frame round the output often grows to fit it, and then its height says nothing of the window's.
-  player.root.classList.toggle("sdb-fitted", top === self);
   player.words = model.get("words");
   const parts = [addSettings(player, link), addTools(player, link), addCaveat(player)];
   const zoom = new Zoom(player, link);
+  const fit = addFit(player);
   addCut(player, link);
   player.root.append(silence);
   player.translate(player.words);
@@ -48,6 +47,7 @@ function render({ model, el }) {
     if ("in_sight" in frame) player.pointing.inSight = frame.in_sight;
     zoom.show(frame);
     player.shown(frame, frame.description, !link.waiting.some(({ key }) => key === "go"));
+    fit();
     // Once things are quiet, the kernel renews the picture that a saved notebook will show.
     clearTimeout(idleTimer);
     idleTimer = setTimeout(() => link.ask({ kind: "idle" }), IDLE_MS);
