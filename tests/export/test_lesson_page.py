@@ -1,7 +1,6 @@
 """A lesson's page, which plays one beat at each click."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +24,7 @@ text = "Hello"
 title = "A run"
 source = "first-steps"
 dwell = "none"
+cue = [{ at = "start", say = "Look.", note = "<b>Ask</b> the room\\nwhy." }]
 """
 WATCH = """async (player, goal) => {
     const canvas = player.querySelector("canvas");
@@ -146,22 +146,14 @@ def test_pointing_follows_the_points_into_the_closing_picture(visit, saved, film
     expect(player.get_by_role("status")).to_contain_text("P ·")
 
 
-@pytest.mark.parametrize("is_lesson", [True, False])
-def test_a_key_shows_the_notes_as_text(visit, page, lesson, is_lesson):
+def test_a_key_shows_the_notes_as_text(visit, page, saved, film):
     text = "<b>Ask</b> the room\nwhy."
-    film = (lesson if is_lesson else sd.load("first-steps"))._with({"motion": "none"})._made(True)
-
-    class Noted(type(film)):
-        def step(self, position, since=None):
-            return replace(super().step(position, since), note=text * (position == 1))
-
-    pages.write(Noted(film.title, film.options, film.chapters, contents=film.contents), Path("a"))
-    player = visit(Path("a").rename("a.html").resolve(), "#step=1")
+    player = visit(saved, f"#step={[each.note for each in film.pages()].index(text)}")
     notes = player.locator(".sdb-speaker")
     expect(notes).to_be_hidden()
     page.keyboard.press("n")
     assert notes.inner_text() == text
-    page.keyboard.press("PageDown")
+    page.keyboard.press("PageUp")
     expect(notes).to_have_text("This step has no notes.")
     player.get_by_label("Speaker's notes").click()
     expect(notes).to_be_hidden()
@@ -181,6 +173,10 @@ def test_less_room_compresses_then_drops_clips_then_cuts(film, saved, monkeypatc
     assert (made(0.7), caplog.text) == (len(clips), "")
     assert made(0.05) == 0
     assert "no room for motion" in caplog.text
+    fewer = pages.page(film, int(0.8 * stills), "a.html")
+    assert len(fewer.encode()) <= 0.8 * stills
+    assert not clips_in(fewer)
+    assert "holds about" in caplog.text
     # Motion may be far harder to compress than was expected.
     monkeypatch.setattr(lesson_clips, "USUAL_RATE", 1e-6)
     assert f"motion of {made(0.7)} of {len(clips)} beats" in caplog.text

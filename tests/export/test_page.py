@@ -119,9 +119,20 @@ def test_a_long_run_stays_in_budget_and_reaches_the_end(visit, page, monkeypatch
     run = sd.trace(scatter(2000), 0.03)
     player, film = visit(run, "#step=99999"), film_of(run)
     at(player, 2001)
-    assert np.array_equal(canvas_pixels(player), drawn(film, film.still(), HD))
+    assert np.array_equal(canvas_pixels(player), drawn(film, film.steps[-1], HD))
     assert Path("a.html").stat().st_size <= 900_000
     assert int(re.search(r"holds about (\d+)", caplog.text)[1]) < 60
+
+
+def test_a_page_that_leaves_steps_out_keeps_those_with_cues(visit, page, monkeypatch):
+    monkeypatch.setattr(pages, "USUAL_STEPS", 5)
+    run = sd.load("moons", cue=[{"at": 77, "say": "Look here.", "note": "Ask why."}])
+    (step,) = film_of(run).cued_steps()
+    player = visit(run, f"#step={step}")
+    at(player, step)
+    expect(caption(player)).to_contain_text("Look here.")
+    page.keyboard.press("n")
+    expect(player.get_by_role("note")).to_have_text("Ask why.")
 
 
 def test_a_comparison(visit):

@@ -38,13 +38,11 @@ LESSON_BUDGET = 30_000_000
 MOST_TILES = 110_000
 """Different tiles in a page. The browser holds them all decoded."""
 USUAL_STEPS, MOST_STEPS = 500, 2_000
-"""The most steps in a page when `step` is left to us, and when the user chose it."""
+"""The most steps in a page when `step` is left to us, and when the user or a lesson chose them."""
 LONG_RUN = 8_000
 """For a run of more steps than this, the first attempt already takes fewer than the most."""
 FEW_ASIDES = 24
 """At least this many landmarks of each kind get a frame of their own."""
-BRIEF_CHAPTER = 50
-"""A lesson's chapter of up to this many steps keeps them all."""
 MOVES, FEWEST_MOVES, ALL_MOVES = 17, 6, 700
 """Frames of motion: the most for a step, the fewest that look smooth, and the most for a page."""
 CLIPS = "<!-- clips -->"
@@ -53,15 +51,19 @@ CLIPS = "<!-- clips -->"
 
 def page(film: Film, budget: int, name: str) -> str:
     """The HTML of a film's player, in at most `budget` bytes. `name` is for the progress bar."""
-    before, _, after = _without_clips(film, budget).rpartition(CLIPS)
-    room = budget - len((before + after).encode())
-    return before + " ".join(lesson_clips(film, room, name) if film.contents else ()) + after
+    text, is_whole = _without_clips(film, budget)
+    room = budget - len(text.encode())
+    clips = lesson_clips(film, room, name) if film.contents and is_whole else []
+    before, _, after = text.rpartition(CLIPS)
+    return before + " ".join(clips) + after
 
 
-def _without_clips(film: Film, budget: int) -> str:
+def _without_clips(film: Film, budget: int) -> tuple[str, bool]:
+    """The page, and whether it has every step."""
     total, asides = len(film.steps), film.asides()
     require_questions(film, asides)
-    count = min(total, USUAL_STEPS if film.options.step == "auto" else MOST_STEPS)
+    chosen = film.options.step != "auto" or film.contents
+    count = min(total, MOST_STEPS if chosen else USUAL_STEPS)
     # The more points, the more of the picture each step changes; start near what will fit.
     count = min(count, max(100, round(count * (LONG_RUN / total) ** 0.6)))
     tweened = film.options.motion == "full" and not film.contents
@@ -80,7 +82,7 @@ def _without_clips(film: Film, budget: int) -> str:
         remedy = "--steps A-B picks a range" if film.ranged else "a coarser --step has fewer"
         remedy = FEWER_CHAPTERS if film.contents else remedy
         notice(f"The player holds about {count} of the {total:,} steps; {remedy}.")
-    return text
+    return text, count == total
 
 
 def _within_budget(asides: Sequence[Aside], count: int) -> list[Aside]:
@@ -119,11 +121,12 @@ def _choose(film: Film, count: int, asides: Sequence[Aside]) -> Ints:
     chosen = np.linspace(0, len(film.steps) - 1, count).round().astype(int)
     landmarks = sorted({each.step for each in asides if not each.frame})[: count // 16]
     asked = [each.step for each in asides if each.question]
+    wanted = landmarks + asked + film.cued_steps()
     # The step before each is kept too, so that stepping onto it shows only its own change.
-    kept = [max(position - back, 0) for position in landmarks + asked for back in (0, 1)]
-    # A brief chapter keeps all its steps, and a long one at least its first and its last.
+    kept = [max(position - back, 0) for position in wanted for back in (0, 1)]
+    # A chapter keeps at least its first step and its last.
     for start, end in pairwise(film.starts) if film.contents else ():
-        kept += range(start, end) if end - start <= BRIEF_CHAPTER else (start, end - 1)
+        kept += start, end - 1
     return np.union1d(chosen, kept).astype(int)
 
 
