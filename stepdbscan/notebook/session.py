@@ -162,13 +162,14 @@ class StepperSession:
         `drag` id are undone together.
         """
         ended, done, before = self.step == self.numbers[-1], self.k, self._version
-        setup = self.setup.varied({"steps": None, **options})
+        setup = self.setup.varied({"steps": None, **options, "cue": None})
         data, clustering = (setup.options.differs(before.options, g) for g in (DATA, CLUSTERING))
-        starts_afresh, plane = data and not self.is_empty, self._run.subject.plane
+        is_cropped, plane = setup.options.window != before.options.window, self._run.subject.plane
+        starts_afresh = (data or is_cropped) and not self.is_empty
         self._load(DrawnRun(setup, None if starts_afresh else self._window), self.sender)
-        self._keep_zoom(plane)
         if starts_afresh:
-            self._editor = self._window = None
+            self._editor = self._window = self._camera = None
+        self._keep_zoom(plane)
         if self._editor:
             self._editor.follow(setup)
         if data or clustering or setup.options.algorithm is not before.options.algorithm:

@@ -96,6 +96,8 @@ class Sketch:
         source = replace(setup.source, table=table, from_file=False, options=None)
         changes: dict[str, object] = {n: None for n, spec in SHARED.items() if spec.group == DATA}
         changes |= {"names": self.names, "weight": self.weights, "steps": None, "truth": None}
+        # The points that `focus` names may have been erased, or have other rows now.
+        changes["focus"] = None
         for name, points in self.point_lists.items():
             changes[name] = _as_option(points, setup.options.specs[name])
         if self.eps is not None:

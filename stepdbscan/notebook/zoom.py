@@ -47,7 +47,8 @@ def moved(camera: Camera | None, home: Viewport, moves: Sequence[Move]) -> Camer
     sides = np.array([home.rect.width, home.rect.height], dtype=np.float64)
     width, most = sides[0] / home.scale[0], _most_zoom(home)
     # `centre` is the middle of the view, in pixels from the middle of the whole picture.
-    zoom, centre = 1.0, np.zeros(2)
+    centre: Floats = np.zeros(2)
+    zoom = 1.0
     if camera and camera.span:
         zoom, centre = width / camera.span[0], home.to_pixels(np.array(camera[:2])) - middle
     for move in moves:

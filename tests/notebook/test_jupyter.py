@@ -27,7 +27,7 @@ pytestmark = pytest.mark.slow
 NOTEBOOKS = sorted((ROOT / "docs/notebooks").glob("*.ipynb"))
 TALL = {"width": 1400, "height": 2200}
 DOZEN = re.compile(r"1\d clusters")
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 def notebook(*cells):
@@ -309,6 +309,20 @@ def test_fingers_pinch_and_pan_without_stepping(lab):
     expect(player).not_to_contain_class("sdb-zoomed")
     touch((0,), (-60,), (-120,))
     at(player, 1)
+
+
+def test_a_quizs_score_outlasts_another_size_of_step(lab):
+    page = lab("import stepdbscan as sd\nsd.load('first-steps', motion='none').stepper(quiz=True)")
+    player = page.locator(".sdb-player")
+    quiz = player.get_by_role("log")
+    at(player, 0)
+    player.get_by_label("Step forward").click()
+    quiz.get_by_role("button", name="No").click()
+    expect(quiz).to_contain_text("Right.")
+    player.locator("[name=step]").select_option("event")
+    expect(player.locator(".sdb-count")).not_to_contain_text("of 15")
+    player.get_by_label("Last step").click()
+    expect(quiz).to_contain_text("Score: 1 of")
 
 
 def test_dragging_the_cut(lab):

@@ -72,6 +72,17 @@ def test_it_cannot_get_lost_and_other_data_shows_whole():
     assert not viewer.latest("zoomed")
 
 
+def test_a_window_is_the_whole_picture_even_after_edits():
+    viewer = Viewer(sd.load("first-steps", size=SMALL, focus="P").stepper())
+    viewer.ask(kind="edit", action="begin")
+    viewer.ask(kind="stroke", name=1, tool="erase", path=[viewer.places[13]], reach=2)
+    viewer.zoom([100, 100, 2])
+    viewer.stepper.rerun(window=(0, 4, 0, 3), cue=[{"at": "P", "say": "It has gone."}])
+    run = viewer.stepper.run
+    assert len(run.points) == 13
+    assert np.array_equal(viewer.canvas, drawn(film_of(run), film_of(run).steps[-1]))
+
+
 def test_from_true_distances_it_closes_in_on_the_point_in_the_middle():
     viewer = Viewer(KINDS["space"]().stepper())
     viewer.stepper.step = 3
