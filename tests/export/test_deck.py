@@ -117,6 +117,12 @@ def test_a_deck_of_stills_holds_no_video(options):
     assert not [name for name in zipfile.ZipFile("a.pptx").namelist() if name.endswith(".mp4")]
 
 
+def test_the_key_of_a_lone_plot_keeps_its_size_beside_a_footer():
+    (slide,) = slides_of("first-steps", steps="2-2", layout="plot", theme=THEME)
+    key, (footer,) = named(slide, "Key"), [s for s in slide.shapes if "Footer" in s.name]
+    assert key.height == footer.height
+
+
 def test_a_card_is_one_slide_and_keeps_the_lines_round_it(lesson, monkeypatch):
     end = Beat.end.fget
     noted = property(lambda beat: replace(end(beat), note=f"Ask <why>.\n{end(beat).caption}!"))

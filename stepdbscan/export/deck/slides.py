@@ -4,9 +4,12 @@ import copy
 import io
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from stepdbscan.export import mp4
 from stepdbscan.export.clips import Cut, moves, write_clips
@@ -15,6 +18,7 @@ from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.layout import Layout
+from stepdbscan.render.raster_target import packed_colour
 from stepdbscan.settings.errors import missing_extra
 from stepdbscan.settings.options import Options
 from stepdbscan.story.frames import Frame
@@ -161,9 +165,17 @@ class Slides:
 
     def _add_key(self, slide: Any, frame: Frame, strip: Rect) -> None:
         """With no side column, the row under the caption says which cluster is which."""
+        # A caption's descenders would reach into the strip, and its blank end would shrink it.
+        self._canvas.draw(replace(frame, caption=""))
+        pixels = self._canvas.packed[strip.area]
+        inked = np.flatnonzero((pixels != packed_colour(self._canvas.theme.paper)).any(axis=0))
+        if not len(inked):
+            return
+        strip = strip._replace(right=strip.left + int(inked[-1]) + 1)
         key = slide.shapes.add_picture(self._part(strip), 0, 0)
         room = master.FOOTER._replace(left=860 if self._canvas.theme.footer else 34)
-        master.place(key, _fitted((strip.width, strip.height), room))
+        fitted = _fitted((strip.width, strip.height), room)
+        master.place(key, fitted.moved(room.left - fitted.left, 0))
         self._describe(key, frame, "Key")
 
     def _add_card(
