@@ -276,10 +276,14 @@ def test_zoom_and_pan_in_a_low_window(lab):
     expect(note).to_contain_text("H is a core")
     page.keyboard.press("Escape")
     player.get_by_role("button", name="Erase").click()
+    # In Firefox, Playwright has scrolled the button to the middle.
+    x, y = on_screen(player, home.places[7])
     page.mouse.click(x - 90, y + 40)
     expect(player.locator(".sdb-count")).to_contain_text("of 14")
     expect(player).to_contain_class("sdb-zoomed")
 
+    player.evaluate("player => player.scrollIntoView()")
+    page.mouse.move(*on_screen(player, middle))
     top = player.bounding_box()["y"]
     page.mouse.wheel(0, 200)
     expect(player).not_to_be_in_viewport(ratio=0.9)
