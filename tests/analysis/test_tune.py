@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -121,3 +122,36 @@ def test_a_chance_gap_in_one_gaussian_is_no_valley():
     for seed in range(40):
         space = sd.trace(np.random.default_rng(seed).normal(size=(190, 2)), 1)._setup.space
         assert not parted(space, space.points.present, 0).any()
+
+
+def survey(seed):
+    """Two camps and a few strays, who answer three questions from 1 to 5."""
+    rng = np.random.default_rng(seed)
+    camps = rng.normal([1.6, 1.8, 4.3], 0.6, (150, 3)), rng.normal([4.4, 4.2, 1.7], 0.6, (170, 3))
+    return np.vstack([*camps, rng.uniform(1, 5, (25, 3))]).round().clip(1, 5)
+
+
+def test_where_strays_join_piles_it_names_a_min_samples_that_parts_them():
+    advice = sd.trace(survey(3), 1).tune().warning
+    run = sd.trace(survey(3), min_samples=int(re.search(r"min.samples.(\d+)", advice)[1]))
+    assert run.tune().warning is None
+    assert adjusted_rand_score([0] * 150 + [1] * 170, run.labels[:320]) > 0.9
+
+
+@pytest.mark.parametrize("spread", [0.6, 1, 2])
+def test_the_gaps_of_a_grid_are_no_valleys(spread):
+    for seed in range(5):
+        points = np.random.default_rng(seed).normal(0.3 * seed, spread, (200, 2)).round()
+        space = sd.trace(points, 1)._setup.space
+        assert not parted(space, space.points.present, 1).any()
+
+
+@pytest.mark.parametrize("far", [[1e4], [60, 1e4], [50, 300, 2e3, 1e5]])
+def test_a_few_far_rows_leave_the_knee_where_it_is(far):
+    rng = np.random.default_rng(0)
+    points = np.vstack([rng.normal(0, 0.1, (250, 2)), rng.uniform(-3, 3, (50, 2))])
+    clean, spoilt = (
+        sd.trace(each, 1).tune().to_dict()["knee"]
+        for each in (points, np.vstack([points, np.c_[far, far]]))
+    )
+    assert spoilt == pytest.approx(clean, rel=0.1)

@@ -16,10 +16,18 @@ def k_distances(truth, needed=None):
     return np.array([each.min(initial=np.inf) for each in radii])
 
 
-def _upper_half(radii):
-    curve = np.sort(radii)
-    upper = curve[len(curve) // 2 : math.ceil(0.998 * len(curve))]
+def _with_sags(upper):
     return upper, np.linspace(upper[0], upper[-1], len(upper)) - upper
+
+
+def _upper_half(radii):
+    curve, size = np.sort(radii), len(radii)
+    high = math.ceil(0.998 * size)
+    last_few = range(size - min(max(size // 50, 5), size // 20), high)
+    cut = next((at for at in last_few if curve[at] > 3 * curve[at - 1] > 0), high)
+    halves = [_with_sags(curve[size // 2 : end]) for end in (cut, high)]
+    without, with_them = (upper[sags.argmax()] for upper, sags in halves)
+    return halves[0 if with_them > 3 * without > 0 else 1]
 
 
 def knee_of(radii):

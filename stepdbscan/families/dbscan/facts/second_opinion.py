@@ -47,6 +47,8 @@ AS_GOOD = 0.01
 """Scores this near to the best count as equal, and the middle one of those is taken."""
 CLEAR = 0.5
 """The least score of the best eps at which the clusters count as clear."""
+RAISED, WELL = (2, 4, 8), 0.7
+"""The multiples of min_samples that are tried if no eps is clear, and the score that one needs."""
 FOUND = 0.6
 """The Jaccard index from which a cluster counts as found."""
 
@@ -55,12 +57,20 @@ class SecondOpinion:
     """The verdict on a first guess at eps, for `Tuning`.
 
     `eps` is the guess or a better one, and `clusters` is how many groups stand out. `is_clear` says
-    whether any eps comes near them, and `serves` whether one finds each of HDBSCAN's clusters. On
-    data that is too small, weighted or sparse, the guess stands.
+    whether any eps comes near them, and `serves` whether one finds each of HDBSCAN's clusters.
+    `raised` is a higher min_samples at which they are clear, if that is what it takes. On data that
+    is too small, weighted or sparse, the guess stands.
     """
 
-    def __init__(self, space: Space, min_samples: int, distances: Floats, first: float) -> None:
-        """`distances` are the core distances, by row. `first` is the eps to be checked."""
+    def __init__(
+        self, space: Space, min_samples: int, distances: Floats, first: float, top: float
+    ) -> None:
+        """`distances` are the core distances, by row, and only outliers' are over `top`.
+
+        `first` is the eps to be checked.
+        """
+        self.raised: int | None = None
+        self._top = top
         self.eps, self.clusters, self.serves, self.is_clear = first, 0, True, True
         size = len(distances)
         plain = not isinstance(space.index, SparseIndex) and space.points.weights is None
@@ -85,17 +95,30 @@ class SecondOpinion:
             good = np.flatnonzero(scores >= scores.max() - AS_GOOD)
             self.eps = float(radii[good[len(good) // 2]])
         self.clusters, self.is_clear = int(reference.max()) + 1, bool(scores.max() >= CLEAR)
+        if not self.is_clear:
+            self.raised = _raised(space, min_samples, step, reference)
         if opinions:
             self.serves = max(_worst_match(_overlaps(opinion, each)) for each in found) >= FOUND
 
     def _trials(self, tree: "_Hierarchy", curve: Floats, step: float) -> tuple[Floats, list[Ints]]:
         """The first guess and a range of other radii, with DBSCAN's labels at each."""
         low = float(np.quantile(curve, 0.25)) or self.eps / 4
-        high = max(curve[-1], 2 * self.eps, 3 * step)
+        high = max(self._top, 2 * self.eps, 3 * step)
         radii = np.r_[self.eps, np.geomspace(low, high, CANDIDATES)]
         is_whole = len(tree.cores) == len(curve)
         tried = radii if is_whole else _radii_for_sample(radii, curve, tree.cores)
         return radii, list(map(tree.dbscan_labels, tried))
+
+
+def _raised(space: Space, min_samples: int, step: float, reference: Ints) -> int | None:
+    """A higher min_samples at which an eps finds the groups, as the strays stop being cores."""
+    most = min(MOST_MIN_SAMPLES, len(reference) / 10)
+    for raised in (times * min_samples for times in RAISED if times * min_samples <= most):
+        tree = _Hierarchy(space, raised, step)
+        radii = np.unique(np.quantile(tree.cores, np.linspace(0.25, 1, CANDIDATES // 2)))
+        if any(adjusted_rand(reference, tree.dbscan_labels(eps)) >= WELL for eps in radii):
+            return raised
+    return None
 
 
 def _dimension(gaps: Floats) -> float:

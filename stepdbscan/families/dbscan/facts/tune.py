@@ -22,12 +22,32 @@ NONE_CLEAR = (
     "No eps parts this data into clear clusters, so the suggestion is of little use. "
     "Try fewer --columns, another --scale or another --metric."
 )
+NONE_AT_THIS_COUNT = (
+    "No eps parts this data into clear clusters when so few points make a core, since strays "
+    "join the dense groups. Try --min-samples {}."
+)
 FEW_COLUMNS = 10
 """Up to so many columns, min_samples is advised by their number."""
 MARGIN = 1.1
 """The first guess is this multiple of the knee, where thin parts of a cluster still break off."""
 SAG = 0.02
 """How far under its chord a curve must lie to have a knee, as a share of its height."""
+JUMP = 3
+"""Far outliers are this many times as high as the rest of a curve, and raise its knee as much."""
+
+
+def _usual_top(curve: Floats) -> int:
+    """Where the search for a rising curve's knee ends, as even one far outlier draws a knee up.
+
+    If only clusters lie under the outliers, the bend really is at their foot, and so they stay.
+    """
+    size = len(curve)
+    low, high = size // 2, math.ceil(0.998 * size)
+    start = size - min(max(size // 50, 5), size // 20)
+    before, last = curve[start - 1 : -1], curve[start:]
+    cut = int((start + np.flatnonzero((last > JUMP * before) & (before > 0))).min(initial=high))
+    without, with_them = (curve[low + knee(curve[low:end])] for end in (cut, high))
+    return cut if with_them > JUMP * without > 0 else high
 
 
 def knee(curve: Floats) -> int:
@@ -90,18 +110,23 @@ class Tuning(Report):
                 f"{min_samples}. Lower --min-samples, or give --eps."
             )
         # The lower half is inside clusters, and the last few can be outliers at any distance.
-        low, high = len(self.distances) // 2, math.ceil(0.998 * len(self.distances))
+        low, high = len(self.distances) // 2, _usual_top(self.distances)
         self.knee = low + knee(self.distances[low:high])
         sag = _sags(self.distances[low:high]).max()
         self.has_knee = bool(sag > SAG * self.distances[high - 1] and self.distances[self.knee])
         first = rounded_up(MARGIN * self.distances[self.knee] or _smallest_gap(space) / 2)
-        self._opinion = SecondOpinion(space, self.needed, by_row, first)
+        self._opinion = SecondOpinion(space, self.needed, by_row, first, self.distances[high - 1])
         self.eps = rounded_up(self._opinion.eps)
         self.at_knee = self.eps == first
-        self.warning = None if self._opinion.serves else NONE_SERVES
-        self.warning = self.warning if self._opinion.is_clear else NONE_CLEAR
+        self.warning = self._warning()
         self._advice = unlike_columns(space)
         self.dimensions = None if space.index.metric is None else space.points.coords.shape[1]
+
+    def _warning(self) -> str | None:
+        opinion = self._opinion
+        if not opinion.is_clear:
+            return NONE_AT_THIS_COUNT.format(opinion.raised) if opinion.raised else NONE_CLEAR
+        return None if opinion.serves else NONE_SERVES
 
     def to_dict(self) -> dict[str, Any]:
         few = (self.dimensions or 0) <= FEW_COLUMNS

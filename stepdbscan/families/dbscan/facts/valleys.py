@@ -28,6 +28,8 @@ APART = 0.5
 """A shallow valley will do between two groups that have this silhouette."""
 NO_CHANCE = 0.04
 """Groups must outdo one blob's silhouette by this much, as chance gaps can pass for valleys."""
+FEWEST_STEPS = 3.5
+"""On a grid, groups that touch have room for a valley only if their middles are so far apart."""
 ROUND = 0.25
 """A round group's variance across its length is at least this share of that along it."""
 
@@ -100,15 +102,17 @@ def _joined(distances: Floats, groups: Ints, step: float) -> Ints:
 
 def _are_parted(distances: Floats, second: Bools, step: float) -> bool:
     """Whether a valley parts two groups that are not both thin. `second` marks one of them."""
-    if distances[np.ix_(second, ~second)].min() < 1.5 * step:
-        return False
     if not any(_is_round(distances[np.ix_(side, side)]) for side in (second, ~second)):
         return False
     groups = second.astype(np.intp)
     squares = _mean_to_each(distances**2, groups)
     # This difference rises evenly along the line from one group to the other, in any dimension.
     places = squares[:, 0] - squares[:, 1]
-    return _has_valley(places, second, *SHALLOW if _silhouette(distances, groups) > APART else DEEP)
+    way = math.sqrt(abs(places[second].mean() - places[~second].mean()) / 2)
+    if way < FEWEST_STEPS * step and distances[np.ix_(second, ~second)].min() < 1.5 * step:
+        return False
+    depth = SHALLOW if _silhouette(distances, groups) > APART else DEEP
+    return _has_valley(places, second, step, *depth)
 
 
 def _is_round(distances: Floats) -> bool:
@@ -125,11 +129,13 @@ def _spreads(distances: Floats) -> Floats:
     return np.linalg.eigvalsh(gram)
 
 
-def _has_valley(places: Floats, second: Bools, depth: float, errors: float) -> bool:
+def _has_valley(places: Floats, second: Bools, step: float, depth: float, errors: float) -> bool:
     """Whether few of these places lie somewhere between the middles of the two groups."""
     start, end = np.median(places[~second]), np.median(places[second])
-    counts = (np.abs(places - np.linspace(start, end, 11)[:, None]) <= WINDOW * (end - start)).sum(
-        1
-    )
+    inside = WINDOW * (end - start) - np.abs(places - np.linspace(start, end, 11)[:, None])
+    # A point on a grid stands for its whole cell, or the gaps between piles would be valleys.
+    # Places measure length times twice the way between the groups, which gives the cell's width.
+    cell = step * math.sqrt(2 * abs(end - start))
+    counts = ((inside / cell + 0.5).clip(0, 1) if cell else inside >= 0).sum(axis=1)
     peak, valley = min(counts[0], counts[-1]), counts[3:8].min()
     return bool(valley < depth * peak and peak - valley > errors * math.sqrt(peak + valley))
