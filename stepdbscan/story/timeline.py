@@ -142,13 +142,15 @@ class Timeline:
         *ks: Callable[[float], int],
         lines: frozenset[str] = frozenset(),
         camera: Camera | None = None,
+        marked: tuple[int, ...] = (),
     ) -> None:
         """Play routine work as one advancing front, seen through `camera` or from afar.
 
         There is one of `ks` for each run. It gives the events done at a share of the way.
         """
         last = replace(
-            self.frame, moments=tuple(Moment(k(1), camera=camera, lines=lines) for k in ks)
+            self.frame,
+            moments=tuple(Moment(k(1), camera=camera, lines=lines, marked=marked) for k in ks),
         )
         each_run = [
             together(

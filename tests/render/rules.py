@@ -1,11 +1,12 @@
 """What must hold of every captioned frame, asked of its items rather than of its pixels."""
 
+import re
 from itertools import combinations, groupby
 
 import numpy as np
 
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import Label
+from stepdbscan.render.items import Label, Marks
 from stepdbscan.story.shots import Clock
 
 LEAST_BALL = 0.25
@@ -58,6 +59,42 @@ def _ball_faults(viewport, furniture, moment):
             yield "the map or the scale bar lies over the ball"
 
 
+def _gaps(rect, places):
+    return np.hypot(*(places - places.clip(rect[:2], rect[2:])).T)
+
+
+def _has_leader(label, place, items):
+    """Whether a row of dots runs from the name's plate to the point's ring."""
+    reach = 1.2 * label.font.size
+    return any(
+        isinstance(item, Marks)
+        and item.rect.meets([Rect.around(*label.rect, reach / 3)])
+        and _gaps(item.rect, place[None])[0] < reach
+        for item in items[max(items.index(label) - 2, 0) :][:1]
+    )
+
+
+def _plate_faults(plot, moment, items):
+    """A name on a plate is nearest to its own point among those in play, or is joined to it."""
+    viewport, subject = plot.viewport_of(moment), plot.subject
+    points = [*moment.pointed_out, *([moment.ball.point] if moment.ball else ())]
+    places, names = (
+        viewport.places[points],
+        [subject.words.point(subject.points, p) for p in points],
+    )
+    for label in (it for it in items if isinstance(it, Label) and it.font.bold):
+        if label.text in names and label.rect.meets([viewport.rect]):
+            own, gaps = names.index(label.text), _gaps(label.rect, places)
+            if gaps.min() < gaps[own] - 1 and not _has_leader(label, places[own], items):
+                yield f"{label.text!r} is nearer to another point"
+
+
+def unnamed(canvas, frame):
+    """The rows that the caption names and the picture does not."""
+    shown = {item.text for item in canvas.items(frame) if isinstance(item, Label)}
+    return set(re.findall(r"#\d+", frame.caption)) - shown
+
+
 def _plot_faults(plot, moment, labels):
     viewport, is_centred = plot.viewport_of(moment), moment.camera and moment.camera.is_centred
     places, rect = viewport.places[subject_of(moment)], viewport.rect
@@ -83,7 +120,8 @@ def _plot_faults(plot, moment, labels):
 
 def faults(canvas, frame):
     """Each rule that the frame breaks, in words."""
-    labels = [item for item in canvas.items(frame) if isinstance(item, Label) and item.text.strip()]
+    items = canvas.items(frame)
+    labels = [item for item in items if isinstance(item, Label) and item.text.strip()]
     for label in labels:
         if label.rect.cut(Rect(0, 0, *canvas.size)) != label.rect:
             yield f"{label.text!r} is cut off"
@@ -94,3 +132,4 @@ def faults(canvas, frame):
             yield f"{first!r} overlaps {second!r}"
     for plot, moment in zip(canvas.picture(frame.chapter).plots, frame.moments, strict=False):
         yield from _plot_faults(plot, moment, labels)
+        yield from _plate_faults(plot, moment, items)

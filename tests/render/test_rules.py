@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from kinds import KINDS
-from rules import captioned, faults
+from rules import captioned, faults, unnamed
 from support import SCENES
 
 import stepdbscan as sd
@@ -103,3 +103,9 @@ def test_the_rules_catch_a_speck_of_a_ball_and_a_subject_that_is_out_of_view():
     assert "the ball is small" in faults(canvas, count.changed(camera=None))
     astray = count.changed(camera=camera._replace(x=camera.x + 3 * camera.span[0]))
     assert "a point that is pointed out is out of view" in faults(canvas, astray)
+
+
+def test_a_chain_shows_the_name_of_each_point_that_its_caption_names():
+    film = run_of("stops").explain("reachability")._made(True)
+    canvas = film.canvas(SIZES["wide"])
+    assert not [(f.caption, rows) for f in captioned(film) if (rows := unnamed(canvas, f))]

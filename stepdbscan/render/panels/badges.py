@@ -25,9 +25,25 @@ MOST_ROWS = 3
 DETOUR, CROWD = 0.14, 7
 """What each step down the list of spots costs, against the logarithm of the points hidden. No more
 than CROWD of those count, or a plate would stray so far that it seemed to name something else."""
+CLEARLY, DOUBT = 1.5, 1.5
+"""A name is in doubt unless each other point in play is CLEARLY times as far from it as its own.
+DOUBT is what such a spot costs."""
+FAR = 30
+"""A name this far from its point's ring is joined to it, if other points are in play."""
 Sides = list[tuple[float, float]]
 _UP, _DOWN, _RIGHT, _LEFT = (0, -1), (0, 1), (1, 0), (-1, 0)
 _CORNERS = [(x * 0.71, y * 0.71) for y in (1, -1) for x in (1, -1)]
+_AROUND: Sides = [_UP, _DOWN, _RIGHT, _LEFT, *_CORNERS]
+_NOWHERE = np.empty((0, 2))
+
+
+def _in_doubt(plate: Rect, at: Floats, rivals: Floats) -> bool:
+    """Whether the plate could be taken for the name of one of the `rivals`."""
+    if not len(rivals):
+        return False
+    places = np.vstack([at, rivals])
+    gaps = np.hypot(*(places - places.clip(plate[:2], plate[2:])).T)
+    return bool(gaps[1:].min() < CLEARLY * gaps[0])
 
 
 def text_plate(kit: DrawingKit, rect: Rect, *rows: str, opacity: float = 1) -> Iterator[Item]:
@@ -48,7 +64,7 @@ class Plates:
     ) -> None:
         """No plate meets what is `taken`, and each covers as few of the `points` as it can."""
         self._kit, self._plot, self._taken = kit, plot, list(taken)
-        self._points = np.empty((0, 2)) if points is None else points
+        self._points = _NOWHERE if points is None else points
 
     def _free_spots(
         self, at: Floats, clearance: float, width: float, height: float, sides: Sides
@@ -66,7 +82,13 @@ class Plates:
                 yield place
 
     def _place(
-        self, at: Floats, clearance: float, width: float, height: float, sides: Sides
+        self,
+        at: Floats,
+        clearance: float,
+        width: float,
+        height: float,
+        sides: Sides,
+        rivals: Floats = _NOWHERE,
     ) -> Rect | None:
         if not Rect.holding(at[None], 1).meets([self._plot]):
             return None
@@ -77,23 +99,47 @@ class Plates:
                 break
             left, top, right, bottom = Rect.around(*spot, self._kit.px(GAP))
             hidden = np.count_nonzero((x > left) & (x < right) & (y > top) & (y < bottom))
-            if (cost := math.log1p(min(int(hidden), CROWD)) + rank * DETOUR) < least:
+            cost = math.log1p(min(int(hidden), CROWD)) + rank * DETOUR
+            if (cost := cost + DOUBT * _in_doubt(spot, at, rivals)) < least:
                 best, least = spot, cost
         self._taken += [best] if best else []
         return best
 
-    def text(self, text: str, at: Floats, clearance: float, opacity: float = 1) -> Iterator[Item]:
-        """A plate with the whole text, which takes several rows if it is long."""
+    def text(
+        self,
+        text: str,
+        at: Floats,
+        clearance: float,
+        opacity: float = 1,
+        rivals: Floats = _NOWHERE,
+        ring: float = 0,
+    ) -> Iterator[Item]:
+        """A plate with the whole text, which takes several rows if it is long.
+
+        If it could be taken to name one of the `rivals`, a line joins it to its point's `ring`.
+        """
         kit, font = self._kit, self._kit.font(bold=True)
         room = min(kit.px(WIDEST), self._plot.width - kit.px(40))
         rows = wrapped(kit, text, font, room)
         if len(rows) > MOST_ROWS:
             rows[MOST_ROWS - 1 :] = [" ".join(rows[MOST_ROWS - 1 :])]
         width = min(max(kit.fonts.width(row, font) for row in rows), kit.px(WIDEST)) + kit.px(18)
-        sides = [_UP, _DOWN, _RIGHT, _LEFT, *_CORNERS]
-        place = self._place(at, clearance, width, kit.px(HEIGHT * len(rows)), sides)
+        place = self._place(at, clearance, width, kit.px(HEIGHT * len(rows)), _AROUND, rivals)
         if place and opacity > 0.07:
+            is_far = not Rect.holding(at[None], ring + kit.px(FAR)).meets([place])
+            if _in_doubt(place, at, rivals) or (is_far and len(rivals)):
+                yield self._leader(place, at, ring, opacity)
             yield from text_plate(kit, place, *rows, opacity=opacity)
+
+    def _leader(self, plate: Rect, at: Floats, ring: float, opacity: float) -> Item:
+        """A line from under the plate. It is dotted, so as not to pass for a spoke or an edge."""
+        kit = self._kit
+        inner = Rect.around(*plate, -kit.px(8))
+        start = at.clip(inner[:2], inner[2:])
+        end = at + (start - at) * ring / max(float(np.hypot(*(start - at))), ring, 1)
+        dots = np.linspace(end, start, int(np.hypot(*(start - end)) / (9 * kit.unit)) + 2)
+        dot = marks.scaled(marks.CIRCLE, 2.5 * kit.unit), Ink(kit.faded(kit.theme.ink, opacity))
+        return Marks((dot,), dots)
 
     def counter(
         self,

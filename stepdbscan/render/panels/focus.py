@@ -94,16 +94,17 @@ class Focus:
             # In a chain, only the points that are ringed or counted are spoken of.
             passing = len(moment.arrows) > 1 and not ball.count and ball.point not in marked
             if self._needs_name(ball.point) and not passing:
-                yield from plates.text(self._name(ball.point), at, reach, opacity)
+                # Among other points in play, a name at the rim would seem to be one of theirs.
+                is_close = moment.pointed_out and not ball.spokes
+                gap = self._halo_radius + kit.px(4) if is_close else reach
+                yield from self._name_plate(plates, ball.point, gap, opacity)
             if ball.count and self._content.balls:
                 shown = opacity * min(3 * ball.reached, 1) if ball.spokes else opacity
                 whole = self._content.balls.counts[ball.point]
                 yield from plates.counter(ball.count, whole, at, reach, shown, self._words)
         for point in marked:
             if self._needs_name(point) and not (ball and point == ball.point):
-                yield from plates.text(
-                    self._name(point), places[point], self._halo_radius + kit.px(4)
-                )
+                yield from self._name_plate(plates, point, self._halo_radius + kit.px(4))
         for tag in moment.tags:
             yield from plates.text(
                 tag.text, places[tag.point], self._height(Ball(tag.point)), tag.opacity
@@ -114,8 +115,15 @@ class Focus:
         label = self._named.get(point)
         return not isinstance(label, Label) or "…" in label.text
 
-    def _name(self, point: int) -> str:
-        return self._words.point(self._content.space.points, point)
+    def _name_plate(
+        self, plates: Plates, point: int, clearance: float, opacity: float = 1
+    ) -> Iterator[Item]:
+        moment, places = self._moment, self._viewport.places
+        in_play = places[[*moment.pointed_out, *([moment.ball.point] if moment.ball else ())]]
+        rivals = in_play[(in_play != places[point]).any(axis=1)]
+        name = self._words.point(self._content.space.points, point)
+        ring = self._halo_radius if point in moment.marked else self._ring_radius
+        return plates.text(name, places[point], clearance, opacity, rivals, ring)
 
     def _height(self, ball: Ball) -> float:
         """How far the neighbourhood reaches above the point, within reason."""

@@ -182,7 +182,12 @@ def reveal(builder: ShotBuilder, verdict: str, show: Callable[[], None]) -> None
 
 
 def flow_to(
-    builder: ShotBuilder, k: int, seconds: float, *lines: str, camera: Camera | None = None
+    builder: ShotBuilder,
+    k: int,
+    seconds: float,
+    *lines: str,
+    camera: Camera | None = None,
+    marked: tuple[int, ...] = (),
 ) -> None:
     """Every change up to `k`, as one front, seen from afar or through `camera`."""
     start = builder.now.k
@@ -193,8 +198,15 @@ def flow_to(
             lambda share: start + round(share * (k - start)),
             lines=highlighted(*lines),
             camera=camera,
+            marked=marked,
         )
     else:
         builder.cut(
-            k=k, ball=None, camera=camera, arrows=(), marked=(), tags=(), lines=highlighted(*lines)
+            k=k,
+            ball=None,
+            camera=camera,
+            arrows=(),
+            marked=marked,
+            tags=(),
+            lines=highlighted(*lines),
         )

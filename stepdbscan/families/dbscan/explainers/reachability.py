@@ -115,18 +115,22 @@ class Reachability(Explainer):
         self._second_chain(builder)
         builder.say(self.text("cluster", core=self.name(self.origin), n=len(self.cluster)))
         builder.play(
-            SLOW, k=self._stages["cluster"], lines=highlighted("cluster"), arrows=(), marked=()
+            SLOW,
+            k=self._stages["cluster"],
+            lines=highlighted("cluster"),
+            arrows=(),
+            marked=(self.origin,),
         )
         members = self.cluster.tolist()
         camera = self.planner.around(members) if is_tight(members, self.planner) else None
-        flow_to(builder, self._fronts[0], FRONT, "cluster", camera=camera)
+        flow_to(builder, self._fronts[0], FRONT, "cluster", camera=camera, marked=(self.origin,))
         shared = np.intersect1d(self.cluster, self.solution.structure.contests[0])
         if len(shared) and not self.drops_borders:
             builder.say(self.text("shared", n=len(shared)))
             builder.ring(tuple(shared.tolist()) if len(shared) <= MOST_RINGED else ())
         if others := self.solution.structure.group_count - 1:
             builder.say(self.text("others", core=self.name(self.origin), n=others))
-            flow_to(builder, self._fronts[1], FRONT, "cluster")
+            flow_to(builder, self._fronts[1], FRONT, "cluster", marked=(self.origin,))
         if self.drops_borders:
             builder.say(self.text("borders_dropped"))
 
@@ -164,11 +168,11 @@ class Reachability(Explainer):
             builder.say(self.text("no_chain"))
         else:
             builder.say(self.text("hop", point=step))
-            builder.cut(marked=())
             if not self.planner.centres:
                 self._show_chains(builder)
             self._follow(builder, self.first, 1)
             builder.say(self.text("chain", core=core, point=end))
+            builder.cut(marked=(origin, self.first[-1]))
             self._show_chains(builder)
         self._define(builder, "chain", origin, self.first[-1])
 
@@ -200,11 +204,11 @@ class Reachability(Explainer):
         names = {"core": self.name(self.origin), "a": self.name(a), "b": self.name(b)}
         builder.say(self.text("fork", **names))
         self._show_chains(builder)
+        builder.cut(marked=(self.origin, b))
         whole = tuple(Arrow(*hop, cluster=self._style) for hop in pairwise(self.first))
         if builder.now.arrows != whole:
             builder.cut(arrows=whole[:-1])
             builder.chain(whole[-1])
-        builder.cut(marked=(self.origin,))
         self._follow(builder, self.second)
         neither = self._roles[a] == self._roles[b] == BORDER
         builder.say(self.text("connected_only" if neither else "connected", **names))
