@@ -29,6 +29,14 @@ NOTABLE, HIDDEN_SHARE = 5, 0.1
 points in sight."""
 DISC = 23
 """The radius of a disc that holds two digits, in design pixels."""
+CLUSTERED = marks.SOLID, marks.SMALL, marks.HOLLOW
+
+
+def _hues_repeat(codes: Ints) -> bool:
+    """Whether only shape tells some clusters apart. A shape on a rim can pass for another point."""
+    found = marks.settled(np.unique(codes))
+    styles = np.unique(found[np.isin(marks.kind_of(found), CLUSTERED)] >> 3 & 63)
+    return len(np.unique(marks.HUE_OF_STYLE[styles])) < len(styles)
 
 
 class Pile(NamedTuple):
@@ -80,14 +88,19 @@ class Piles:
             if len(own) > 1 and not (self._named and self._named.issuperset(own.tolist()))
         ]
 
-    def key(self, text: str, taken: Sequence[Item]) -> list[Item]:
-        """A line in a free corner that says what the discs' numbers are, if there are discs."""
+    @property
+    def need_key(self) -> bool:
+        """Whether there are discs, whose numbers must be explained."""
         if self._viewport.plane.spots is None or self._named:
-            return []
-        kit, font, piles = self._kit, self._kit.font(), self._piles(bytes([True]) * len(self._seen))
-        if not any(pile.is_notable and self._box(pile) for pile in piles):
-            return []
-        at = free_corner(kit, self._viewport, kit.fonts.width(text, font), kit.px(DISC + 8), taken)
+            return False
+        piles = self._piles(bytes([True]) * len(self._seen))
+        return any(pile.is_notable and self._box(pile) for pile in piles)
+
+    def key(self, text: str, taken: Sequence[Item]) -> list[Item]:
+        """The line that explains them, in a corner that no disc and no ball reaches."""
+        kit, font, ball = self._kit, self._kit.font(), self._viewport.rigid_ball
+        clearance = max(kit.px(DISC + 8), 0 if ball is None else float(ball.max()))
+        at = free_corner(kit, self._viewport, kit.fonts.width(text, font), clearance, taken)
         return [kit.text(at[0], at[1] + kit.px(10), text, font, kit.theme.muted)] if at else []
 
     def items(self, context: OverlayContext) -> Iterator[Item]:
@@ -100,13 +113,15 @@ class Piles:
         }
         counted = set(spots[[ball.point, *ball.spokes]]) if ball and not moment.hurried else set()
         # A film may show only some of the rows at a time, and a pile holds only those.
-        for pile in self._piles((codes[self._seen] != 0).tobytes()):
+        piles = self._piles((codes[self._seen] != 0).tobytes())
+        shaped = any(pile.is_notable for pile in piles) and _hues_repeat(codes)
+        for pile in piles:
             spot = spots[pile.rows[0]]
             if not (pile.is_notable or spot in counted):
                 continue
             own = marks.settled(codes[ringed[spot], None] if spot in ringed else codes[pile.rows])
             if (box := self._box(pile)) and not self._named:
-                yield from self._disc(pile, box, int(own.max()), spot in ringed)
+                yield from self._disc(pile, box, int(own.max()), spot in ringed, shaped)
             else:
                 yield from self._swollen(pile, int(own.max()), spot in counted or bool(self._named))
 
@@ -119,7 +134,9 @@ class Piles:
         fits = pile.room > 0.95 * (across + down) and box.cut(self._viewport.rect) == box
         return box if fits else None
 
-    def _disc(self, pile: Pile, box: Rect, code: int, is_ringed: bool) -> Iterator[Item]:
+    def _disc(
+        self, pile: Pile, box: Rect, code: int, is_ringed: bool, shaped: bool
+    ) -> Iterator[Item]:
         kit, font, (x, y) = self._kit, self._kit.font(), pile.place.tolist()
         if is_ringed:
             ring = Rect.around(*box, kit.px(6))
@@ -127,10 +144,15 @@ class Piles:
         ink, digits = self._paints(code)
         yield kit.box(Rect.around(*box, -ink.width / 2), ink, box.height)
         yield kit.text(x, y + 0.36 * font.size, str(len(pile.rows)), font, digits, align=CENTRE)
-        if code >> 9 in (marks.PALE_CROSS, marks.CROSS, marks.WEDGED):
-            # No disc can look like these, so the mark itself sits on the rim.
-            corner = np.array([[box.right - kit.px(4), box.top + kit.px(4)]], dtype=np.float64)
+        # No disc can look like a cross or a square, so such a mark itself sits on the rim.
+        kind, shape = code >> 9, marks.shape(code >> 3 & 63)
+        corner = np.array([[box.right - kit.px(4), box.top + kit.px(4)]], dtype=np.float64)
+        if kind in (marks.PALE_CROSS, marks.CROSS, marks.WEDGED):
             yield Marks(self._glyphs(9 * kit.unit).of(code), corner)
+        elif shaped and kind in CLUSTERED and shape is not marks.CIRCLE:
+            edge = marks.scaled(shape, 13.5 * kit.unit), Ink(kit.theme.paper)
+            glyph = edge, *self._glyphs(10 * kit.unit).of(code)
+            yield Marks(glyph, corner + np.array([3, -3]) * kit.unit)
 
     def _paints(self, code: int) -> tuple[Ink, Colour]:
         """The disc's ink and its number's colour."""

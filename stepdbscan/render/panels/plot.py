@@ -112,6 +112,7 @@ class Plot:
         fitted = partial(
             Viewport, subject.plane, room_for=margin or eps, pad=pad, strip=kit.px(STRIP)
         )
+        self._room = area
         self.axes = self._axes_in(area, fitted)
         if subject.ticks and subject.plane.kind != "line" and subject.plane.metric:
             # Ticks far beyond the data would only mislead. A centred view needs all the room.
@@ -167,6 +168,7 @@ class Plot:
             plane.period,
             plane.is_on_grid,
             UNITS.get(plane.time_unit),
+            self._room,
         )
 
     def __call__(self, moment: Moment) -> list[Item]:
@@ -303,8 +305,9 @@ class View:
         }
         self.axes = plot.axes.items(viewport.limits, viewport.to_scale)
         self.piles = Piles(kit, viewport, self.radius, self.labels)
-        if not gliding:
-            self.furniture += self.piles.key(plot.subject.words("piles_key"), self.furniture)
+        if not gliding and self.piles.need_key:
+            text = plot.subject.words("piles_key")
+            self.furniture += plot.axes.note(text) or self.piles.key(text, self.furniture)
         self.loupe = (
             Loupe(kit, viewport, self.furniture)
             if at_home and plot.content.eps and has_room(kit, viewport) and not self.labels
