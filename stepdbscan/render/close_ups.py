@@ -6,25 +6,20 @@ A frame of this picture has one moment for the overview, and then one for each c
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from stepdbscan.render.arrangements import Heading, framed
 from stepdbscan.render.canvas import Picture, of_run
-from stepdbscan.render.geometry import Rect, Size, rounded
-from stepdbscan.render.items import DrawingKit, Item, Shape, shape_of
+from stepdbscan.render.geometry import Rect, Size
+from stepdbscan.render.items import DrawingKit, Item, shape_of
 from stepdbscan.render.layout import GUTTER, Layout
-from stepdbscan.render.panels.badges import HEIGHT, Plates, text_plate
+from stepdbscan.render.panels.badges import HEIGHT, text_plate
+from stepdbscan.render.panels.boxes import numbered_boxes
 from stepdbscan.render.panels.key import KeyEntry, KeyRow
 from stepdbscan.render.panels.plot import Plot, Subject
 from stepdbscan.render.plot_content import PlotContent
-from stepdbscan.render.raster_target import Ink
-from stepdbscan.render.viewport import Viewport
 from stepdbscan.space.plane import Window
 
 ROW, GAP = 44, 16
 """The height of a row of text over a close-up, and the space under one, in design pixels."""
-SMALLEST_BOX = 26
-"""A close-up's box on the overview is enlarged to this, so that it can be found."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,7 @@ def with_close_ups(
         Plot(kit, cell._replace(top=cell.top + top), subject.within(each.window), content)
         for cell, each in zip(cells, close_ups, strict=True)
     ]
-    labels = list(_boxes(kit, overview, plots))
+    labels = list(numbered_boxes(kit, overview.viewport, [plot.viewport for plot in plots]))
     for number, (cell, each) in enumerate(zip(cells, close_ups, strict=True), 1):
         labels += _title(kit, cell, number, each)
     plots.insert(0, overview)
@@ -94,36 +89,3 @@ def _title(kit: DrawingKit, cell: Rect, number: int, close_up: CloseUp) -> Itera
     yield kit.text(x, baseline, close_up.title, font, kit.theme.ink, cell.right - x)
     row = cell._replace(top=cell.top + kit.px(ROW), bottom=cell.top + kit.px(2 * ROW))
     yield from KeyRow(kit, row).items(close_up.key, len(close_up.key))
-
-
-def _boxes(kit: DrawingKit, overview: Plot, plots: Sequence[Plot]) -> Iterator[Item]:
-    """A numbered box round all that each close-up shows."""
-    whole, boxes = overview.viewport, []
-    for plot in plots:
-        corners = whole.to_pixels(np.reshape(plot.viewport.limits, (2, 2)).T)
-        seen = plot.viewport.seen(0)
-        if len(seen) and np.isin(seen, whole.pinned).all():
-            corners = whole.places[seen]
-        pad = max(kit.px(SMALLEST_BOX) - np.ptp(corners, axis=0).min(), 0) / 2
-        if whole.plane.kind == "line":
-            corners = np.vstack([corners, whole.places[seen]])
-        boxes.append(Rect.holding(corners, pad).cut(Rect.around(*whole.rect, -kit.px(3))))
-    # A small box needs an edge of paper to be found in a crowd, and a large one must hide nothing.
-    theme, small = kit.theme, [box for box in boxes if box.height < whole.rect.height / 8]
-    for box in boxes:
-        for colour, width in (
-            ((theme.paper, 8), (theme.ink, 3.5)) if box in small else ((theme.muted, 2),)
-        ):
-            yield Shape(rounded(box, 0), Ink(None, colour, width * kit.unit))
-    yield from _numbers(kit, whole, boxes, small)
-
-
-def _numbers(kit: DrawingKit, whole: Viewport, boxes: list[Rect], small: list[Rect]) -> list[Item]:
-    """Each box's number, placed so that it is nearer to its own box than to a `small` other."""
-    placed: list[Item] = []
-    for number, box in enumerate(boxes, 1):
-        taken = [each if each == box else Rect.around(*each, kit.px(GAP)) for each in small]
-        plates = Plates(kit, whole.rect, [*taken, *(item.rect for item in placed)], whole.places)
-        middle = np.reshape(box, (2, 2)).mean(axis=0)
-        placed += plates.text(str(number), middle, box.height / 2)
-    return placed

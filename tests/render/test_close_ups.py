@@ -9,6 +9,7 @@ from support import scatter
 import stepdbscan as sd
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import Label
+from stepdbscan.render.panels.boxes import numbered_boxes
 
 
 @pytest.fixture(scope="module")
@@ -39,3 +40,18 @@ def test_a_figure_has_axes_for_the_overview_and_for_each_close_up(report):
     for axes, each in zip(close, report.examples(4), strict=True):
         middle = np.mean([axes.get_xlim(), axes.get_ylim()], axis=1)
         assert middle == pytest.approx(scatter(1500)[each.point])
+
+
+def test_boxes_of_neighbouring_clusters_keep_apart_and_each_number_touches_only_its_own():
+    rng = np.random.default_rng(0)
+    middles = [(0, 0), (0, 8), (-17, 1), (60, 50), (-50, -40)]
+    points = np.vstack([rng.normal(at, 1, (90 - 10 * n, 2)) for n, at in enumerate(middles)])
+    film = sd.trace(points, 1.2)._made(False)
+    canvas = film.canvas((1920, 1080))
+    overview, *close = (plot.viewport for plot in canvas.picture(0).plots)
+    items = list(numbered_boxes(canvas.kit, overview, close))
+    boxes, tabs = ([item.rect for item in part] for part in (items[:4], items[4::2]))
+    # An item's rectangle is a little larger than its stroke.
+    assert not any(Rect.around(*a, -3).meets([b]) for a, b in combinations(boxes, 2))
+    assert [[tab.meets([box]) for box in boxes] for tab in tabs] == np.eye(4).tolist()
+    assert film.still().caption.endswith("one more is not enlarged.")
