@@ -69,12 +69,15 @@ class Bars:
         yield from self._bars(moment, risen)
         if traced := _done(moment, stages.traced):
             yield curve(chart, self._tuning, self._kit.theme.ink, traced)
-        if shown := _done(moment, stages.knee):
-            yield from knee_mark(self._kit, chart, self._tuning, self._words, shown, over_bars=True)
+        label: list[Item] = []
         if risen:
             text = self._words("eps", eps=eps if risen == 1 else float(f"{risen * eps:.2g}"))
             line, label = chart.level(risen * eps, text)
-            yield from (line, *label)
+            yield line
+        if shown := _done(moment, stages.knee):
+            level = eps, self._words("eps", eps=eps)
+            yield from knee_mark(self._kit, chart, self._tuning, self._words, level, shown, True)
+        yield from label
 
     def _lines(self, moment: Moment) -> tuple[Floats, Floats, Floats]:
         """Each one's ends, how much of it is drawn, and how far it has flown."""

@@ -10,6 +10,7 @@ from stepdbscan.render import marks
 from stepdbscan.render.chart import Chart
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import RIGHT, DrawingKit, Item, Marks
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.theme import Colour
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.wording import Words
@@ -35,10 +36,14 @@ def knee_mark(
     chart: Chart,
     tuning: Tuning,
     words: Words,
+    level: tuple[float, str],
     shown: float = 1,
     over_bars: bool = False,
 ) -> Iterator[Item]:
-    """A ring and a label at the knee, if it is in view. The ring closes in as `shown` goes to 1."""
+    """A ring and a label at the knee, if it is in view. The ring closes in as `shown` goes to 1.
+
+    `level` is the eps at which the chart's line comes to rest, with its text.
+    """
     if not tuning.has_knee or tuning.distances[tuning.knee] > chart.top:
         return
     knee = chart.to_pixels([tuning.knee + 1], tuning.distances[tuning.knee])
@@ -46,13 +51,23 @@ def knee_mark(
     if y < chart.rect.top:
         return
     yield Marks(marks.ring((60 - 46 * shown) * kit.unit, ink, 4 * kit.unit), knee, chart.rect)
-    text, room = words("sweep_knee_label"), x - chart.rect.left
-    # The line of the suggested eps runs just above the knee, so the word goes under it if it can.
-    under = not over_bars and y + kit.px(70) < chart.rect.bottom
-    # Where the line runs a little under the knee, the word goes beside the ring instead.
-    under &= not kit.px(16) < chart.to_pixels([0], tuning.eps)[0, 1] - y < kit.px(110)
-    x, y = (x + kit.px(14), y + kit.px(58)) if under else (x - kit.px(24), y - kit.px(4))
-    yield kit.text(x, y, text, kit.font(bold=True), ink, room, RIGHT)
+    line, (plate, _) = chart.level(*level)
+    over = min(y, line.rect.top) - kit.px(16)
+    # The word goes under the ring, beside it or over the line, wherever the line at rest is not.
+    spots = [
+        (x + kit.px(14), y + kit.px(58)),
+        (x - kit.px(24), y - kit.px(4)),
+        (x - kit.px(24), over),
+    ]
+    text, font, room = words("sweep_knee_label"), kit.font(bold=True), x - chart.rect.left
+    spots.append((x - kit.px(24), min(over, plate.rect.top - kit.px(10))))
+    labels = [kit.text(*spot, text, font, ink, room, RIGHT) for spot in spots[over_bars:]]
+    taken = [Rect.around(*line.rect, kit.px(1)), plate.rect]
+    free = (it for it in labels if it.rect.cut(chart.rect) == it.rect and not it.rect.meets(taken))
+    label = next(free, labels[0])
+    # A moving line passes behind it.
+    yield kit.box(Rect.around(*label.rect, kit.px(2)), Ink(kit.theme.paper, alpha=shown))
+    yield label
 
 
 class KDistance:
@@ -60,14 +75,25 @@ class KDistance:
 
     def __init__(self, kit: DrawingKit, area: Rect, sweep: Sweep, words: Words) -> None:
         self._kit, self._sweep, self._words, tuning = kit, sweep, words, sweep.tuning
-        right, top = 1.02 * len(tuning.distances), 1.1 * max(sweep.radii[-1], 1.5 * tuning.eps)
+        # A caption speaks of the knee, so the chart holds it.
+        knee = 1.1 * float(tuning.distances[tuning.knee]) * tuning.has_knee
+        right, top = (
+            1.02 * len(tuning.distances),
+            1.1 * max(sweep.radii[-1], 1.5 * tuning.eps, knee),
+        )
         self._chart = Chart(
             kit, area, right, top, (words("sweep_x"), words.axis("sweep_y", k=tuning.k))
         )
         self._fixed = [
             *self._chart.frame,
+            *knee_mark(
+                kit,
+                self._chart,
+                tuning,
+                words,
+                (tuning.eps, words("eps_suggested", eps=tuning.eps)),
+            ),
             curve(self._chart, tuning, kit.theme.hues[0]),
-            *knee_mark(kit, self._chart, tuning, words),
         ]
 
     def __call__(self, moment: Moment) -> list[Item]:

@@ -34,8 +34,8 @@ def _state(sweep: Sweep, k: int) -> State:
     return state
 
 
-def _in_a_lesson(sweep: Sweep, looks: Looks) -> Callable[[int], Look]:
-    """Each level's look, from the earlier chapters and the next level towards the suggested eps."""
+def _looks(sweep: Sweep, looks: Looks) -> Callable[[int], Look]:
+    """Each level's look, from any earlier chapters and the next level towards the suggested eps."""
 
     def among(looks: Looks, k: int) -> Look:
         state, level = _state(sweep, k), sweep.level(k)
@@ -56,17 +56,16 @@ def _in_a_lesson(sweep: Sweep, looks: Looks) -> Callable[[int], Look]:
 
 def _content(sweep: Sweep, looks: Looks | None) -> StagedContent:
     """Stage `k` shows the clusters at the sweep's k-th eps."""
-    look = looks and _in_a_lesson(sweep, looks)
+    look = _looks(sweep, looks or Looks())
 
     def state(k: int) -> State:
         state = _state(sweep, k)
-        state.labels = look(k).numbers[state.labels] if look else state.labels
+        state.labels = look(k).numbers[state.labels] if looks else state.labels
         return state
 
     def snapshot(k: int) -> Snapshot:
         level = sweep.level(k)
-        styles = look(k).styles[level.numbers] if look else level.labels % marks.STYLES
-        styles = np.where(level.labels < 0, 0, styles)
+        styles = np.where(level.labels < 0, 0, look(k).styles[level.numbers])
         return Snapshot.of(codes_of(marks.KIND_OF_ROLE[state(k).codes], styles))
 
     return StagedContent(sweep.space, state, snapshot)
