@@ -47,6 +47,6 @@ def run_still(run: DrawnRun) -> Film:
         for each in shown
     ]
     result, rest = story.still(), run.setup.history.result.clusters - len(shown)
-    more = words("speck_some", shown=len(shown), rest=rest) if rest else words("speck_all")
+    more = words("speck_some", shown=len(shown), rest=rest, n=rest) if rest else words("speck_all")
     frame = Frame(result.moments * (1 + len(shown)), f"{result.caption} {more}")
     return close_up_film(run, frame, close_ups)

@@ -128,7 +128,7 @@ def side_by_side(
     bars = cells(kit, layout.timeline, len(runs)) if len(runs) < 4 and kit.shape == "wide" else []
     for i, cell in enumerate(cells(kit, layout.body, len(runs))):
         name, subject, run = runs[i]
-        line, area = run_tally(kit, cell, name, run.illustrator)
+        line, area = run_tally(kit, cell, name, run.illustrator, [each[0] for each in runs])
         plots.append(
             Plot(kit, area, subject, run, margin if metrics[i] == metrics[0] else None, *plots[:1])
         )

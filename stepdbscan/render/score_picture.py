@@ -14,7 +14,7 @@ from stepdbscan.render.items import RIGHT, DrawingKit, Item, Panel
 from stepdbscan.render.layout import GUTTER, Layout
 from stepdbscan.render.panels.plot import Plot, Subject
 from stepdbscan.render.panels.score_table import ScoredRun, ScoreTable
-from stepdbscan.render.panels.tally import ROW, counts, tally
+from stepdbscan.render.panels.tally import ROW, counts, tally, tally_rows
 from stepdbscan.render.plot_content import StagedContent
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Frame, Moment
@@ -38,15 +38,15 @@ def score_picture(
         area = body._replace(right=board.rect.left - gutter - gutter // 2)
     else:
         area = body._replace(bottom=board.rect.top - gutter // 2)
-    cells = _grid(kit, area, len(shown), shown[0][0])
     names = [runs[0].words("score_classes"), *(run.name for run in runs)]
+    cells = _grid(kit, area, names, shown[0][0])
     panels: list[Panel] = []
     plots: list[Plot] = []
     for n, (cell, name, (subject, content)) in enumerate(zip(cells, names, shown, strict=True)):
         note = (
             _notes(runs, n - 1, content) if n else _always(_overview(kit, cell, subject, runs[0]))
         )
-        line, rest = tally(kit, cell, _always(name), note)
+        line, rest = tally(kit, cell, _always(name), note, names)
         plots.append(Plot(kit, rest, subject, content, None, *plots[:1]))
         panels += of_run(n, plots[n], line)
     if len(runs) > 1:
@@ -94,22 +94,23 @@ def _notes(runs: Sequence[ScoredRun], run: int, content: StagedContent) -> Calla
     return note
 
 
-def _grid(kit: DrawingKit, area: Rect, count: int, subject: Subject) -> list[Rect]:
+def _grid(kit: DrawingKit, area: Rect, names: Sequence[str], subject: Subject) -> list[Rect]:
     """Cells for the plots, in as many columns as draw these points largest."""
     width, height = np.ptp(subject.plane.bounds, axis=0).tolist()
     aspect = float(np.clip(width / height, 0.7, 3)) if height else 3
-    gap_x, gap_y, head = kit.px(GUTTER), kit.px(14), kit.px(2 * ROW)
+    gap_x, gap_y, count = kit.px(GUTTER), kit.px(14), len(names)
 
     def cell(columns: int) -> tuple[int, int]:
         rows = -(-count // columns)
         return (area.width + gap_x) // columns - gap_x, (area.height + gap_y) // rows - gap_y
 
-    columns = max(range(1, count + 1), key=lambda n: min(cell(n)[0] / aspect, cell(n)[1] - head))
+    def drawn_height(columns: int) -> float:
+        across, down = cell(columns)
+        return min(across / aspect, down - kit.px(ROW * tally_rows(kit, across, names)))
+
+    columns = max(range(1, count + 1), key=drawn_height)
     across, down = cell(columns)
-    # A frame much taller than its points would look empty.
-    spare = max(down - head - round(1.3 * across / aspect), 0)
-    top, down = area.top + spare * -(-count // columns) // 2, down - spare
-    first = Rect(area.left, top, area.left + across, top + down)
+    first = Rect(area.left, area.top, area.left + across, area.top + down)
     return [
         first.moved(n % columns * (across + gap_x), n // columns * (down + gap_y))
         for n in range(count)
@@ -145,7 +146,7 @@ class _Board:
         left = (rect.left + rect.right - table.size[0]) // 2
         if stage >= TABLE:
             yield from table.counts(left, rect.top, min(reached - TABLE + 1, 1), stage >= FATES)
-        yield from table.heads(left, rect.top)
+        yield from table.heads(left, rect.top, rect.width)
         if stage >= INDEX:
             top = rect.top + table.size[1] + kit.px(20)
             plate = rect._replace(top=top, bottom=top + kit.px(INDEX_HEIGHT - 22))

@@ -68,6 +68,10 @@ STAND_INS = {
     "sweep_steady": "sweep_opening",
     "sweep_changing": "sweep_opening",
     "sweep_swallowing": "sweep_opening",
+    "sweep_mixed": "sweep_merging",
+    **{f"run_order_{it}": "compare_option" for it in ("rows", "reverse", "random", "given")},
+    **{f"run_scale_{it}": "compare_option" for it in ("none", "standard", "minmax")},
+    **{f"run_border_{it}": "compare_option" for it in ("first", "nearest", "none")},
 }
 """Each newer key with an older one. A file that words only the older gets that line for both, so
 a film in a user's language stays in it. The older line must be true wherever the newer is shown,

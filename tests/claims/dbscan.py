@@ -386,7 +386,7 @@ def _(claim):
     return claim.shows("n", len(points)) and roles == {"noise" if "uncl" in claim.key else "border"}
 
 
-@checks("map_close", "map_close_all")
+@checks("map_close", "map_close_one", "map_close_all")
 def _(claim):
     truth, (_, *close) = claim.truth, claim.frames[-1].moments
     for moment in close:

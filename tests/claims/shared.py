@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from claims.claims import checks, claims_nothing
+from claims.claims import checks, claims_nothing, english
 from claims.explainers import ball_is_drawn
 
 claims_nothing("point", "eps_bar", "scaled", "component", "embedding", "cluster_name")
+claims_nothing(*(key for key in english() if key.startswith("run_")))
 claims_nothing("radius_bar", "compare_option", "routine", "sentence", "sketch_empty")
 claims_nothing("axis_in_unit", "lanes", "piles_key")
 # The far points' count and the date of a time axis are checked in test_awkward_data.py.
@@ -47,7 +48,7 @@ def _(claim):
     return claim.shows("n", (labels == int(claim.number("cluster"))).sum())
 
 
-@checks("speck_all", "speck_some")
+@checks("speck_all", "speck_some", "speck_some_one")
 def _(claim):
     shown = len(claim.frames[-1].moments) - 1
     rest = len(clusters_of(claim.truth.labels)) - shown

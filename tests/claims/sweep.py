@@ -131,8 +131,15 @@ def _(claim):
     return more_cores and noise_shrinks(claim) and appear
 
 
-checks("sweep_merging")(lambda claim: noise_shrinks(claim) and clusters_merge(claim))
-checks("sweep_joining")(clusters_merge)
+def only_merge(claim):
+    """Merging is the whole story only if the count never rises."""
+    counts = [len(set(groups) - {-1}) for groups in passing(claim)[0]]
+    return clusters_merge(claim) and counts == sorted(counts, reverse=True)
+
+
+checks("sweep_merging")(lambda claim: noise_shrinks(claim) and only_merge(claim))
+checks("sweep_joining")(only_merge)
+checks("sweep_mixed")(lambda claim: 0 in sources(claim) and clusters_merge(claim))
 checks("sweep_swallowing")(noise_shrinks)
 checks("sweep_changing")(lambda claim: len(cluster_counts(claim)) > 1)
 checks("sweep_steady")(lambda claim: cluster_counts(claim) == {claim.number()})

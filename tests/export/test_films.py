@@ -143,8 +143,8 @@ def test_the_race_pauses_at_the_contested_point_and_ends_on_it(cli):
         "map.svg",
     )
     captions = Path("race.vtt").read_text("utf-8")
-    assert "With order = rows, core D gets to G first" in captions
-    assert "With order = reverse, core H gets to G first" in captions
+    assert "Scanning forwards, core D gets to G first" in captions
+    assert "Scanning backwards, core H gets to G first" in captions
     assert captions.count("one point changes cluster, because the first cluster to reach") == 1
     assert "One border point lies where territories overlap." in Path("map.svg").read_text("utf-8")
     *_, (last, _) = gif_frames("race.gif")

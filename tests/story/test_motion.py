@@ -140,7 +140,7 @@ def test_the_kind_of_a_difference(theirs, said):
 def test_a_comparison_says_what_differs_and_why_and_ends_on_its_lesson():
     sd.load("density-bars").compare().save("a.vtt")
     *told, lesson = re.findall(r"\d\n(.*)\n", Path("a.vtt").read_text("utf-8"))
-    verdict = next(caption for caption in told if caption.startswith("ε = 0.95:"))
+    verdict = next(caption for caption in told if caption.startswith("DBSCAN, ε = 0.95:"))
     assert "ε = 0.95: 5 clusters merge into 2" in verdict
     assert verdict.endswith("because a larger ε reaches farther.")
     assert lesson.startswith("No one eps suits all")

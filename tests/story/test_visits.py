@@ -59,7 +59,7 @@ def test_the_still_has_close_ups_whose_titles_give_the_true_sizes(run):
     for plot, cluster in zip(close, np.argsort(-sizes, kind="stable")[:4], strict=True):
         assert fills(plot.viewport, run.labels == cluster)
         assert f"cluster {cluster}: {sizes[cluster]} points" in texts
-    assert frame.caption.endswith(f"leave out {len(sizes) - 4}.")
+    assert frame.caption.endswith("one more is not enlarged.")
 
 
 def test_clusters_that_can_be_seen_from_afar_get_no_close_ups():

@@ -116,16 +116,17 @@ class ScoreTable:
         edges = (left + self._stub + np.cumsum([0, *self._widths])).tolist()
         return [Rect(a, top, b, top + height) for a, b in pairwise(edges)]
 
-    def heads(self, left: int, top: int) -> Iterator[Item]:
-        """The names and marks of the rows and columns, which are also the key to the plots."""
+    def heads(self, left: int, top: int, room: int) -> Iterator[Item]:
+        """The names and marks of the rows and columns, which are also the key to the plots.
+
+        The run's name stands over them, and may be as wide as `room`.
+        """
         kit, font, theme, table = self._kit, self._font, self._kit.theme, self._table
         right, line = left + self.size[0], top + self._px(HEAD)
         bold = kit.font(32, bold=True)
         beside = kit.fonts.width(self._run.name, bold) <= sum(self._widths)
         start = left + (self._stub + sum(self._widths) / 2 if beside else self.size[0] / 2)
-        yield kit.text(
-            start, top + kit.px(30), self._run.name, bold, theme.ink, self.size[0], CENTRE
-        )
+        yield kit.text(start, top + kit.px(30), self._run.name, bold, theme.ink, room, CENTRE)
         yield kit.box(Rect(left, line - self._px(2), right, line), Ink(theme.muted))
         for column, cell in zip(table.columns, self._cells(left, top, 0), strict=True):
             x, name = (cell.left + cell.right) / 2, self._column_name(column)

@@ -62,5 +62,7 @@ def _with_close_ups(run: DrawnRun, report: Borders, solution: Solution, caption:
         return with_close_ups(kit, (run.title, heading), run.subject, content, close_ups)
 
     rest = len(report.contested) - len(shown)
-    caption += " " + words("map_close" if rest else "map_close_all", shown=len(shown), rest=rest)
+    caption += " " + words(
+        "map_close" if rest else "map_close_all", shown=len(shown), rest=rest, n=rest
+    )
     return run.film_of(Chapter(run.title, OneFrame(Frame(tuple(moments), caption)), picture))

@@ -64,10 +64,12 @@ class SweepStory(Story):
         first, last, steps = levels[0], levels[-1], list(pairwise(levels))
         less_noise = (last.labels < 0).sum() < (first.labels < 0).sum()
         more_cores = last.core.sum() > first.core.sum()
-        born = sum(_born(*step) for step in steps) if start == 0 else 0
-        if born and less_noise and more_cores:
+        born, merges = sum(_born(*step) for step in steps), any(_merges(*step) for step in steps)
+        if born and less_noise and more_cores and (start == 0 or not merges):
             key = "sweep_rising"
-        elif any(_merges(*step) for step in steps):
+        elif merges and any(after.clusters > before.clusters for before, after in steps):
+            key = "sweep_mixed" if born else "sweep_changing"
+        elif merges:
             key = "sweep_merging" if less_noise else "sweep_joining"
         elif less_noise:
             key = "sweep_swallowing"
