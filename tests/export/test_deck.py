@@ -3,7 +3,6 @@
 import io
 import subprocess
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +13,17 @@ from pypdf import PdfReader
 from support import ROOT, SMALL, clip_of, difference, drawn, film_of, mp4_frames
 
 import stepdbscan as sd
-from stepdbscan.story.beats import Beat
 
 THEME, TINY = ROOT / "tests/data/format-1-theme.toml", {"size": (320, 180), "fps": 5}
 LESSON = """
 source = "no-bridge"
 [[chapter]]
 title = "Card"
+show = "clusters"
 text = ["One.", "Two."]
 intro = "Before."
 outro = "After."
+cue = [{ at = "end", note = "Ask <why>.\\nWait." }, { at = "end", say = "Look.", mark = ["A"] }]
 [[chapter]]
 title = "First"
 steps = "1-2"
@@ -31,6 +31,7 @@ steps = "1-2"
 title = "Second"
 source = "first-steps"
 steps = "1-1"
+cue = [{ at = "A", event = "NoiseAssigned", note = "Ask again." }]
 """
 
 
@@ -123,23 +124,23 @@ def test_the_key_of_a_lone_plot_keeps_its_size_beside_a_footer():
     assert key.height == footer.height
 
 
-def test_a_card_is_one_slide_and_keeps_the_lines_round_it(lesson, monkeypatch):
-    end = Beat.end.fget
-    noted = property(lambda beat: replace(end(beat), note=f"Ask <why>.\n{end(beat).caption}!"))
-    monkeypatch.setattr(Beat, "end", noted)
+def test_a_card_is_one_slide_and_keeps_the_lines_round_it(lesson):
     slides = slides_of(lesson, motion="none")
-    assert [words(each) for each in slides[:3]] == [
+    assert [words(each) for each in slides[:4]] == [
         ["Card", "Before."],
         ["Card", "One.\nTwo."],
+        ["Card", "One.\nTwo.", "Look."],
         ["Card", "One.\nTwo.", "After."],
     ]
+    plain, ringed = (named(each, "Plot").image.blob for each in slides[1:3])
+    assert plain != ringed
     notes = [each.notes_slide.notes_text_frame.text.split("\n") for each in slides]
-    assert notes[1] == ["One.", "Ask <why>.", "One.!", "Two.", "Ask <why>.", "Two.!"]
-    assert all("Ask <why>." in each for each in notes)
+    assert notes[1] == ["One.", "Two.", "Ask <why>.", "Wait."]
+    assert notes[-1][1:] == ["Ask again."]
     assert not any("Ask" in each.element.xml for each in slides)
     sections = pptx.Presentation("a.pptx").element.findall(".//{*}section")
     sizes = [(each.get("name"), len(each[0])) for each in sections]
-    assert sizes == [("Card", 3), ("First", 2), ("Second", 1)]
+    assert sizes == [("Card", 4), ("First", 2), ("Second", 1)]
 
 
 def test_a_chapter_fades_from_the_last_picture_but_not_from_a_card(lesson):

@@ -2,16 +2,21 @@
 
 import io
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from pptx.media import SPEAKER_IMAGE_BYTES
 from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
+from pptx.oxml.shapes.picture import CT_Picture
+from pptx.parts.media import MediaPart
 
-from stepdbscan.export.deck.master import place
-from stepdbscan.render.geometry import Rect
+from stepdbscan.export.deck.master import PIXEL
 
-OFF_STAGE = Rect(-120, 0, -24, 96)
+KINDS = {"video": ("Motion", RELATIONSHIP_TYPE.VIDEO), "audio": ("Voice", RELATIONSHIP_TYPE.AUDIO)}
+"""For each kind of clip, the name of its shape and the type of its link."""
+OFF_STAGE = -120 * PIXEL, 0, 96 * PIXEL, 96 * PIXEL
 """Where a sound's icon goes, beside the slide."""
 AT_ONCE = '<p:stCondLst><p:cond delay="0"/></p:stCondLst>'
 
@@ -19,30 +24,29 @@ AT_ONCE = '<p:stCondLst><p:cond delay="0"/></p:stCondLst>'
 def add_video(slide: Any, clip: Path, picture: Any) -> None:
     """Play the clip in the place of a picture, which is also its poster."""
     box = picture.left, picture.top, picture.width, picture.height
-    shape = slide.shapes.add_movie(str(clip), *box, io.BytesIO(picture.image.blob), "video/mp4")
-    shape.name = "Motion"
-    shape.element.nvPicPr.cNvPr.set("descr", picture.element.nvPicPr.cNvPr.get("descr"))
-    _start(slide, shape, "video")
+    shape = _add(slide, clip, "video", picture.element.blip_rId, box)
+    shape.nvPicPr.cNvPr.set("descr", picture.element.nvPicPr.cNvPr.get("descr"))
 
 
 def add_sound(slide: Any, clip: Path) -> None:
-    """python-pptx adds only movies, and a sound differs from one in two names."""
-    shape = slide.shapes.add_movie(str(clip), 0, 0, 1, 1, mime_type="audio/mp4")
-    shape.name = "Voice"
-    place(shape, OFF_STAGE)
-    link = shape.element.find(f".//{qn('a:videoFile')}")
-    media = slide.part.rels.pop(link.get(qn("r:link"))).target_part
-    link.tag = qn("a:audioFile")
-    link.set(qn("r:link"), slide.part.relate_to(media, RELATIONSHIP_TYPE.AUDIO))
-    _start(slide, shape, "audio")
+    _, icon = slide.part.get_or_add_image_part(io.BytesIO(SPEAKER_IMAGE_BYTES))
+    _add(slide, clip, "audio", icon, OFF_STAGE)
 
 
-def _start(slide: Any, shape: Any, kind: str) -> None:
+def _add(slide: Any, clip: Path, kind: str, poster: str, box: tuple[int, int, int, int]) -> Any:
+    """python-pptx's `add_movie` searches the whole deck for each clip, and cannot add a sound."""
+    name, link = KINDS[kind]
+    address = PackURI(f"/ppt/media/media{clip.name}")
+    media = MediaPart(address, f"{kind}/mp4", slide.part.package, clip.read_bytes())
+    links = (slide.part.relate_to(media, each) for each in (link, RELATIONSHIP_TYPE.MEDIA))
+    shape_id = 1 + max(each.shape_id for each in slide.shapes)
+    shape = cast(Any, CT_Picture).new_video_pic(shape_id, name, *links, poster, *box)
+    shape.find(f".//{qn('a:videoFile')}").tag = qn(f"a:{kind}File")
     # With this link, a click on the clip would pause it and not turn the slide.
-    facts = shape.element.nvPicPr.cNvPr
-    facts.remove(facts.find(qn("a:hlinkClick")))
-    timing = parse_xml(_timing(shape.shape_id, kind))
-    slide.element.replace(slide.element.find(qn("p:timing")), timing)
+    shape.nvPicPr.cNvPr.remove(shape.nvPicPr.cNvPr.find(qn("a:hlinkClick")))
+    slide.element.cSld.spTree.append(shape)
+    slide.element.append(parse_xml(_timing(shape_id, kind)))
+    return shape
 
 
 def _timing(shape_id: int, kind: str) -> str:
