@@ -486,3 +486,16 @@ def test_each_family_has_its_own_controls(lab):
     type_into(reach, "100")
     page.keyboard.press("Enter")
     expect(leader.locator(".sdb-caption")).to_contain_text("one cluster")
+
+
+def test_a_new_size_of_step_keeps_the_score_and_a_new_eps_does_not(lab):
+    page = lab("import stepdbscan as sd\nsd.load('first-steps').stepper(quiz=True)")
+    player = page.locator(".sdb-player[data-step]")
+    player.get_by_label("Step forward").click()
+    player.get_by_role("button", name="No", exact=True).click()
+    player.get_by_label("step by").select_option("event")
+    expect(player.locator(".sdb-count")).not_to_contain_text("of 15")
+    player.get_by_label("Last step").click()
+    expect(player.get_by_role("log")).to_contain_text("Score: 1 of")
+    player.get_by_label("eps slider").fill("1")
+    expect(player.get_by_role("log")).to_contain_text("Score: 0 of")
