@@ -11,8 +11,7 @@ from stepdbscan.engine.state import ROLES
 from stepdbscan.export.player.descriptions import statuses
 from stepdbscan.film.film import Film
 from stepdbscan.render.canvas import Canvas, Picture
-from stepdbscan.render.geometry import Rect
-from stepdbscan.render.layout import Layout
+from stepdbscan.render.layout import GUTTER, Layout
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.panels.timeline import bar_colour
 from stepdbscan.render.plot_content import RunContent
@@ -98,7 +97,7 @@ def _chapter(film: Film, canvas: Canvas, number: int) -> dict[str, Any]:
     told = {"heading": picture.heading, "plots": plots, "chart": chart, **_regions(picture)}
     # Only a lesson's steps are frames of the film, in which a result takes the room of its code.
     if film.contents and picture.closing:
-        told["closing"] = _closing(picture.closing(), Layout.of(canvas.kit).body)
+        told["closing"] = _closing(picture.closing())
     return told
 
 
@@ -114,9 +113,10 @@ def _regions(picture: Picture) -> dict[str, Any]:
     return {"regions": leading + others, "leading": len(leading)}
 
 
-def _closing(plot: Plot, body: Rect) -> dict[str, Any]:
+def _closing(plot: Plot) -> dict[str, Any]:
     """What differs in a run's closing picture, whose plot is centred in the left of the body."""
-    beside = body._replace(left=plot.area.right + plot.area.left - body.left)
+    body, gap = Layout.of(plot.kit).body, plot.kit.px(GUTTER) // 2
+    beside = body._replace(left=plot.area.right + plot.area.left - body.left + gap)
     return {"regions": [plot.area, beside], "leading": 2, "plots": [_pixels(plot)]}
 
 
