@@ -231,6 +231,7 @@ def test_a_matrix_has_bridges_and_another_algorithm_has_none():
     assert (report.split[0].new, report.split[0].bridges) == ([0, 1], [])
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.sampled_from([0.5, 0.96, 1.04, 1.3, 2.5]), st.integers(-3, 9))
 def test_check_says_for_which_other_setting_labels_are_right(seed, factor, more):
     points = scatter(150, seed)
