@@ -159,6 +159,18 @@ def test_a_key_shows_the_notes_as_text(visit, page, saved, film):
     expect(notes).to_be_hidden()
 
 
+def test_the_notes_can_have_a_window_that_takes_the_clicker(visit, page, saved, film):
+    text = "<b>Ask</b> the room\nwhy."
+    player = visit(saved, f"#step={[each.note for each in film.pages()].index(text)}")
+    with page.expect_popup() as opened:
+        page.keyboard.press("w")
+    notes = opened.value.locator("body")
+    expect(notes).to_have_text(text)
+    expect(player.locator(".sdb-speaker")).to_be_hidden()
+    opened.value.keyboard.press("PageUp")
+    expect(notes).to_have_text("This step has no notes.")
+
+
 def test_less_room_compresses_then_drops_clips_then_cuts(film, saved, monkeypatch, caplog):
     whole = saved.read_text("utf-8")
     clips = clips_in(whole)

@@ -11,7 +11,8 @@ const MOTION_MS = 750;
 const LEAST_STEP_SECONDS = 0.4;
 const SWIPE_PIXELS = 40;
 const KEYS = {
-  " ": "space", p: "play", n: "notes", ArrowRight: "next", ArrowLeft: "back", PageDown: "next", PageUp: "back",
+  " ": "space", p: "play", n: "notes", w: "notes-window",
+  ArrowRight: "next", ArrowLeft: "back", PageDown: "next", PageUp: "back",
   ArrowDown: "clusters-next", ArrowUp: "clusters-back", Home: "first", End: "last",
   "+": "faster", "=": "faster", "-": "slower", f: "full", Escape: "dismiss",
   c: "contents", "]": "chapter-next", "[": "chapter-back",
@@ -155,6 +156,7 @@ class Player {
       this.readUntil = performance.now() + (1000 * description.seconds) / this.speed.value;
     }
     this.find(".sdb-speaker").textContent = description.note || this.say("no_notes");
+    this.copyNotes();
     const chapter = chapters[description.chapter];
     this.screen.present(description.closing ? { ...chapter, ...chapter.closing } : chapter);
     this.find(".sdb-count").textContent = this.say("count", { step: numbers[position], last: numbers[this.last] });
@@ -226,6 +228,22 @@ class Player {
     }
   }
 
+  // A window of their own can stay on the speaker's screen while the hall sees the picture.
+  openNotes() {
+    this.notesWindow = window.open("", "stepdbscan-notes", "popup,width=640,height=400");
+    if (!this.notesWindow) return this.act("notes");
+    const page = this.notesWindow.document;
+    page.title = this.say("notes");
+    page.body.style.cssText = "font: 28px/1.4 system-ui, sans-serif; white-space: pre-wrap; margin: 1em";
+    // A clicker sends its keys to whichever window has the focus.
+    page.onkeydown = (event) => this.key(event);
+    this.copyNotes();
+  }
+
+  copyNotes() {
+    if (this.notesWindow?.closed === false) this.notesWindow.document.body.textContent = this.find(".sdb-speaker").textContent;
+  }
+
   act(name, hurried = false) {
     if (!name || !this.info) return;
     const dismiss = () => (this.pointing.close(), this.contents.show(false), this.focus());
@@ -237,6 +255,7 @@ class Player {
       play: () => (this.playing ? this.pause() : this.play()),
       space: () => this.act(this.source.playBeat && !this.playing ? "next" : "play", hurried),
       notes: () => this.find('[data-act="notes"]').setAttribute("aria-expanded", !this.find(".sdb-speaker").toggleAttribute("hidden")),
+      "notes-window": () => this.openNotes(),
       faster: () => this.changeSpeed(1),
       slower: () => this.changeSpeed(-1),
       contents: () => this.contents.starts.length && this.contents.show(),
