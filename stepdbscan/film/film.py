@@ -173,7 +173,7 @@ class Film:
         """They are made one chapter at a time, and anew at each call."""
         clock = Clock(self.clicked_fps, self.reading_time, self.options.motion == "full", True)
         return beats_of(
-            shot.in_chapter(number)
+            shot.changed(chapter=number)
             for number, chapter in enumerate(self.chapters)
             for shot in chapter.story.shots(clock)
         )

@@ -29,7 +29,10 @@ def result_film(
         final=True,
     )
     planner = run.planner
-    if ball and ball.spokes and not (planner.centres or planner.is_legible(ball.point, None)):
+    is_small = (
+        ball and ball.spokes and not (planner.centres or planner.is_legible(ball.point, None))
+    )
+    if ball and is_small and not any(cue.zoom for cue in run.options.cue or ()):
         # The ball is counted in a close-up, and whatever leads to it is seen in the overview.
         title = run.words.point(setup.points, ball.point)
         close_up = CloseUp(run.planner.window([ball.point]), title)

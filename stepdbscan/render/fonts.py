@@ -149,9 +149,10 @@ class Fonts:
                 return known
         if not (found := self._installed.with_all(char)) and not self._warned:
             self._warned = True
-            script = unicodedata.name(char, "this").split()[0]
+            is_letter = unicodedata.category(char).startswith("L")
+            what = f"{unicodedata.name(char, 'this').split()[0]} text" if is_letter else "symbols"
             notice(
-                f"No installed font can draw {char!r}. Install a font for {script} text, "
+                f"No installed font can draw {char!r}. Install a font for {what}, "
                 "such as the matching Noto Sans (on Debian: fonts-noto, fonts-noto-cjk)."
             )
         return found

@@ -20,7 +20,7 @@ def load_image(path: Path, box: Size, paper: Colour, what: str = "image") -> Ima
             if file.width * file.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
             whole = ImageOps.exif_transpose(file).convert("RGBA")
-            image = ImageOps.contain(whole, box, Image.Resampling.LANCZOS)
+            image = ImageOps.contain(whole, box)
     except (OSError, ValueError, Image.DecompressionBombError):
         raise InputError(
             f"The {what} {path.name} cannot be drawn. Give a PNG or a JPEG of up to 50 megapixels."

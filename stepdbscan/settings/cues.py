@@ -1,5 +1,6 @@
 """A lecturer's cues, as a scene, a lesson or Python gives them. No data is needed to check them."""
 
+import numbers
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -34,6 +35,8 @@ def _points(value: Any) -> tuple[str | int, ...]:
 
 
 def _zoom(value: Any) -> Any:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        raise ValueError("true, false or a list of points, such as [2] for row 2")
     try:
         return value if isinstance(value, bool) else _points(value)
     except InputError:

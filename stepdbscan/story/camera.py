@@ -213,6 +213,12 @@ class CameraPlanner:
         stays = camera.zoom < WORTH_A_MOVE and all(map(self._is_whole, outermost))
         return None if stays else camera
 
+    def everything(self) -> Camera | None:
+        """The camera that shows all the points, which under a window the whole picture does not."""
+        xy = self._plane.xy
+        outermost = [*np.nanargmin(xy, axis=0).tolist(), *np.nanargmax(xy, axis=0).tolist()]
+        return self.around(outermost) if self.is_cropped else None
+
     def share(self, points: list[int]) -> float:
         """How far these points spread, as a share of the whole picture's height."""
         sides = np.ptp(self._plane.xy[points], axis=0) * self._units

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 
 from stepdbscan.data.points import Points
 from stepdbscan.settings.cues import START, Cue
@@ -15,7 +17,7 @@ from stepdbscan.story.transition import between
 
 @dataclass(frozen=True)
 class Stage:
-    """The points that cues may name, and a planner for each plot or one for all."""
+    """The points that cues may name, and a planner for each plot but the close-ups."""
 
     points: Points
     planners: Sequence[CameraPlanner]
@@ -44,12 +46,31 @@ class Placed:
 def under_cues(frame: Frame, cues: Sequence[Placed], stage: Stage | None) -> Frame:
     """The frame with the captions, notes, rings and camera of these cues."""
     moments = frame.moments
-    if stage:
-        for placed in cues:
-            moments = tuple(_directed(m, placed, stage.planner(i)) for i, m in enumerate(moments))
+    if stage and cues:
+        placed = _as_one(cues)
+        if len(moments) > len(stage.planners):
+            # Close-ups are framed on their overview, so no camera may move.
+            rings = (*moments[0].marked, *placed.marks)
+            moments = (replace(moments[0], marked=tuple(dict.fromkeys(rings))), *moments[1:])
+        else:
+            moments = tuple(map(partial(_directed, placed), moments, stage.planners))
     said = " ".join(filter(None, (placed.cue.say for placed in cues)))
     note = "\n".join(filter(None, [frame.note, *(placed.cue.note for placed in cues)]))
     return replace(frame, moments=moments, caption=said or frame.caption, note=note)
+
+
+def _as_one(cues: Sequence[Placed]) -> Placed:
+    """Cues that share a step ring all their points, and fit all that any asks for in view."""
+    first, *others = cues
+    marks = [
+        *first.marks,
+        *(p for each in others for p in (each.point, *each.marks) if p is not None),
+    ]
+    views = [each.in_view for each in cues if each.in_view is not None]
+    if not others or not views or not all(views):
+        return replace(first, marks=tuple(marks), in_view=min(views, key=len, default=None))
+    own = [] if first.point is None else [first.point]
+    return replace(first, marks=tuple(marks), in_view=(*own, *marks, *chain(*views)))
 
 
 def moves_between(start: Frame, end: Frame, stage: Stage | None, clock: Clock) -> list[Shot]:
@@ -67,7 +88,7 @@ def moves_between(start: Frame, end: Frame, stage: Stage | None, clock: Clock) -
     return builder.shots
 
 
-def _directed(moment: Moment, placed: Placed, planner: CameraPlanner) -> Moment:
+def _directed(placed: Placed, moment: Moment, planner: CameraPlanner) -> Moment:
     """The moment with a cue's rings, under a camera that shows them."""
     own = () if placed.point is None else (placed.point,)
     has_ball = bool(own) and moment.ball is not None and moment.ball.point == placed.point
@@ -81,13 +102,13 @@ def _directed(moment: Moment, placed: Placed, planner: CameraPlanner) -> Moment:
         elif in_view is None and (not placed.marks or planner.holds(moment, marked)):
             return moment
     points = list((*own, *placed.marks) if in_view is None else in_view)
-    camera = planner.around(points) if points else None
-    if camera == moment.camera:
-        return replace(moment, tags=())
-    # A ball that was counted goes if it would be cut, or too small to check.
+    # With nothing to say, a cue leaves a caption that may speak of the ball.
     ball = moment.ball
-    stays = ball and ball.point in points and planner.is_legible(ball.point, camera)
-    if stays:
+    is_spoken_of = ball is not None and not placed.cue.say and not planner.centres
+    points += [ball.point] if ball and is_spoken_of and points else []
+    camera = planner.around(points) if points else planner.everything()
+    is_checkable = ball and ball.point in points and planner.is_legible(ball.point, camera)
+    if camera == moment.camera or is_spoken_of or is_checkable:
         return replace(moment, camera=camera, tags=())
     rings = tuple(dict.fromkeys([*own, *placed.marks]))
     return replace(moment, camera=camera, ball=None, arrows=(), tags=(), marked=rings)

@@ -14,7 +14,8 @@ from functools import cached_property
 from stepdbscan.settings.advice import Advice
 from stepdbscan.settings.cues import END, START, Cue
 from stepdbscan.settings.errors import InputError, located
-from stepdbscan.story.beats import beats_of
+from stepdbscan.settings.values import items
+from stepdbscan.story.beats import Beat, beats_of
 from stepdbscan.story.cue_pictures import Placed, Stage, moves_between, under_cues
 from stepdbscan.story.frames import Frame, Lazy
 from stepdbscan.story.motion import CAMERA
@@ -51,17 +52,31 @@ class CuedStory(Wrapper):
             )
         return self._stage.points.find(reference)
 
+    def _find_all(self, references: Sequence[str | int]) -> tuple[int, ...]:
+        """Text with commas is a list, unless a point has it as its name."""
+        names = set(self._stage.points.names or ()) if self._stage and references else ()
+        parts = (p for each in references for p in ([each] if each in names else items(each)))
+        return tuple(dict.fromkeys(map(self._find, parts)))
+
     def _placed(self, cue: Cue) -> Placed:
-        point = None if cue.at in (START, END) else self._find(cue.at)
+        point = None if cue.at in (START, END) else self._point_at(cue.at)
         event = None if point is None else self.story.event_about(point, cue.event)
         if point is not None and event is None:
             self._require_stop(point, cue.event)
-        marks, in_view = tuple(dict.fromkeys(map(self._find, cue.mark))), None
+        marks, in_view = self._find_all(cue.mark), None
         if cue.zoom is True:
             in_view = marks if point is None else (point, *marks)
         elif cue.zoom is not None:
-            in_view = tuple(map(self._find, cue.zoom or ()))
+            in_view = self._find_all(cue.zoom or ())
         return Placed(cue, point, event, marks, in_view)
+
+    def _point_at(self, at: str | int) -> int:
+        try:
+            return self._find(at)
+        except InputError:
+            if (word := str(at).lower()) in (START, END):
+                raise InputError(f'No point is named {at!r}. Write at = "{word}".') from None
+            raise
 
     def _require_stop(self, point: int, kind: str | None) -> None:
         """A story that has no events fires a cue where it shows the point."""
@@ -136,7 +151,7 @@ class CuedStory(Wrapper):
         return self._with_cues(scaled(own, left / length(own)), clock)
 
     def _with_cues(self, own: list[Shot], clock: Clock) -> list[Shot]:
-        beats = list(beats_of(own))
+        beats = [part for beat in beats_of(own) for part in self._parted(beat)]
         places, bare = self._among([beat.end for beat in beats]), self.story.bare()
         shots = self._fired([each for each in self._cues if each.opens], bare, clock, returns=True)
         for number, beat in enumerate(beats):
@@ -146,6 +161,20 @@ class CuedStory(Wrapper):
             shots += [*first, replace(last, closes=last.closes and not is_extended)]
             shots += self._fired(cues, beat.end, clock, returns=number < len(beats) - 1)
         return shots + own[sum(len(beat.shots) for beat in beats) :]
+
+    def _parted(self, beat: Beat) -> list[Beat]:
+        """A beat that visits a point and counts its ball is cut in two for a cue at the visit."""
+        end = beat.end.moments[0]
+        cues = [c.cue for c in self._cues if c.event == end.k - 1 and c.cue.event == "PointVisited"]
+        counting = [n for n, shot in enumerate(beat.shots) if _counted(shot.frames[-1]) is not None]
+        # A shot of the last point's count may lead in, so the cut is before the last unbroken run.
+        cut = next((n for n in reversed(counting) if n - 1 not in counting), 0)
+        if not (cues and cut and _counted(beat.end) is not None):
+            return [beat]
+        visit = beat.shots[:cut]
+        if cues[0].say:
+            visit = [shot.changed(caption="") for shot in visit]
+        return [Beat(visit), Beat(beat.shots[cut:])]
 
     def _fired(
         self, cues: Sequence[Placed], rest: Frame, clock: Clock, returns: bool
@@ -174,6 +203,12 @@ def _subjects(frame: Frame) -> list[int]:
     return [*([moment.ball.point] if moment.ball else []), *moment.pointed_out]
 
 
+def _counted(frame: Frame) -> int | None:
+    """The point whose ball is being counted, if any is."""
+    ball = frame.moments[0].ball
+    return ball.point if ball and ball.count else None
+
+
 def _position(placed: Placed, frames: Sequence[Frame]) -> int:
     """Which of the frames a cue belongs to."""
     if placed.point is None:
@@ -186,8 +221,7 @@ def _position(placed: Placed, frames: Sequence[Frame]) -> int:
 def _verdict_on(point: int, frames: Sequence[Frame]) -> int:
     """The end of the stretch that counts the point's ball or, if none does, that last shows it."""
     about = [number for number, frame in enumerate(frames) if point in _subjects(frame)]
-    balls = {number: frames[number].moments[0].ball for number in about}
-    counts = [n for n, ball in balls.items() if ball and ball.count and ball.point == point]
+    counts = [number for number in about if _counted(frames[number]) == point]
     start = max(counts or about, default=0)
     return next((n for n in about if n >= start and n + 1 not in about), len(frames) - 1)
 
@@ -199,5 +233,9 @@ def _first_showing(event: int, point: int, frames: Sequence[Frame]) -> int:
         return frame.moments[0].k
 
     first = min(bisect_right(frames, event, key=done), len(frames) - 1)
+    # A count changes no mark, so its event passes with the next one, though it is seen before.
+    is_silent = first and done(frames[first - 1]) == event < done(frames[first]) - 1
+    if is_silent and _counted(frames[first - 1]) == point:
+        return first - 1
     alike = range(first, bisect_right(frames, done(frames[first]), first, key=done))
     return next((number for number in alike if point in _subjects(frames[number])), first)

@@ -35,6 +35,8 @@ FEW_STEPS, FEW_CHOSEN_STEPS = 60, 120
 """Up to so many steps, all may be featured: by default, and when the user chose the steps."""
 BIG_SPANS = 8
 """At most so many long spans, such as a cluster's growth, get a caption of their own."""
+SEEN = 0.25
+"""With less than this share of its steps in the window, a stretch is said to be outside it."""
 CANDIDATES = 24
 """About so many steps are sampled to find the clearest example of an idea."""
 
@@ -139,7 +141,9 @@ class Pacing:
         if not (planner := self._builder.planner).is_cropped:
             return np.ones(self._count, dtype=np.bool_)
         points = self._director.point_events.points[self._cuts[:-1]]
-        return (points < 0) | planner.shows(points)
+        # A step that has no point, such as the close of a cluster, goes with the one before it.
+        latest = np.maximum.accumulate(np.where(points < 0, 0, np.arange(len(points))))
+        return (points[latest] < 0) | planner.shows(points[latest])
 
     def _shows(self, event: int) -> bool:
         return bool(self._in_window[np.clip(self._step_at(event), 0, self._count - 1)])
@@ -246,6 +250,8 @@ class Pacing:
         return max(self._clock.reading_time(self._caption(part)), work)
 
     def _caption(self, part: range) -> str:
+        if self._in_window[part.start : part.stop].mean() < SEEN:
+            return self._director.narrator.words("outside_window")
         return self._summary(int(self._cuts[part.start]), int(self._cuts[part.stop]))
 
     def _rehearse(self, step: int, new: bool) -> float:

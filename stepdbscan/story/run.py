@@ -87,9 +87,15 @@ class RunStory(Story):
         if number == 0:
             return Frame((Moment(0),), self._opening_step)
         if number == len(self.cuts):
-            return Frame((Moment(int(self.cuts[-1]), final=True),), self.narrator.conclusion())
+            return Frame((Moment(int(self.cuts[-1]), final=True),), self._conclusion)
         start = self.cuts[number - 1 if since is None else since]
         return self._centred(self.director.frame(int(start), int(self.cuts[number])))
+
+    @cached_property
+    def _conclusion(self) -> str:
+        caption, rows = self.narrator.conclusion(), self.director.history.points.present
+        hidden = len(rows) - len(self.planner.in_window(rows))
+        return f"{caption} {self.narrator.words('result_cropped')}" if hidden else caption
 
     @cached_property
     def _opening_step(self) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
+from typing import Any
 from unicodedata import east_asian_width
 
 from stepdbscan.settings import limits
@@ -29,15 +30,13 @@ class Shot:
     def moves(self) -> bool:
         return self.motion is not None or len(self.frames) > 1
 
-    def in_chapter(self, chapter: int) -> "Shot":
-        def placed(frame: Frame) -> Frame:
-            return replace(frame, chapter=chapter)
-
+    def changed(self, **changes: Any) -> "Shot":
+        """A copy with these fields replaced in every frame."""
         frames, motion = self.frames, self.motion
         return replace(
             self,
-            frames=Lazy(len(frames), lambda index: placed(frames[index])),
-            motion=(lambda share: placed(motion(share))) if motion else None,
+            frames=Lazy(len(frames), lambda index: replace(frames[index], **changes)),
+            motion=(lambda share: replace(motion(share), **changes)) if motion else None,
         )
 
     def frame(self, index: int, count: int) -> Frame:

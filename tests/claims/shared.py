@@ -11,6 +11,8 @@ claims_nothing("radius_bar", "compare_option", "routine", "sentence", "sketch_em
 claims_nothing("axis_in_unit", "lanes", "piles_key")
 # The far points' count and the date of a time axis are checked in test_awkward_data.py.
 claims_nothing("far_points", "far_points_one", "far_points_short", "time_axis")
+# These come only with a window, and test_cues.py checks them.
+claims_nothing("outside_window", "result_cropped")
 # These only join other lines, which are checked by themselves.
 claims_nothing("in_run", "differs_both", "differs_list", "log_axis")
 # Issued by no film: they only stand in for newer keys in users' files.

@@ -49,6 +49,55 @@ def test_by_default_it_fires_at_the_last_verdict():
     assert cued(with_event) == cued(without)
 
 
+@pytest.mark.parametrize("point", ["A", "B", "K"])
+def test_a_cue_can_ask_before_the_count_and_before_the_verdict(point):
+    events = {"PointVisited": "Vote!", "NeighboursCounted": "Core or not?"}
+    run = sd.load("arch", cue=[{"at": point, "event": e, "say": s} for e, s in events.items()])
+    film, row = film_of(run), run.names.index(point)
+    captions = [page.caption for page in film.pages()]
+    at = captions.index("Vote!")
+    assert captions[at + 1 : at + 3] == [
+        f"How many points lie within ε of {point}?",
+        "Core or not?",
+    ]
+    visit, count = (cued(film, say).moments[0] for say in events.values())
+    assert visit.ball.point == row and not visit.ball.count and count.ball.count.complete
+    assert run.state(count.k).roles[row] in ("unvisited", "queued")
+
+
+def test_rings_far_away_leave_the_ball_that_the_caption_speaks_of():
+    film = film_of(sd.load("moons", cue=[{"at": 5, "mark": "20, 100", "note": "x"}], size=SMALL))
+    (page,) = (page for page in film.pages() if page.note)
+    assert page.moments[0].ball.count and in_view(film, page, [5, 20, 100])
+
+
+def test_cues_that_share_a_step_both_act():
+    cues = [{"at": "N", "say": "One.", "zoom": True}, {"at": "J", "say": "Two.", "mark": "A"}]
+    run = arch(cue=cues)
+    (step,) = (step for step in film_of(run).steps if step.caption == "One. Two.")
+    named = [run.names.index(name) for name in "NJA"]
+    assert set(named) <= {
+        *step.moments[0].marked,
+        step.moments[0].ball and step.moments[0].ball.point,
+    }
+    assert in_view(film_of(run), step, named)
+
+
+def test_under_a_window_captions_say_what_is_outside_and_a_cue_can_show_it_all():
+    whole = {"at": "end", "say": SAY, "zoom": False}
+    film = film_of(sd.load("two-blobs", size=SMALL, cue=[whole], window=two_blobs_left()))
+    captions = [page.caption for page in film.pages()]
+    assert "The work goes on, mostly outside this view." in captions
+    assert captions[-2].endswith("This view shows only a part.")
+    assert in_view(film, cued(film), range(201))
+
+
+def two_blobs_left():
+    run = sd.load("two-blobs")
+    blob = run.points[run.labels == 0]
+    return np.column_stack([blob.min(axis=0), blob.max(axis=0)]).ravel().tolist()
+
+
 def test_a_cue_with_nothing_to_say_lengthens_the_beat():
     plain, held = (film_of(arch(cue=[{"at": "N", "hold": hold}])) for hold in (0, 3))
     assert [p.caption for p in plain.pages()] == [p.caption for p in held.pages()]
@@ -126,6 +175,8 @@ def test_a_cue_outside_a_range_of_steps_is_passed_over():
         (RESCUE | {"at": "A"}, "ends as noise.*PointVisited, NeighboursCounted, NoiseAssigned"),
         ({"at": "nobody"}, "Unknown point 'nobody'"),
         ({"at": "A", "mark": [900]}, "There is no point 900"),
+        ({"at": "End"}, 'Write at = "end"'),
+        ({"at": "A", "zoom": 2}, "zoom must be true, false or a list"),
         ({"say": "x"}, "at is missing"),
         ({"at": "A", "eps": 1}, "Unknown key 'eps'.*other settings go above"),
         ({"at": "end", "event": "CoreMarked"}, "event needs a point"),

@@ -256,6 +256,15 @@ class Plot:
         return distinct
 
 
+def _apart(labels: dict[int, Item]) -> dict[int, Item]:
+    """Names are placed for the whole picture. From farther off, those that would overlap go."""
+    return {
+        row: label
+        for row, label in labels.items()
+        if not label.rect.meets([each.rect for each in labels.values() if each is not label])
+    }
+
+
 def _balls_in_sight(viewport: Viewport) -> Bools:
     """Which points' balls may reach into a plot that shows only a part of the plane."""
     if viewport.has_wedges:
@@ -303,6 +312,8 @@ class View:
             for row, label in self.labels.items()
             if at_home or not label.rect.meets([each.rect for each in self.furniture])
         }
+        if viewport.zoom < 1:
+            self.labels = _apart(self.labels)
         self.axes = plot.axes.items(viewport.limits, viewport.to_scale)
         self.piles = Piles(kit, viewport, self.radius, self.labels)
         if not gliding and self.piles.need_key:
