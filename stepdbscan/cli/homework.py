@@ -21,11 +21,11 @@ COLUMNS = ("file", "verdict", "mark", "passed", "cases", "cause", "witness", "no
 
 
 def grade(arguments: Namespace) -> int:
-    from stepdbscan.export.progress import counting
     from stepdbscan.families import default_options
     from stepdbscan.homework.child import findings_of, references_of
     from stepdbscan.homework.grade import SECONDS, GradeReport, request_of
     from stepdbscan.programs.code_file import split_reference
+    from stepdbscan.settings.progress import counting
 
     references = references_of(arguments.programs)
     files = [split_reference(reference)[0] for reference in references]

@@ -15,8 +15,9 @@ class ColourTable:
         self._function, self._table = function, np.zeros(1 << 24, dtype=dtype)
 
     def __call__(self, packed: Ints) -> Ints:
-        keys = packed & np.uint32(0xFFFFFF)
-        found: Ints = self._table.take(keys)
+        # take() is quickest with keys of this type, and with no bounds to check.
+        keys = np.bitwise_and(packed, 0xFFFFFF, dtype=np.intp)
+        found: Ints = self._table.take(keys, mode="clip")
         if not found.min():
             missed = found == 0
             new = np.unique(keys[missed])

@@ -1,27 +1,14 @@
-"""A progress bar, on a terminal only."""
+"""Frames and pages, with a progress bar."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from stepdbscan.settings.progress import counting
 from stepdbscan.story.frames import Frame
 from stepdbscan.story.shots import Schedule
 
 T = TypeVar("T")
-
-
-@contextmanager
-def counting(name: str, unit: str, total: int | None = None) -> Iterator[Callable[..., object]]:
-    """Show a bar while the block runs. It yields a function to call with each amount done."""
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield lambda amount=1: None
-        return
-    from tqdm import tqdm
-
-    with tqdm(desc=name, total=total, unit=unit, leave=False, delay=0 if total else 1) as bar:
-        yield bar.update
 
 
 def _tracked(items: Iterable[tuple[T, int]], total: int, path: Path) -> Iterator[tuple[T, int]]:
@@ -36,6 +23,6 @@ def playing(schedule: Schedule, path: Path) -> Iterator[tuple[Frame, int]]:
     return _tracked(schedule, schedule.ticks, path)
 
 
-def turning(pages: Sequence[Frame], path: Path) -> Iterator[Frame]:
+def turning(pages: Sequence[T], path: Path) -> Iterator[T]:
     """The pages, with a progress bar named after `path`."""
     return (page for page, _ in _tracked(((page, 1) for page in pages), len(pages), path))

@@ -1,8 +1,8 @@
-"""Raw distance queries, by k-d tree or from a full matrix.
+"""Raw distance queries, by a search of coordinates or from a matrix.
 
-A k-d tree can only measure Minkowski distances. So each `Metric` embeds the points in coordinates
+A `Search` can only measure Minkowski distances. So each `Metric` embeds the points in coordinates
 where its distance rises with a Minkowski one, and converts radii and distances between the two.
-`TreeIndex` does that for every named metric. `MatrixIndex` holds all the distances, for
+`MetricIndex` does that for every named metric. `MatrixIndex` holds all the distances, for
 `precomputed` and for a function, and `SparseIndex` holds some of them. All three answer the same
 queries: `count`, `ball`, `pairs`, `distances` and `nearest`.
 
@@ -14,10 +14,8 @@ import copy
 import math
 from collections.abc import Callable
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
-from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
 from stepdbscan.data.arrays import Floats, Ints
@@ -26,46 +24,68 @@ from stepdbscan.settings import limits, registry
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.space.metrics.base import Metric
+from stepdbscan.space.search import Search, kind_of_search
+from stepdbscan.space.search.cells import Cells
+from stepdbscan.space.search.gauges import ProductGauge
+from stepdbscan.space.search.lengths import Pairs as Pairs
+from stepdbscan.space.search.lengths import lengths
+from stepdbscan.space.search.scan import BlockSearch
+from stepdbscan.space.search.tree import TreeSearch
 from stepdbscan.space.sparse import SparseIndex
 
-Pairs = tuple[Ints, Ints]
-"""Two arrays of equal length, in which `a[i]` is paired with `b[i]`."""
-BLOCK = 48
-"""The number of points in each block of `TreeIndex.weigh`."""
-GRID_COLUMNS = 6
-"""With more columns, the cells of `TreeIndex.cell_counts` are too small to hold several points."""
+LISTED = 16
+"""How many nearest neighbours of each point a spanning tree starts from."""
+WIDE = 200
+"""From so many columns on, to bound a point's distances is quicker than to measure them."""
 SAMPLE = 2000
-"""The size of the sample in which `TreeIndex.piles` looks for equal points."""
+"""The size of the sample in which `MetricIndex.piles` looks for equal points."""
 
 
-def build_tree(coords: Floats) -> cKDTree:
-    # Midpoint splits build twice as fast as median splits and query as fast.
-    return cKDTree(coords, balanced_tree=False)
-
-
-class TreeIndex:
-    """The index for a named metric: a k-d tree over the embedded points. `Space` queries it."""
+class MetricIndex:
+    """The index for a named metric: a search of the embedded points. `Space` queries it."""
 
     def __init__(self, coords: Floats, metric: Metric) -> None:
         self.metric = metric
         embedded = metric.embed(coords)
         # Scaling by a power of two is exact, and keeps the powers of distances from overflowing.
-        self._shift = -math.frexp(float(np.ptp(embedded / 2, axis=0).max()))[1]
+        self._shift = -math.frexp(
+            float((embedded.max(axis=0) / 2 - embedded.min(axis=0) / 2).max())
+        )[1]
         self.coords: Floats = self._scaled(embedded)
 
     def _scaled(self, embedded: Floats) -> Floats:
+        if abs(self._shift) < 1000:
+            # A product is several times quicker, wherever the factor itself can be held.
+            return np.multiply(embedded, 2.0**self._shift, order="C")
         return np.ascontiguousarray(np.ldexp(embedded, self._shift))
 
     @cached_property
-    def _tree(self) -> cKDTree:
-        return build_tree(self.coords)
+    def search(self) -> Search:
+        """For the points within a radius."""
+        return kind_of_search(self.coords, self.metric.p, False)(self.coords, self.metric.p)
 
-    def part(self, points: Ints) -> "TreeIndex":
+    @cached_property
+    def rank_search(self) -> Search:
+        """For the nearest points."""
+        kind = kind_of_search(self.coords, self.metric.p, True)
+        return self.search if isinstance(self.search, kind) else kind(self.coords, self.metric.p)
+
+    def part(self, points: Ints) -> "MetricIndex":
         """An index of only these points, which keeps the distances between them."""
+        if self._is_everyone(points):
+            return self
         part = copy.copy(self)
-        vars(part).pop("piles", None)
-        part.coords, part._tree = self.coords[points], build_tree(self.coords[points])
+        for name in "piles", "search", "rank_search", "_listed":
+            vars(part).pop(name, None)
+        part.coords = self.coords.take(points, axis=0)
         return part
+
+    def _is_everyone(self, points: Ints) -> bool:
+        return len(points) == len(self.coords) and bool((points == np.arange(len(points))).all())
+
+    def _centres(self, points: Ints) -> Floats:
+        """A search is quicker if it knows that the centres are all its own points."""
+        return self.coords if self._is_everyone(points) else self.coords.take(points, axis=0)
 
     def radius(self, reach: float) -> float:
         """`reach` in the units of `coords`."""
@@ -82,89 +102,63 @@ class TreeIndex:
         """Convert distances between `coords` back to the metric's own."""
         return self.metric.from_tree(np.ldexp(tree_distances, -self._shift))
 
+    def search_lengths(self, distances: Floats) -> Floats:
+        """The inverse of `true_distances`."""
+        embedded = np.array(list(map(self.metric.to_tree, distances.tolist())))
+        return np.asarray(np.ldexp(embedded, self._shift))
+
     def count(self, points: Ints, reach: float) -> Ints:
         """How many points are within reach of each of these, itself included."""
-        centres, radius, p = self.coords[points], self.radius(reach), self.metric.p
-        return np.asarray(
-            self._tree.query_ball_point(centres, radius, p, return_length=True, workers=-1)
-        )
+        return self.search.count(self._centres(points), self.radius(reach))
 
     def cell_counts(self, reach: float) -> Ints:
-        """A quick lower bound on `count`: the points in the same cell of a grid.
-
-        The cells are so small that any two points in one are within reach.
-        """
-        size, columns = self.coords.shape
-        side = 0.999 * self.radius(reach) / columns ** (1 / self.metric.p)
-        offsets = self.coords - self.coords.min(axis=0)
-        shape = [int(extent / side) + 1 for extent in offsets.max(axis=0).tolist()]
-        if columns > GRID_COLUMNS or max(shape) > 1e9 or math.prod(shape) >= 2**62:
-            return np.ones(size, dtype=np.intp)
-        cells = np.ravel_multi_index(tuple((offsets / side).astype(np.intp).T), shape)
-        _, cell_of, counts = np.unique(cells, return_inverse=True, return_counts=True)
-        return counts[cell_of]
+        """A quick lower bound on `count`: the points in the same cell of a fine grid."""
+        cells = Cells.over(self.coords, self.radius(reach), self.metric.p)
+        return cells.sizes[cells.of] if cells else np.ones(len(self.coords), dtype=np.intp)
 
     def balls(self, points: Ints, reach: float) -> Pairs:
         """Each of these points with every point within its reach, in order."""
-        centres, radius, p = self.coords[points], self.radius(reach), self.metric.p
-        found = np.asarray(self._tree.query_ball_point(centres, radius, p, return_sorted=True))
-        near = np.fromiter(chain.from_iterable(found), dtype=np.intp)
-        return np.repeat(points, [len(each) for each in found]), near
+        centres, near = self.search.within(self.coords[points], self.radius(reach))
+        return points[centres], near
 
     def weigh(self, weights: Floats, reach: float) -> Floats:
-        """The total weight in each point's ball.
-
-        The points are split into blocks of near neighbours. A block that lies wholly inside a ball
-        is added at once, so only the blocks on the ball's rim are measured point by point.
-        """
-        radius, p = self.radius(reach), self.metric.p
-        blocks = np.array_split(self._tree.indices, len(weights) // BLOCK + 1)
-        centres = np.array([self.coords[block].mean(axis=0) for block in blocks])
-        spreads = np.array(
-            [
-                np.linalg.norm(self.coords[b] - c, p, axis=1).max()
-                for b, c in zip(blocks, centres, strict=True)
-            ]
-        )
-        totals, found = np.array([weights[block].sum() for block in blocks]), np.empty(len(weights))
-        for block, centre, spread in zip(blocks, centres, spreads, strict=True):
-            gaps, slack = (
-                cdist(centre[None], centres, "minkowski", p=p)[0],
-                spreads + spread + 1e-9 * radius,
-            )
-            inside = gaps + slack < radius
-            rim = np.concatenate(
-                [
-                    block[:0],
-                    *(blocks[i] for i in np.flatnonzero(~inside & (gaps - slack <= radius))),
-                ]
-            )
-            within = cdist(self.coords[block], self.coords[rim], "minkowski", p=p) <= radius
-            found[block] = totals[inside].sum() + within @ weights[rim]
-        return found
+        """The total weight in each point's ball."""
+        return self.search.weigh(weights, self.radius(reach))
 
     def ball(self, point: int, reach: float, crowded: bool) -> Ints:
-        """The points within reach, in order. If the ball is `crowded`, a scan beats the tree."""
+        """The points within reach, in order. If the ball is `crowded`, a scan beats a tree."""
         centre, radius = self.coords[point], self.radius(reach)
-        if crowded:
+        if crowded and isinstance(self.search, TreeSearch):
             row = cdist(centre[None], self.coords, "minkowski", p=self.metric.p)[0]
             return np.flatnonzero(row <= radius)
-        return np.array(
-            self._tree.query_ball_point(centre, radius, self.metric.p, return_sorted=True),
-            dtype=np.intp,
-        )
+        return self.search.ball(centre, radius)
 
-    def pairs(self, reach: float) -> Pairs:
-        """Every two points that are within reach of each other, once."""
-        found = self._tree.query_pairs(self.radius(reach), self.metric.p, output_type="ndarray")
-        return found[:, 0], found[:, 1]
+    def pairs(self, reach: float) -> tuple[Pairs, Pairs]:
+        """Every two points within reach, once; and some of those, with all that may be ties."""
+        return self.search.pairs(self.radius(reach))
+
+    def known_ties(self, reach: float) -> Pairs | None:
+        """The pairs that may be ties, if a count of all the points has come across them."""
+        search = self.search
+        return search.rims.get(self.radius(reach)) if isinstance(search, BlockSearch) else None
+
+    def pairs_worth_listing(self) -> int:
+        """Without a list the points are searched again. So many pairs take as long to list.
+
+        The factors were measured. A tree under a plain power searches again at little cost.
+        """
+        (size, columns), p = self.coords.shape, self.metric.p
+        if isinstance(self.search, TreeSearch):
+            return size**2 if p not in (1, 2, math.inf) and size <= 5000 and columns > 3 else 0
+        steps = (columns + 30) / 6000 if p == 2 else columns / 200 if p in (1, math.inf) else 1
+        return int(max(size**2 * steps, 400 * size))
+
+    def chained(self, reach: float) -> tuple[Ints, Pairs]:
+        """Each point's group under links within reach, and enough links to make the groups."""
+        return self.search.chained(self.radius(reach))
 
     def distances(self, a: Ints, b: Ints) -> Floats:
-        gaps = self.coords.take(a, axis=0) - self.coords.take(b, axis=0)
-        if self.metric.p == 2:
-            # Several times faster than norm() on short rows.
-            return self.true_distances(np.sqrt(np.einsum("...i,...i", gaps, gaps)))
-        return self.true_distances(np.linalg.norm(gaps, self.metric.p, axis=-1))
+        return self.true_distances(lengths(self.coords, a, self.coords, b, self.metric.p))
 
     def ruler(self, targets: Ints) -> Callable[[int], Floats]:
         block, metric, unit = self.coords[targets], self.metric, np.ldexp(1.0, -self._shift)
@@ -172,39 +166,59 @@ class TreeIndex:
             cdist(self.coords[point : point + 1], block, "minkowski", p=metric.p)[0] * unit
         )
 
-    def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
-        tree, kept = self._tree, None
-        if self.piles is not None:
-            # A k-d tree is slow on equal points, so keep only as many of each as the last rank.
-            kept = np.flatnonzero(self.piles[1] < max(ranks))
-            tree = build_tree(self.coords[kept])
-        distances, found = tree.query(self.coords[points], ranks, p=self.metric.p, workers=-1)
-        found = np.asarray(found) if kept is None else kept[found]
-        return self.true_distances(np.asarray(distances)), found
+    def lazy_ruler(self, targets: Ints) -> Callable[[int, Floats], Floats] | None:
+        """A `ruler` that may give infinity beyond each target's limit, if that saves time."""
+        if self.metric.p != 2 or self.coords.shape[1] < WIDE or not len(targets):
+            return None
+        block, metric, unit = self.coords[targets], self.metric, np.ldexp(1.0, -self._shift)
+        gauge, everyone = ProductGauge(self.coords, block, np.float32), np.arange(len(block))
 
-    def nearest_to(self, whole: "TreeIndex", points: Ints) -> Ints:
+        def measure(point: int, limits: Floats) -> Floats:
+            keys = gauge.keys(np.array([point]), everyone)[0].clip(0).astype(np.float64)
+            near = np.flatnonzero(metric.from_tree(np.sqrt(2 * keys) * unit) <= limits)
+            gaps = cdist(self.coords[point : point + 1], block[near], "minkowski", p=2)[0]
+            found = np.full(len(block), np.inf)
+            found[near] = metric.from_tree(gaps * unit)
+            return found
+
+        return measure
+
+    def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
+        by_blocks = isinstance(self.rank_search, BlockSearch)
+        if by_blocks and max(ranks) <= min(LISTED, len(points)) and self._is_everyone(points):
+            distances, found = self._listed
+            return distances[:, np.subtract(ranks, 1)], found[:, np.subtract(ranks, 1)]
+        return self._nearest(points, ranks)
+
+    @cached_property
+    def _listed(self) -> tuple[Floats, Ints]:
+        """By blocks, a few more ranks cost little, and spare a spanning tree a second search."""
+        size = len(self.coords)
+        return self._nearest(np.arange(size), list(range(1, min(LISTED, size) + 1)))
+
+    def _nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
+        search, kept = self.rank_search, None
+        if self.piles is not None:
+            # A search is slow on equal points, so keep only as many of each as the last rank.
+            kept = np.flatnonzero(self.piles[1] < max(ranks))
+            search = self.part(kept).rank_search
+        distances, found = search.nearest(self._centres(points), ranks)
+        return self.true_distances(distances), found if kept is None else kept[found]
+
+    def nearest_to(self, whole: "MetricIndex", points: Ints) -> Ints:
         """For these points of the index that this is a `part` of, the nearest point here."""
-        return np.asarray(self._tree.query(whole.coords[points], p=self.metric.p)[1])
+        return self.rank_search.nearest(whole.coords[points], [1])[1][:, 0]
 
     def closest(self, coords: Floats, reach: float, slack: float) -> tuple[Pairs, Floats]:
         """Pair each of some new points with its nearest points within reach, and give distances.
 
         All that tie for nearest, to within the relative `slack`, are among them.
         """
-        centres, radius, p = (
-            self._scaled(self.metric.embed(coords)),
-            self.radius(reach),
-            self.metric.p,
-        )
+        centres, radius = self._scaled(self.metric.embed(coords)), self.radius(reach)
         points, k = np.arange(len(centres)), 2
-        parts = [(points[:0], points[:0], np.empty(0))]
+        parts: list[tuple[Ints, Ints, Floats]] = [(points[:0], points[:0], np.empty(0))]
         while len(points):
-            # Threads cost more than they save on a few points.
-            workers = -1 if len(points) > SAMPLE else 1
-            gaps, found = map(
-                np.asarray,
-                self._tree.query(centres[points], k, 0, p, radius * 1.001, workers=workers),
-            )
+            gaps, found = self.rank_search.nearest(centres[points], list(range(1, k + 1)), radius)
             # Where even the last ties with the first, more may, so those points are asked again.
             again = (gaps[:, -1] <= gaps[:, 0] * (1 + 2 * slack)) & (gaps[:, -1] <= radius)
             rows, columns = np.nonzero((gaps <= radius) & ~again[:, None])
@@ -217,10 +231,12 @@ class TreeIndex:
     def piles(self) -> tuple[Ints, Ints] | None:
         """For each point, the first point equal to it and how many equal ones come before it.
 
-        It is None unless a sample shows large piles of equal points, which slow a k-d tree down.
+        It is None unless a sample shows large piles of equal points, which slow a search down.
         """
         sample = self.coords[np.random.default_rng(0).permutation(len(self.coords))[:SAMPLE]]
-        if len(self.coords) < SAMPLE or np.unique(sample, axis=0, return_counts=True)[1].max() < 8:
+        # Equal points have equal sums, and sorting those is far quicker than sorting rows.
+        sums = (sample * np.random.default_rng(0).random(sample.shape[1])).sum(axis=1)
+        if len(self.coords) < SAMPLE or np.unique(sums, return_counts=True)[1].max() < 8:
             return None
         order = np.lexsort(self.coords.T)
         new = np.r_[True, np.diff(self.coords[order], axis=0).any(axis=1)]
@@ -255,9 +271,9 @@ class MatrixIndex:
     def ball(self, point: int, reach: float, crowded: bool) -> Ints:
         return np.flatnonzero(self.matrix[point] <= reach)
 
-    def pairs(self, reach: float) -> Pairs:
+    def pairs(self, reach: float) -> tuple[Pairs, Pairs]:
         a, b = np.nonzero(np.triu(self.matrix <= reach, 1))
-        return a, b
+        return (a, b), (a, b)
 
     def distances(self, a: Ints, b: Ints) -> Floats:
         return self.matrix[a, b]
@@ -274,16 +290,16 @@ class MatrixIndex:
         return coords if self._measured else np.sort(coords, axis=1)
 
 
-Index = TreeIndex | MatrixIndex | SparseIndex
+Index = MetricIndex | MatrixIndex | SparseIndex
 
 
 def build_index(points: Points, options: Options) -> Index:
     """The kind of index that suits the points and the metric."""
     if points.graph is not None:
         return SparseIndex(points.graph)
-    coords = points.coords[points.present]
+    coords = points.coords if len(points.present) == len(points) else points.coords[points.present]
     if isinstance(options.metric, str) and options.metric != "precomputed":
-        return TreeIndex(
+        return MetricIndex(
             coords, registry.resolve(registry.METRICS, options.metric)(points, options)
         )
     limits.require(

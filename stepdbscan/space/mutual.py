@@ -5,9 +5,9 @@ tree, and cutting it at a height gives DBSCAN's groups of cores at that eps. Her
 position among `rows`.
 
 Equal points are first reduced to one. Then Prim's method, which takes quadratic time, serves for
-few points or many dimensions. Otherwise `Forest` uses Boruvka's method with k-d trees: it lists
-each point's nearest neighbours once, and most groups find their lightest edge in those lists. A
-group searches further only if an edge that is not listed could be lighter.
+few points or a matrix. Otherwise `Forest` uses Boruvka's method: it lists each point's nearest
+neighbours once, and most groups find their lightest edge in those lists. A group searches further
+only if an edge that is not listed could be lighter.
 """
 
 import numpy as np
@@ -15,15 +15,14 @@ import numpy as np
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.settings import limits
 from stepdbscan.space.components import linked_groups
-from stepdbscan.space.index import TreeIndex, build_tree
+from stepdbscan.space.index import LISTED, MetricIndex
 from stepdbscan.space.neighbours import Space
+from stepdbscan.space.search.scan import BlockSearch
 
 FEW_POINTS = 1000
-"""Up to this many points, Prim's method is used."""
+"""Up to this many points Prim's method is used, or fewer if they have many columns."""
 FEW_DIMENSIONS = 10
-"""In more dimensions k-d trees are slow, so Prim's method is used there too."""
-LISTED = 16
-"""How many nearest neighbours `Forest` lists for each point."""
+"""In more dimensions a search must compare most pairs of points, so there is a lower limit."""
 Edges = tuple[Ints, Ints, Floats]
 """The two ends of each edge, and its weight."""
 
@@ -53,18 +52,21 @@ def spanning_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
 def _piles(space: Space, rows: Ints) -> tuple[Ints, Ints] | None:
     """The first point of each pile of equal points, and each point's pile."""
     index = space.index
-    if not isinstance(index, TreeIndex) or index.piles is None:
+    if not isinstance(index, MetricIndex) or index.piles is None:
         return None
     return np.unique(index.piles[0][space.slots[rows]], True, True)[1:]
 
 
 def _has_few_dimensions(space: Space) -> bool:
-    return isinstance(space.index, TreeIndex) and space.index.coords.shape[1] <= FEW_DIMENSIONS
+    return isinstance(space.index, MetricIndex) and space.index.coords.shape[1] <= FEW_DIMENSIONS
 
 
 def _distinct_edges(space: Space, rows: Ints, cores: Floats) -> Edges:
-    if isinstance(space.index, TreeIndex) and len(rows) > FEW_POINTS and _has_few_dimensions(space):
-        return Forest(space.index, space.slots[rows], cores).edges()
+    index = space.index
+    if isinstance(index, MetricIndex):
+        width = max(index.coords.shape[1] / FEW_DIMENSIONS, 1)
+        if len(rows) * width**0.5 > FEW_POINTS and len(rows) > 1:
+            return Forest(index.part(space.slots[rows]), cores).edges()
     return prim(space, rows, cores)
 
 
@@ -86,9 +88,9 @@ def prim(space: Space, rows: Ints, cores: Floats) -> Edges:
 class Forest:
     """Boruvka's method: in each round, groups take their lightest edge to another group."""
 
-    def __init__(self, index: TreeIndex, slots: Ints, cores: Floats) -> None:
-        self._index, self._coords, self._cores = index, index.coords[slots], cores
-        everyone = np.arange(len(slots))
+    def __init__(self, index: MetricIndex, cores: Floats) -> None:
+        self._index, self._cores = index, cores
+        everyone = np.arange(len(cores))
         self._groups: Ints = everyone
         self._near, self._weights, self._unlisted_bound = self._search(everyone, everyone, LISTED)
 
@@ -118,10 +120,13 @@ class Forest:
 
     def _search(self, sources: Ints, targets: Ints, k: int) -> tuple[Ints, Floats, Floats]:
         """The k nearest targets, the edges' weights, and the least that any other can weigh."""
-        tree, ranks = build_tree(self._coords[targets]), list(range(1, min(k, len(targets)) + 1))
-        gaps, found = tree.query(self._coords[sources], ranks, p=self._index.metric.p, workers=-1)
-        near = targets[found]
-        gaps = np.maximum(self._index.true_distances(np.asarray(gaps)), self._cores[sources, None])
+        index, ranks = self._index, list(range(1, min(k, len(targets)) + 1))
+        if len(targets) == len(index.coords):
+            gaps, found = index.nearest(sources, ranks)
+        else:
+            gaps, found = index.part(targets).rank_search.nearest(index.coords[sources], ranks)
+            gaps = index.true_distances(gaps)
+        near, gaps = targets[found], np.maximum(gaps, self._cores[sources, None])
         rest = gaps[:, -1] if k < len(targets) else np.full(len(sources), np.inf)
         return near, np.maximum(gaps, self._cores[near]), rest
 
@@ -134,9 +139,20 @@ class Forest:
         a[groups[won]], b[groups[won]] = sources[won], near[lightest][won]
 
     def _search_other_groups(self, doubtful: Ints) -> None:
-        """Find the lightest edge from these points to any other group.
+        """Find the lightest edge from these points to any other group."""
+        index, cores = self._index, self._cores
+        if not isinstance(index.search, BlockSearch):
+            self._search_by_bits(doubtful)
+        elif len(doubtful):
+            floors, ceilings = index.search_lengths(cores), index.search_lengths(self._best[2])
+            a, b, gaps = index.search.light_edges(doubtful, self._groups, floors, ceilings)
+            weights = np.maximum(index.true_distances(gaps), np.maximum(cores[a], cores[b]))
+            # Threads find the edges in any order, and that must not choose among equal ones.
+            order = np.lexsort((b, a))
+            self._keep_lightest(a[order], b[order, None], weights[order, None])
 
-        A tree for each group would be too slow. But any two groups differ in some bit of their
+    def _search_by_bits(self, doubtful: Ints) -> None:
+        """A tree for each group would be too slow. But any two groups differ in some bit of their
         numbers, so it is enough to split the groups by each bit in turn and search across the
         split.
         """

@@ -1,6 +1,6 @@
 """Who is within eps of whom. The tie rule is defined here and nowhere else.
 
-`Space` measures distances between rows. It hides the index (a k-d tree or a matrix), which leaves
+`Space` measures distances between rows. It hides the index (a search or a matrix), which leaves
 out skipped rows and so numbers the points differently: a point's number there is its "slot".
 `Space.at(eps)` adds a radius and gives `Neighbourhoods`. Two points are neighbours if their
 distance is at most `reach`, which is eps widened by `TIE`.
@@ -19,7 +19,7 @@ from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
-from stepdbscan.space.index import Index, Pairs, TreeIndex
+from stepdbscan.space.index import Index, MetricIndex, Pairs
 from stepdbscan.space.sparse import SparseIndex
 
 TIE = 1e-9
@@ -68,6 +68,14 @@ class Space:
         measure, slots = self.index.ruler(self.slots[targets]), self.slots
         return lambda point: measure(slots.item(point))
 
+    def lazy_ruler(self, targets: Ints) -> Callable[[int, Floats], Floats]:
+        """A `ruler` that takes a limit for each target, and may give infinity beyond it."""
+        index, slots = self.index, self.slots
+        if isinstance(index, MetricIndex) and (lazy := index.lazy_ruler(slots[targets])):
+            return lambda point, limits: lazy(slots.item(point), limits)
+        measure = self.ruler(targets)
+        return lambda point, _: measure(point)
+
     def nearest(self, points: Ints, ranks: list[int]) -> tuple[Floats, Ints]:
         """The distance to, and row of, each point's k-th nearest point, for each k in `ranks`.
 
@@ -90,24 +98,41 @@ class Neighbourhoods(Space):
         size = len(self._rows)
         if size**2 <= HELD_PAIRS:
             return size**2
-        sample = np.random.default_rng(0).integers(size, size=max(500, size // 200))
-        rough = float(self.index.count(sample[:500], self.reach).mean()) * size
+        few = min(500, max(size // 50, 50))
+        sample = np.random.default_rng(0).integers(size, size=max(few, size // 200))
+        rough = float(self.index.count(sample[:few], self.reach).mean()) * size
         limits.require(rough, limits.NEIGHBOUR_PAIRS, "neighbour pairs", "Lower --eps.")
-        return (
-            float(self.index.count(sample, self.reach).mean()) * size
-            if len(sample) > 500
-            else rough
-        )
+        if len(sample) == few:
+            return rough
+        return float(self.index.count(sample, self.reach).mean()) * size
 
-    def _list_pairs(self) -> Pairs:
-        a, b = self.index.pairs(self.reach)
-        return (a, b) if len(self._rows) == len(self) else (self._rows[a], self._rows[b])
+    def _list(self) -> tuple[Pairs, Pairs]:
+        (a, b), (c, d) = self.index.pairs(self.reach)
+        if len(self._rows) == len(self):
+            return (a, b), (c, d)
+        pairs = self._rows[a], self._rows[b]
+        return pairs, pairs if c is a else (self._rows[c], self._rows[d])
+
+    @cached_property
+    def _listing(self) -> tuple[Pairs, Pairs]:
+        return self._list()
+
+    @property
+    def possible_ties(self) -> Pairs | None:
+        """Some pairs that include all those at a distance of eps, if they are known already."""
+        if self.pairs is not None:
+            return self._listing[1]
+        ties = self.index.known_ties(self.reach) if isinstance(self.index, MetricIndex) else None
+        return ties and (self._rows[ties[0]], self._rows[ties[1]])
 
     @cached_property
     def pairs(self) -> Pairs | None:
         """Each pair of neighbours once, or None where they are too many to be worth holding."""
-        sparse = self._expected_pairs <= HELD_PAIRS + HELD_PAIRS_PER_POINT * len(self._rows)
-        return self._list_pairs() if sparse else None
+        size = len(self._rows)
+        most = HELD_PAIRS + HELD_PAIRS_PER_POINT * size
+        if isinstance(self.index, MetricIndex):
+            most = max(most, min(self.index.pairs_worth_listing(), 2 * MOST_GRAPH_PAIRS))
+        return self._listing[0] if size**2 <= most or self._expected_pairs <= most else None
 
     def hold_graph(self) -> bool:
         """Prepare to be asked for every neighbourhood. False if each must still be looked up."""
@@ -145,9 +170,21 @@ class Neighbourhoods(Space):
 
     def sizes_of(self, rows: Ints) -> Ints:
         """`sizes` for these rows. The other balls are not counted for its sake."""
-        if "sizes" in vars(self):
+        if "sizes" in vars(self) or self.pairs is not None:
             return self.sizes[rows]
         return self.index.count(self.slots[rows], self.reach)
+
+    @cached_property
+    def _cell_counts(self) -> Ints:
+        assert isinstance(self.index, MetricIndex)
+        return self.index.cell_counts(self.reach)
+
+    @property
+    def least_sizes(self) -> Ints:
+        """`sizes` or, if `holds` did without those, the lower bounds that it went by."""
+        if "sizes" in vars(self) or "_cell_counts" not in vars(self):
+            return self.sizes
+        return self._cell_counts[self.slots]
 
     def holds(self, least: float) -> Bools:
         """Whether each ball's count is at least so much.
@@ -155,8 +192,8 @@ class Neighbourhoods(Space):
         On dense data most points plainly have enough, and only the others are counted.
         """
         index = self.index
-        if self.pairs is None and self.points.weights is None and isinstance(index, TreeIndex):
-            doubtful = np.flatnonzero(index.cell_counts(self.reach) < least)
+        if self.pairs is None and self.points.weights is None and isinstance(index, MetricIndex):
+            doubtful = np.flatnonzero(self._cell_counts < least)
             if len(doubtful) < len(self._rows) / 2:
                 enough = np.zeros(len(self), dtype=np.bool_)
                 enough[self._rows] = True
@@ -165,7 +202,7 @@ class Neighbourhoods(Space):
         return self.counts >= least
 
     def _weigh(self, weights: Floats) -> Floats:
-        if isinstance(self.index, TreeIndex):
+        if isinstance(self.index, MetricIndex):
             return self.index.weigh(weights, self.reach)
         balls = (self.index.ball(point, self.reach, True) for point in range(len(weights)))
         return np.array([weights[ball].sum() for ball in balls])
@@ -173,7 +210,7 @@ class Neighbourhoods(Space):
     @cached_property
     def graph(self) -> tuple[list[int], Ints]:
         """All the neighbourhoods: those of row i are `targets[starts[i] : starts[i + 1]]`."""
-        a, b = self.pairs or self._list_pairs()
+        a, b = self.pairs or self._list()[0]
         # Sorting (source, target) packed in one integer is several times faster than a CSR build.
         keys = np.concatenate([a, b, self._rows])
         keys <<= 32
@@ -195,5 +232,6 @@ class Neighbourhoods(Space):
 
     def look_up(self, point: int) -> Ints:
         """The same from the index. For a few points, that is quicker than to build the graph."""
-        crowded = bool(self.sizes[point] * 16 > len(self._rows))
+        size = self.sizes[point] if "sizes" in vars(self) else 0
+        crowded = bool(size * 16 > len(self._rows))
         return self._rows[self.index.ball(int(self.slots[point]), self.reach, crowded)]

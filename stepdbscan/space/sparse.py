@@ -9,10 +9,11 @@ from scipy.sparse.csgraph import shortest_path
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
+from stepdbscan.space.search.lengths import Pairs
 
 
 class SparseIndex:
-    """The index for a sparse `precomputed` matrix. It answers the queries of `TreeIndex`."""
+    """The index for a sparse `precomputed` matrix. It answers the queries of `MetricIndex`."""
 
     metric = None
 
@@ -57,9 +58,10 @@ class SparseIndex:
         ball: Ints = self._columns[row][self._lengths[row] <= reach]
         return ball
 
-    def pairs(self, reach: float) -> tuple[Ints, Ints]:
+    def pairs(self, reach: float) -> tuple[Pairs, Pairs]:
         a, b = (ends[self._within(reach)] for ends in (self._rows, self._columns))
-        return a[a < b], b[a < b]
+        found = a[a < b], b[a < b]
+        return found, found
 
     def distances(self, a: Ints, b: Ints) -> Floats:
         keys = self._keys(a, b)

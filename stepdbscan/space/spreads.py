@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.index import MetricIndex
 from stepdbscan.space.neighbours import Space
 
 UNLIKE = 50
@@ -12,7 +12,7 @@ UNLIKE = 50
 def unlike_columns(space: Space) -> str | None:
     """The advice, if it applies. A few nearly constant columns, as in an image, do not count."""
     index = space.index
-    if not isinstance(index, TreeIndex) or not index.metric.ball_is_rigid:
+    if not isinstance(index, MetricIndex) or not index.metric.ball_is_rigid:
         return None
     spreads = np.array([column.std() for column in index.coords.T])
     varying = [column for column in np.argsort(spreads).tolist() if spreads[column]]

@@ -13,7 +13,7 @@ from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.families.dbscan.facts.places import nearest_of, rank_by_place, ranks_of
 from stepdbscan.settings.errors import InputError
-from stepdbscan.space.index import Pairs, TreeIndex, build_index
+from stepdbscan.space.index import MetricIndex, Pairs, build_index
 from stepdbscan.space.neighbours import TIE
 
 Candidates = tuple[Pairs, Floats]
@@ -50,8 +50,8 @@ class Predictor:
         labels = np.full(X.shape[0], -1)
         if not len(self.cores) or not len(labels):
             return labels
-        if self.problem.uses_tree:
-            pairs, distances = self._from_tree(X)
+        if self.problem.uses_our_search:
+            pairs, distances = self._from_our_search(X)
         else:
             (points, cores), distances = self._from_distances(X)
             near = distances <= self.problem.eps * (1 + TIE)
@@ -63,7 +63,7 @@ class Predictor:
     def _rank(self, cores: Ints) -> Ints:
         if self.problem.metric == "precomputed":
             return self._ranks_by_distances[cores]
-        if self.problem.uses_tree:
+        if self.problem.uses_our_search:
             return ranks_of(self.problem.coords(self.problem.X[self.cores[cores]]))
         unique, inverse = np.unique(cores, return_inverse=True)
         return ranks_of(self.problem.places[self.cores[unique]])[inverse]
@@ -73,15 +73,15 @@ class Predictor:
         return rank_by_place(self.problem.by_distances().space, self.cores)
 
     @cached_property
-    def _tree(self) -> tuple[TreeIndex, Ints]:
+    def _tree(self) -> tuple[MetricIndex, Ints]:
         """An index of the cores, and their places in `cores`. Equal cores would only tie."""
         coords = self.problem.coords(self.problem.X[self.cores])
         kept = np.unique(ranks_of(coords), return_index=True)[1]
         index = build_index(Points(coords[kept]), self.problem.our_options)
-        assert isinstance(index, TreeIndex)
+        assert isinstance(index, MetricIndex)
         return index, kept
 
-    def _from_tree(self, X: Any) -> Candidates:
+    def _from_our_search(self, X: Any) -> Candidates:
         problem, (index, kept) = self.problem, self._tree
         coords, eps = problem.coords(X), problem.our_options["eps"]
         # A row of zeros has no direction, so under cosine it is near to nothing.

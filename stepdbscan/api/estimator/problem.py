@@ -31,8 +31,8 @@ from stepdbscan.space.index import Index, MatrixIndex, build_index
 from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
 from stepdbscan.space.sparse import SparseIndex
 
-TREE_COLUMNS = 15
-"""With more columns than this, comparing every pair is faster than a k-d tree."""
+SPARSE_COLUMNS = 15
+"""A sparse matrix of more columns may be too large to hold in full, so scikit-learn searches it."""
 PLAIN_METRICS = "euclidean", "l2", "sqeuclidean", "manhattan", "cityblock", "l1", "chebyshev"
 MARGIN = 1e-6
 """scikit-learn searches this much beyond eps, so that our tie rule settles the pairs at eps."""
@@ -62,14 +62,14 @@ class Problem:
 
     def solve(self) -> Solution:
         """The clustering. It is not kept, since its pairs of neighbours outweigh the data."""
-        setup = self._with_our_metric() if self.uses_tree else self.by_distances()
+        setup = self._with_our_metric() if self.uses_our_search else self.by_distances()
         return cast(Dbscan, setup.algorithm).solution
 
     @cached_property
     def run(self) -> Run:
         """It keeps the coordinates where it can, to be drawn by them and rerun at any eps."""
         is_dense = isinstance(self.X, np.ndarray)
-        if self.uses_tree or (is_dense and self._has_our_metric):
+        if self.uses_our_search:
             return Run(self._with_our_metric())
         fits = is_dense and self.metric != "precomputed" and len(self.X) <= limits.MATRIX_POINTS
         # Some metrics are undefined on some rows, as correlation is on a constant one.
@@ -80,8 +80,9 @@ class Problem:
         return Run(self._setup(self._table(self.X), self._points(self.X), options, index))
 
     @cached_property
-    def uses_tree(self) -> bool:
-        return self.X.shape[1] <= TREE_COLUMNS and self._has_our_metric
+    def uses_our_search(self) -> bool:
+        fits = self.X.shape[1] <= SPARSE_COLUMNS or not issparse(self.X)
+        return fits and self._has_our_metric
 
     @property
     def _params(self) -> dict[str, Any]:
@@ -93,7 +94,8 @@ class Problem:
     def _has_our_metric(self) -> bool:
         """Whether we have the metric, and it is defined on these points as scikit-learn's is."""
         if self.metric == "minkowski":
-            return self._params.keys() == {"p"} and self._params["p"] >= 1
+            p = self._params["p"]
+            return self._params.keys() == {"p"} and (1 <= p <= 30 or p == np.inf)
         if self._params:
             return False
         if self.metric == "cosine":

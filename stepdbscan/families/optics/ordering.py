@@ -45,7 +45,7 @@ class Queue:
 
     def _keep(self, rows: Ints, keys: Floats, sources: Ints) -> None:
         self._rows, self._keys, self._sources = rows, keys, sources
-        self._measure = self._space.ruler(rows)
+        self._measure = self._space.lazy_ruler(rows)
         self._worth_offering = np.minimum(keys * (1 + 1e-12), self._farthest)
 
     def __len__(self) -> int:
@@ -65,7 +65,7 @@ class Queue:
         """Lower each reachability that `source` strictly improves, and return how many it did."""
         if core_distance == np.inf:
             return 0
-        distances = self._measure(source)
+        distances = self._measure(source, self._worth_offering)
         near = (distances <= self._worth_offering).nonzero()[0]
         offers = np.maximum(distances[near], core_distance).round(DECIMALS)
         gains = offers < self._keys[near]

@@ -30,7 +30,7 @@ from stepdbscan.render.snapshot import Difference, Snapshot, blended
 from stepdbscan.render.territory import FULL, NOBODY
 from stepdbscan.render.viewport import Viewport
 from stepdbscan.render.wedges import outer_wedges, wedges_in_sight
-from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.index import MetricIndex
 from stepdbscan.space.plane import Plane, Window
 from stepdbscan.story.frames import Arrival, Camera, Moment
 from stepdbscan.story.wording import Words
@@ -247,7 +247,7 @@ class Plot:
             return np.zeros(len(self.subject.points), dtype=np.bool_)
         if len(cores) > ALL_WEDGES and self.viewport.has_wedges:
             cores = outer_wedges(self.subject.plane.xy, cores, space.eps)
-        elif len(cores) > ALL_BALLS and isinstance(index := space.index, TreeIndex):
+        elif len(cores) > ALL_BALLS and isinstance(index := space.index, MetricIndex):
             cells = np.floor(index.coords[space.slots[cores]] / (index.radius(space.reach) / 25))
             order = np.lexsort(cells.T)
             cores = cores[order[np.append(True, np.diff(cells[order], axis=0).any(axis=1))]]

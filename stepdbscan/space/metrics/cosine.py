@@ -9,6 +9,7 @@ from stepdbscan.data.points import Points
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
 from stepdbscan.space.metrics.base import Metric
+from stepdbscan.space.search.lengths import norms
 
 
 class Cosine(Metric):
@@ -17,16 +18,16 @@ class Cosine(Metric):
     ball_is_rigid = False
 
     def __init__(self, points: Points, options: Options) -> None:
-        for row in np.flatnonzero((points.coords == 0).all(axis=1)):
+        for row in np.flatnonzero(~points.coords.any(axis=1)):
             raise InputError(
                 f"Row {row} is all zeros and has no direction, so its cosine distance is "
                 "undefined. Remove it, or use another metric."
             )
-        self._reach = 3 * float(np.nanmax(np.linalg.norm(points.coords, axis=1)))
+        self._reach = 3 * float(np.nanmax(norms(points.coords, 2)))
 
     def embed(self, coords: Floats) -> Floats:
-        bounded = coords / np.abs(coords).max(axis=1, keepdims=True)
-        directions: Floats = bounded / np.linalg.norm(bounded, axis=1, keepdims=True)
+        directions: Floats = coords / np.maximum(coords.max(axis=1), -coords.min(axis=1))[:, None]
+        directions /= norms(directions, 2)[:, None]
         return directions
 
     def to_tree(self, distance: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 
 from stepdbscan.families.dbscan.algorithms.remaining import Remaining
 from stepdbscan.families.dbscan.facts.structure import Structure
-from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.index import MetricIndex
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class Query:
         self._met: list[int] = []
         self._cluster: int | None = None
         self._within = space.neighbours
-        if not space.hold_graph() and isinstance(space.index, TreeIndex):
+        if not space.hold_graph() and isinstance(space.index, MetricIndex):
             self._within = Remaining(space, space.index, structure.core, self._unmet).neighbours
 
     def __call__(self, point: int) -> Neighbourhood:

@@ -3,17 +3,19 @@
 import numpy as np
 
 from stepdbscan.data.arrays import Bools, Ints
-from stepdbscan.space.index import TreeIndex, build_tree
+from stepdbscan.space.index import MetricIndex
 from stepdbscan.space.neighbours import Neighbourhoods
 
 REBUILD_AFTER = 4
-"""Building a tree costs about as much as listing each of its points this many times."""
+"""Building a search costs about as much as listing each of its points this many times."""
 
 
 class Remaining:
-    """Most of a core's ball has been met already, so a tree without those points lists few."""
+    """Most of a core's ball has been met already, so a search without those points lists few."""
 
-    def __init__(self, space: Neighbourhoods, index: TreeIndex, core: Bools, unmet: Bools) -> None:
+    def __init__(
+        self, space: Neighbourhoods, index: MetricIndex, core: Bools, unmet: Bools
+    ) -> None:
         """`unmet` is the caller's, and changes. A core that is met never matters again."""
         self._space, self._index, self._core, self._unmet = space, index, core, unmet
         self._radius = index.radius(space.reach)
@@ -21,14 +23,15 @@ class Remaining:
 
     def _rebuild(self) -> None:
         self._rows = np.flatnonzero((self._unmet | ~self._core) & (self._space.sizes > 0))
-        self._tree = build_tree(self._index.coords[self._space.slots[self._rows]])
+        self._search = self._index.part(self._space.slots[self._rows]).search
         self._allowance = REBUILD_AFTER * len(self._rows) + len(self._core) // 8
 
     def neighbours(self, point: int) -> Ints:
         """In ascending order, and at least all that are unmet."""
         if self._allowance < 0:
             self._rebuild()
-        centre, p = self._index.coords[self._space.slots[point]], self._index.metric.p
-        found = self._tree.query_ball_point(centre, self._radius, p, return_sorted=True)
+        if not len(self._rows):
+            return self._rows
+        found = self._search.ball(self._index.coords[self._space.slots[point]], self._radius)
         self._allowance -= len(found)
         return np.asarray(self._rows[found])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from stepdbscan.data.arrays import Floats, Ints
-from stepdbscan.space.index import Pairs, TreeIndex
+from stepdbscan.space.index import MetricIndex, Pairs
 from stepdbscan.space.neighbours import TIE, Space
 
 
@@ -54,7 +54,7 @@ def largest_first(space: Space, clusters: Ints, sizes: Ints) -> Ints:
     """
     shares_size = np.append(np.bincount(sizes)[sizes] > 1, False)
     cores = np.flatnonzero(shares_size[clusters])
-    if isinstance(space.index, TreeIndex):
+    if isinstance(space.index, MetricIndex):
         # Only a core on its cluster's left edge can be the lowest, which saves most of the sort.
         x, left = space.points.given[cores, 0], np.full(len(sizes), np.inf)
         np.minimum.at(left, clusters[cores], x)

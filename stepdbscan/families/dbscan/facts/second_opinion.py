@@ -21,7 +21,7 @@ from stepdbscan.analysis.dendrogram import Dendrogram
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.data.points import Points
 from stepdbscan.families.dbscan.facts.valleys import parted
-from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.index import MetricIndex
 from stepdbscan.space.mutual import FEW_DIMENSIONS, spanning_edges
 from stepdbscan.space.neighbours import Space
 from stepdbscan.space.sparse import SparseIndex
@@ -168,7 +168,7 @@ def _radii_for_sample(radii: Floats, curve: Floats, sample: Floats) -> Floats:
 def _sampled(space: Space, distances: Floats) -> Space:
     """A sample taken evenly along the sorted core distances, so the row order has no effect."""
     index = space.index
-    if not isinstance(index, TreeIndex):
+    if not isinstance(index, MetricIndex):
         return space
     most = SAMPLE if index.coords.shape[1] <= FEW_DIMENSIONS else WIDE_SAMPLE
     if len(distances) <= most:

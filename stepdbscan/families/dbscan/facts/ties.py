@@ -17,7 +17,7 @@ from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.families.dbscan.facts.precision import is_plain, margins
 from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.structure import Structure
-from stepdbscan.space.index import Pairs, TreeIndex
+from stepdbscan.space.index import MetricIndex, Pairs
 from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
 SLICE, PROBED = 1 << 14, 500
@@ -62,15 +62,15 @@ def ties_of(space: Neighbourhoods, among: Ints | None = None) -> Pairs:
     On dense data, where the pairs are not listed, `among` limits the search to those rows' pairs.
     """
     inner = space.eps * (1 - TIE)
-    if space.pairs is not None:
-        a, b = space.pairs
+    if known := space.possible_ties:
+        a, b = known
         # In slices, so that the coordinates of all the pairs are never held at once.
         cuts = range(0, len(a), SLICE)
         far = (i + _beyond(space, a[i : i + SLICE], b[i : i + SLICE], inner) for i in cuts)
         tied = np.concatenate([a[:0], *far])
         return a[tied], b[tied]
     rows = space.points.present if among is None else among
-    rows = rows[space.index.count(space.slots[rows], inner) != space.sizes[rows]]
+    rows = rows[space.index.count(space.slots[rows], inner) != space.sizes_of(rows)]
     found = [np.empty((0, 2), dtype=np.intp)]
     for row in rows.tolist():
         near = space.neighbours(row)
@@ -82,7 +82,7 @@ def ties_of(space: Neighbourhoods, among: Ints | None = None) -> Pairs:
 
 def _beyond(space: Neighbourhoods, a: Ints, b: Ints, reach: float) -> Ints:
     index = space.index
-    if not isinstance(index, TreeIndex) or index.metric.p != 2 or len(index.coords) < len(space):
+    if not isinstance(index, MetricIndex) or index.metric.p != 2 or len(index.coords) < len(space):
         return np.flatnonzero(space.distances(a, b) > reach)
     # Every run pays for this, and squares in place take a third of the time of distances.
     gaps = index.coords.take(a, axis=0)
@@ -119,14 +119,15 @@ def tree_may_lose_ties(space: Neighbourhoods) -> bool:
     flat sides.
     """
     index = space.index
-    if not isinstance(index, TreeIndex) or len(index.coords) <= ONE_LEAF:
+    if not isinstance(index, MetricIndex) or len(index.coords) <= ONE_LEAF:
         return False
     return index.metric.p != 2 or np.count_nonzero(np.ptp(index.coords, axis=0)) == 1
 
 
 def safer_eps(solution: Solution) -> str | None:
     """A slightly larger eps to suggest if rounding could change a label, and otherwise None."""
-    space, rows = solution.space, _probed(solution)
+    # Finding the cores comes first, since that search may come across the ties.
+    space, rows = solution.structure.space, _probed(solution)
     ties = ties_of(space, rows)
     if not len(ties[0]):
         return None
@@ -147,7 +148,7 @@ def _probed(solution: Solution) -> Ints:
     rows = np.flatnonzero(solution.labels >= 0)
     if len(rows) <= PROBED:
         return rows
-    return rows[np.argpartition(solution.space.sizes[rows], PROBED)[:PROBED]]
+    return rows[np.argpartition(solution.space.least_sizes[rows], PROBED)[:PROBED]]
 
 
 def _strands_a_point(solution: Solution, ties: Pairs) -> bool:
@@ -162,7 +163,7 @@ def _clear_eps(solution: Solution, rows: Ints) -> str:
     """The larger eps of fewest digits that keeps these neighbours and is near no distance."""
     space = solution.space
     slots, errors = space.slots[rows], margins(solution)
-    now = space.sizes[rows]
+    now = space.sizes_of(rows)
     shortest = [Context(digits, ROUND_FLOOR) for digits in range(2, 10)]
     above = [float(each.next_plus(each.create_decimal(space.reach))) for each in shortest]
     for margin in max(errors.single, errors.expanded), errors.expanded, errors.direct:

@@ -10,7 +10,7 @@ from stepdbscan.data.pairing import Side
 from stepdbscan.data.points import Points
 from stepdbscan.families.dbscan.reports.diff import Diff
 from stepdbscan.film.runs import DrawnRun
-from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.index import MetricIndex
 from stepdbscan.space.neighbours import Neighbourhoods, Space
 from stepdbscan.story.camera import CameraPlanner
 
@@ -40,7 +40,7 @@ class Ground:
         self.subject = replace(subject, points=points, plane=plane, words=old.words)
         # Where no ball is drawn nothing is measured, so the ghosts need not be in the index.
         metric, index = plane.metric, new.setup.space.index
-        self.space = Space(points, TreeIndex(coords[points.present], metric) if metric else index)
+        self.space = Space(points, MetricIndex(coords[points.present], metric) if metric else index)
         self.planner = CameraPlanner(plane, self.balls, aspect=1.3)
 
     def _placed_ghosts(self) -> tuple[Ints, Floats, Floats]:

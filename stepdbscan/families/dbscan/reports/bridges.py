@@ -20,7 +20,7 @@ from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.families.dbscan.facts import connections
 from stepdbscan.families.dbscan.facts.solution import Solution
-from stepdbscan.space.index import Pairs, TreeIndex
+from stepdbscan.space.index import MetricIndex, Pairs
 
 LINK = 1000
 """What a link costs beside its length in eps, so that the chain with the fewest links wins."""
@@ -130,7 +130,7 @@ class Bridges:
     def gap(self, first: int, second: int) -> tuple[int, int, float]:
         small, large = sorted((first, second), key=lambda cluster: len(self._cores[cluster]))
         space, ours, theirs = self.parted.space, self._cores[small], self._cores[large]
-        if isinstance(space.index, TreeIndex):
+        if isinstance(space.index, MetricIndex):
             nearest = theirs[self._index_of(large).nearest_to(space.index, space.slots[ours])]
         else:
             nearest = np.array([theirs[space.distances(p, theirs).argmin()] for p in ours[:, None]])
@@ -146,9 +146,9 @@ class Bridges:
         labels = self.parted.labels[cores]
         return np.split(cores[np.argsort(labels)], np.bincount(labels).cumsum()[:-1])
 
-    def _index(self, cluster: int) -> TreeIndex:
+    def _index(self, cluster: int) -> MetricIndex:
         space = self.parted.space
-        assert isinstance(space.index, TreeIndex)
+        assert isinstance(space.index, MetricIndex)
         return space.index.part(space.slots[self._cores[cluster]])
 
 

@@ -10,7 +10,7 @@ from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.families.dbscan.reports.legal import illegal
 from stepdbscan.settings.errors import InputError
-from stepdbscan.space.index import TreeIndex, build_index
+from stepdbscan.space.index import MetricIndex, build_index
 from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
 from stepdbscan.space.neighbours import Neighbourhoods
 
@@ -29,7 +29,7 @@ CONVENTIONS = {
 def _spaces(solution: Solution) -> Iterator[tuple[str, Neighbourhoods]]:
     """Each convention about distances, with the neighbourhoods that a program sees under it."""
     points, options, space = solution.points, solution.options, solution.space
-    if not isinstance(space.index, TreeIndex):
+    if not isinstance(space.index, MetricIndex):
         return
     if options.metric != "haversine":
         names = {"minmax": "scaled-minmax", "standard": "scaled-standard", "none": "not-scaled"}
@@ -41,8 +41,8 @@ def _spaces(solution: Solution) -> Iterator[tuple[str, Neighbourhoods]]:
     coords, globe = points.coords[points.present], space.index.metric
     yield "eps-in-radians", space.at(space.eps * EARTH_RADIUS_KM)
     for eps in space.eps, space.eps * EARTH_RADIUS_KM:
-        yield "radians", Neighbourhoods(points, TreeIndex(np.degrees(coords), globe), eps)
-    yield "longitude-first", Neighbourhoods(points, TreeIndex(coords[:, ::-1], globe), space.eps)
+        yield "radians", Neighbourhoods(points, MetricIndex(np.degrees(coords), globe), eps)
+    yield "longitude-first", Neighbourhoods(points, MetricIndex(coords[:, ::-1], globe), space.eps)
 
 
 def conventions(theirs: Ints, solution: Solution) -> list[str]:

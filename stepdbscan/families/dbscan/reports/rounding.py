@@ -27,7 +27,7 @@ from stepdbscan.families.dbscan.facts.ties import (
 )
 from stepdbscan.families.dbscan.reports.bugs import Suspect
 from stepdbscan.settings.errors import InputError
-from stepdbscan.space.index import TreeIndex
+from stepdbscan.space.index import MetricIndex
 from stepdbscan.space.neighbours import Neighbourhoods
 
 NARROW = 1e-3
@@ -72,7 +72,7 @@ def _error_bands(solution: Solution) -> Iterator[tuple[Neighbourhoods, float]]:
     given = space.points.coords[space.points.present]
     held = [(space, errors.direct)]
     if np.abs(given).max() < np.finfo(np.float32).max:
-        index = TreeIndex(given.astype(np.float32).astype(np.float64), space.index.metric)
+        index = MetricIndex(given.astype(np.float32).astype(np.float64), space.index.metric)
         held.append((Neighbourhoods(space.points, index, space.eps), errors.summed))
     if errors.expanded > NARROW / 2:
         yield from held
