@@ -31,10 +31,21 @@ def extract_points(
     columns = _coordinate_columns(table, options, from_file, key)
     if options.metric == "precomputed":
         return _labelled(_matrix(table, columns), table, options).scaled(options.scale)
-    coords = np.column_stack([_finite(table, j, may_miss=from_file) for j in columns])
-    coords[_incomplete_rows(table, coords)] = np.nan
+    coords = _coordinates(table, columns, may_miss=from_file)
     axes = tuple(table.title(j) for j in columns) if any(table.header) else ()
     return _labelled(Points(coords, axes), table, options).scaled(options.scale)
+
+
+def _coordinates(table: Table, columns: list[int], may_miss: bool) -> Floats:
+    whole = table.whole if isinstance(table, ArrayTable) else None
+    if whole is not None and columns == list(range(whole.shape[1])):
+        # Taking a wide array apart column by column would take as long as clustering it.
+        coords = whole.astype(np.float64, order="C")
+        if coords.min() >= -LARGEST and coords.max() <= LARGEST:
+            return coords
+    coords = np.column_stack([_finite(table, j, may_miss) for j in columns])
+    coords[_incomplete_rows(table, coords)] = np.nan
+    return coords
 
 
 def _matrix(table: Table, columns: list[int]) -> Points:

@@ -46,5 +46,6 @@ def array_table(data: Any) -> ArrayTable:
         raise InputError(
             f"The data has shape {array.shape}. Give a dense array with one row for each point."
         )
-    columns = [_numbers_if_possible(column) for column in array.reshape(len(array), -1).T]
-    return ArrayTable([""] * len(columns), columns)
+    array = array.reshape(len(array), -1)
+    columns = [_numbers_if_possible(column) for column in array.T]
+    return ArrayTable([""] * len(columns), columns, array if array.dtype.kind in "iufb" else None)

@@ -95,8 +95,11 @@ class CellTable(Table):
 class ArrayTable(Table):
     """A table of data that is already in memory, so its numbers need no parsing."""
 
-    def __init__(self, header: list[str], columns: list[np.ndarray]) -> None:
-        self.header, self._columns = header, columns
+    def __init__(
+        self, header: list[str], columns: list[np.ndarray], whole: np.ndarray | None = None
+    ) -> None:
+        """`whole` is the array of numbers that the columns are views of, if there is one."""
+        self.header, self._columns, self.whole = header, columns, whole
         self.numeric = [j for j, column in enumerate(columns) if column.dtype.kind in "iufb"]
 
     def cells(self, column: int) -> list[str]:
