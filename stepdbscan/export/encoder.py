@@ -1,11 +1,13 @@
-"""Runs an encoder as a child process and feeds it frames, for both GIF and MP4.
+"""Runs an encoder as a child process, and feeds it any frames.
 
 The main thread draws each frame and copies out the patches that changed. A second thread converts
 them and writes them to the encoder's pipe, and the encoder compresses on another core. Drawing
 waits when too much is queued, so memory stays bounded however long the film is.
 """
 
+import os
 import subprocess
+import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -17,6 +19,7 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.export.failures import failure
 from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.geometry import Rect
+from stepdbscan.settings.catalogue import PACKAGE
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.frames import Frame
 
@@ -27,15 +30,22 @@ Show = Callable[[IO[bytes], Patches, int], None]
 """Writes one frame to the encoder's pipe, given its changed pixels and how many ticks it lasts."""
 
 
-def changes(
+def python_command(module: str) -> tuple[list[str], dict[str, str]]:
+    """The command that runs one of our modules in a fresh Python, and its environment."""
+    paths = os.pathsep.join([*filter(None, sys.path), str(PACKAGE.parent)])
+    return [sys.executable, "-PWignore", "-m", module], os.environ | {"PYTHONPATH": paths}
+
+
+def repainted(
     frames: Iterable[tuple[Frame, int]], canvas: Canvas, crop: Rect
-) -> Iterator[tuple[Patches, int]]:
-    """Draw each frame, and copy out what changed within `crop`. The first is copied whole."""
+) -> Iterator[tuple[list[Rect], int]]:
+    """Draw each frame, and give what changed within `crop`. Of the first, that is all of it."""
     for number, (frame, ticks) in enumerate(frames):
         changed = canvas.draw(frame)
-        rects = [rect.cut(crop) for rect in changed if rect.meets([crop])] if number else [crop]
-        corner = -crop.left, -crop.top
-        yield [(rect.moved(*corner), canvas.packed[rect.area].copy()) for rect in rects], ticks
+        yield (
+            [rect.cut(crop) for rect in changed if rect.meets([crop])] if number else [crop],
+            ticks,
+        )
 
 
 def encode(

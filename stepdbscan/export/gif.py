@@ -1,18 +1,15 @@
 """GIF, with one palette. Only the changed pixels go to the process that compresses them."""
 
-import os
-import sys
 from pathlib import Path
 from typing import IO
 
 from stepdbscan.export import gif_encoder
-from stepdbscan.export.encoder import Patches, changes, encode
+from stepdbscan.export.encoder import Patches, encode, python_command, repainted
 from stepdbscan.export.palette import theme_colours
 from stepdbscan.export.progress import playing
 from stepdbscan.film.film import HD, Film, planned_fps
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.images import load_image
-from stepdbscan.settings.catalogue import PACKAGE
 from stepdbscan.settings.options import Options
 from stepdbscan.story.shots import Schedule
 
@@ -46,11 +43,10 @@ def write(film: Film, path: Path) -> None:
     colours = theme_colours(canvas.theme, images).tobytes().hex()
     settings = *canvas.size, schedule.fps, int(film.options.pace == "flipbook"), colours, path
     # The encoder is a process, since a thread would compete with the drawing for the GIL.
-    command = [sys.executable, "-PWignore", "-m", gif_encoder.__name__, *map(str, settings)]
-    env = os.environ | {
-        "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(PACKAGE.parent)])
-    }
-    frames = changes(playing(schedule, path), canvas, Rect(0, 0, *canvas.size))
+    command, env = python_command(gif_encoder.__name__)
+    command += map(str, settings)
+    drawn = repainted(playing(schedule, path), canvas, Rect(0, 0, *canvas.size))
+    frames = (([(r, canvas.packed[r.area].copy()) for r in rects], ticks) for rects, ticks in drawn)
     encode(command, env, _show, frames, path.name)
 
 

@@ -1,44 +1,30 @@
-"""H.264 in MP4, streamed to the ffmpeg that imageio ships."""
+"""H.264 in MP4. The film is cut into segments, which are drawn apart and joined as they are."""
 
 import math
-import os
 import re
-import struct
+import shutil
 import tempfile
-from collections.abc import Iterable
-from fractions import Fraction
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import IO
 
-import imageio_ffmpeg
-
-from stepdbscan.export.encoder import Patches, changes, encode
-from stepdbscan.export.progress import playing
 from stepdbscan.export.soundtrack import narrated, write_soundtrack
+from stepdbscan.export.video import MP4, SPEECH, Video, cost_of, ffmpeg, rate_of
 from stepdbscan.export.voice import Voice
-from stepdbscan.export.yuv import YuvFrame
+from stepdbscan.export.workers import sharing
 from stepdbscan.film.film import FULL_HD, VIDEO_FPS, Film, planned_fps
-from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.fonts import printable
 from stepdbscan.render.geometry import Rect, Size
-from stepdbscan.settings.cores import usable_cores
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.options import Options
-from stepdbscan.story.frames import Frame
-from stepdbscan.story.shots import Schedule
+from stepdbscan.story.shots import Schedule, Segment
 
 FPS, MOST_FPS = VIDEO_FPS, 120
 LEVEL_BLOCKS, LEVEL_BLOCK_RATE = 36_864, 983_040
 """The limits of H.264 level 5.1, in blocks of 16x16 pixels a frame and a second."""
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 28)}
-"""Without these, glibc maps fresh pages for every frame that ffmpeg reads."""
-TAGS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
-"""Players take untagged video for BT.601, and ffmpeg takes its tags from this filter. The pixels
-are sRGB, and Safari shows them too light under BT.709's own transfer tag."""
-QUICK = "-preset ultrafast -qp 22 -x264-params 8x8dct=1"
-"""Most of a frame stands still, so motion search and rate control cost time and save little."""
-SPEECH = "-c:a aac -aac_coder fast -b:a 64k"
+SEGMENT = 100
+"""About so many different frames make a segment. Each begins with a key frame, and they are the
+same for any number of workers, so that the film is too."""
 
 
 def check_timing(options: Options) -> float:
@@ -81,79 +67,66 @@ def _require_level(size: Size, fps: float) -> None:
         )
 
 
+@dataclass(frozen=True)
+class Segments:
+    """The job of drawing a film's segments, each into a file of its own in `folder`."""
+
+    video: Video
+    schedule: Schedule
+    parts: list[Segment]
+    folder: Path
+
+    @classmethod
+    def of(cls, film: Film, schedule: Schedule, folder: Path) -> "Segments":
+        size = even_size(film.options)
+        video = Video(film, size, Rect(0, 0, *size), schedule.fps)
+        *parts, last = schedule.segments(SEGMENT)
+        if parts:
+            # Small parts at the end let the workers finish together.
+            return cls(video, schedule, [*parts, *_tapered(last)], folder)
+        return cls(video, schedule, [last], folder)
+
+    def __call__(self, number: int) -> Path:
+        start, stop, _ = self.parts[number]
+        path = self.folder / f"{number}.h264"
+        path.write_bytes(self.video.segment(self.schedule.between(start, stop)))
+        return path
+
+
+def _tapered(part: Segment) -> list[Segment]:
+    """A segment as a half and two quarters."""
+    start, stop, changes = part
+    if min(changes, stop - start) < 8:
+        return [part]
+    edges = [start, (start + stop) // 2, (start + 3 * stop) // 4, stop]
+    return [
+        Segment(a, b, changes * share)
+        for (a, b), share in zip(pairwise(edges), (0.5, 0.25, 0.25), strict=True)
+    ]
+
+
 def write(film: Film, path: Path) -> None:
     size, schedule = even_size(film.options), schedule_of(film)
     _require_level(size, schedule.fps)
-    canvas = film.sized(size).canvas(FULL_HD)
-    with tempfile.TemporaryDirectory() as folder:
-        others = _other_inputs(film, schedule, Path(folder))
-        frames = playing(schedule, path)
-        _encode(
-            frames, schedule, canvas, Rect(0, 0, *size), [*others, *QUICK.split()], path, path.name
-        )
+    # The segments are as large as the film, so they go on the disk that it goes on.
+    with tempfile.TemporaryDirectory(dir=path.parent) as name:
+        job = Segments.of(film, schedule, folder := Path(name))
+        with sharing(job, [cost_of(part.changes, size) for part in job.parts], path.name) as wait:
+            others = _other_inputs(film, schedule, folder, path.name)
+            whole = _joined(wait(), folder / "whole.h264")
+        rate = rate_of(schedule.fps)
+        times = f"setts=ts=N:duration=1:time_base={rate.denominator}/{rate.numerator}"
+        source = ["-f", "h264", "-r", str(rate), "-i", f"file:{whole}"]
+        ffmpeg([*source, *others, "-c", "copy", "-bsf:v", times, *MP4], path, path.name)
 
 
-def write_part(
-    schedule: Schedule, canvas: Canvas, crop: Rect, arguments: list[str], path: Path, name: str
-) -> None:
-    """The `crop` of some frames. `name` is the output that it is a part of."""
-    _encode(schedule, schedule, canvas, crop, arguments, path, name)
-
-
-def sound_input(wav: Path) -> list[str]:
-    """ffmpeg's arguments to take a soundtrack. They go after those of its other inputs."""
-    return ["-i", f"file:{wav}", *SPEECH.split()]
-
-
-def write_sound(wav: Path, path: Path, name: str) -> None:
-    """A soundtrack with no picture."""
-    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *sound_input(wav), f"file:{path}"]
-    encode(command, os.environ, lambda *_: None, (), name)
-
-
-def _encode(
-    frames: Iterable[tuple[Frame, int]],
-    schedule: Schedule,
-    canvas: Canvas,
-    crop: Rect,
-    arguments: list[str],
-    path: Path,
-    name: str,
-) -> None:
-    show = _Stream((crop.width, crop.height), schedule).show
-    command = _command(schedule, arguments, path)
-    encode(command, KEEP_MEMORY | os.environ, show, changes(frames, canvas, crop), name)
-
-
-class _Stream:
-    """Raw frames in an IVF container, whose time stamps let ffmpeg repeat a pause by itself."""
-
-    def __init__(self, size: Size, schedule: Schedule) -> None:
-        self._picture, self._ticks, self._done = YuvFrame(size), schedule.ticks, 0
-        rate = _rate(schedule).as_integer_ratio()
-        self._header = struct.pack(
-            "<4sHH4sHHIIII", b"DKIF", 0, 32, b"I420", *size, *rate, schedule.ticks, 0
-        )
-
-    def show(self, pipe: IO[bytes], patches: Patches, ticks: int) -> None:
-        if not self._done:
-            pipe.write(self._header)
-        for rect, packed in patches:
-            self._picture.update(packed, rect)
-        if patches:
-            self._write(pipe, self._done)
-        self._done += ticks
-        if self._done == self._ticks:
-            # The last frame is written again at the end, or ffmpeg would cut its pause short.
-            self._write(pipe, self._done)
-
-    def _write(self, pipe: IO[bytes], tick: int) -> None:
-        pipe.write(struct.pack("<IQ", self._picture.data.size, tick))
-        pipe.write(self._picture.data.data)
-
-
-def _rate(schedule: Schedule) -> Fraction:
-    return Fraction(schedule.fps).limit_denominator(1001)
+def _joined(segments: list[Path], path: Path) -> Path:
+    with path.open("wb") as whole:
+        for segment in segments:
+            with segment.open("rb") as part:
+                shutil.copyfileobj(part, whole)
+            segment.unlink()
+    return path
 
 
 def _metadata(film: Film, schedule: Schedule) -> str:
@@ -175,25 +148,14 @@ def _metadata(film: Film, schedule: Schedule) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _other_inputs(film: Film, schedule: Schedule, folder: Path) -> list[str]:
+def _other_inputs(film: Film, schedule: Schedule, folder: Path, name: str) -> list[str]:
     """ffmpeg's arguments for the chapters and the soundtrack, which are written in `folder`."""
-    marks, sound = folder / "marks.txt", folder / "sound.wav"
+    marks, sound = folder / "marks.txt", folder / "sound.m4a"
     marks.write_text(_metadata(film, schedule), "utf-8")
     inputs = ["-f", "ffmetadata", "-i", f"file:{marks}"]
     if film.options.voice:
-        write_soundtrack(schedule, Voice(film.options.voice, film.words.language), sound)
-        inputs += sound_input(sound)
+        voice = Voice(film.options.voice, film.words.language)
+        write_soundtrack(schedule, voice, wav := sound.with_suffix(".wav"))
+        ffmpeg(["-i", f"file:{wav}", *SPEECH], sound, name)
+        inputs += ["-i", f"file:{sound}"]
     return [*inputs, "-map_metadata", "1"]
-
-
-def _command(schedule: Schedule, arguments: list[str], path: Path) -> list[str]:
-    """imageio's own writer pads 1080 rows to 1088 and hides ffmpeg's exit status."""
-    source = "-v error -probesize 32 -fpsprobesize 0 -threads 1 -filter_threads 1 -f ivf -i -"
-    # One core is busy drawing.
-    threads = min(max(usable_cores() - 1, 1), 8)
-    video = (
-        f"-vf fps={_rate(schedule)},trim=end_frame={schedule.ticks},{TAGS} -c:v libx264 "
-        f"-pix_fmt yuv420p -threads {threads} -movflags +faststart -f mp4"
-    )
-    ffmpeg = imageio_ffmpeg.get_ffmpeg_exe()
-    return [ffmpeg, *source.split(), *arguments, *video.split(), f"file:{path}"]

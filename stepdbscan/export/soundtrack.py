@@ -4,10 +4,10 @@ import wave
 from collections.abc import Iterable
 from pathlib import Path
 
-from stepdbscan.export.progress import counting
 from stepdbscan.export.voice import Voice
 from stepdbscan.film.film import Film
 from stepdbscan.settings.errors import notice
+from stepdbscan.settings.progress import counting
 from stepdbscan.story.shots import Schedule
 
 LEAD, TAIL = 0.15, 0.35
@@ -16,14 +16,13 @@ LEAD, TAIL = 0.15, 0.35
 
 def narrated(film: Film, silent: Schedule, voice: Voice) -> Schedule:
     """The schedule, with each caption held for as long as the voice needs to say it."""
+    known: dict[str, float] = {}
     with counting("speech", " lines") as count:
-
-        def spoken(caption: str) -> float:
-            count()
+        for caption in dict.fromkeys(silent.captions):
             # Both ends of a caption are rounded to frames, so allow at least two frames.
-            return LEAD + voice.seconds(caption) + max(TAIL, 2 / silent.fps)
-
-        schedule = film.narrated(silent, spoken)
+            known[caption] = LEAD + voice.seconds(caption) + max(TAIL, 2 / silent.fps)
+            count()
+    schedule = film.narrated(silent, known.__getitem__)
     if film.options.duration and (more := (schedule.ticks - silent.ticks) / schedule.fps) > 0.5:
         notice(f"The picture waits for the voice, which adds {more:.0f} s to the duration.")
     return schedule

@@ -27,7 +27,7 @@ def _packed_yuv(rgb: Pixels) -> Ints:
 
 
 class YuvFrame:
-    """The frame that an MP4's stream sends to ffmpeg, as its three planes in one array."""
+    """The frame that an MP4's stream gives x264, as its three planes in one array."""
 
     def __init__(self, size: Size) -> None:
         width, height = size

@@ -169,13 +169,13 @@ class Film:
         """The frame rate of its beats, which are those of its MP4."""
         return (self.options.pace == "lecture" and self.options.fps) or VIDEO_FPS
 
-    def beats(self) -> Iterator[Beat]:
-        """They are made one chapter at a time, and anew at each call."""
+    def beats(self, chapters: range | None = None) -> Iterator[Beat]:
+        """Those of all the chapters, or of some. They are made anew, a chapter at a time."""
         clock = Clock(self.clicked_fps, self.reading_time, self.options.motion == "full", True)
         return beats_of(
             shot.changed(chapter=number)
-            for number, chapter in enumerate(self.chapters)
-            for shot in chapter.story.shots(clock)
+            for number in chapters or range(len(self.chapters))
+            for shot in self.chapters[number].story.shots(clock)
         )
 
     def pages(self) -> Sequence[Frame]:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
-from typing import Any
+from itertools import accumulate, groupby, pairwise
+from typing import Any, NamedTuple
 from unicodedata import east_asian_width
+
+import numpy as np
 
 from stepdbscan.settings import limits
 from stepdbscan.story.frames import Frame, Lazy
@@ -105,6 +107,14 @@ def require_frames(seconds: float, fps: float) -> None:
     limits.require(round(seconds * fps), limits.FRAMES, "frames", remedy)
 
 
+class Segment(NamedTuple):
+    """The ticks from `start` up to `stop`, and about how many different frames they have."""
+
+    start: int
+    stop: int
+    changes: float
+
+
 class Schedule:
     """Shots at a frame rate: each frame with the number of ticks that it stays."""
 
@@ -113,13 +123,17 @@ class Schedule:
     ) -> None:
         """It goes through `chapters` now and again as it plays, and keeps none of them."""
         self._chapters, self.fps = chapters, fps
-        lengths, changes = [], 0.0
+        lengths: list[float] = []
+        self._work: list[list[tuple[float, float]]] = []
+        """For each chapter, each shot's seconds and its different frames."""
+        self.captions: list[str] = []
         for shots in chapters:
             lengths.append(length(shots))
-            changes += _changes(shots, fps)
+            self._work.append([(shot.seconds, _changes(shot, fps)) for shot in shots])
+            self.captions += filter(None, (shot.frames[-1].caption for shot in shots))
             # A lesson that is already too long is refused before its other chapters are timed.
             require_frames(duration or sum(lengths), fps)
-        self.changes = math.ceil(changes) + 5
+        self.changes = math.ceil(sum(count for work in self._work for _, count in work)) + 5
         """At most how many different frames it has."""
         self.ticks = max(1, round((duration or sum(lengths)) * fps))
         self._rate, self._begins = self.ticks / sum(lengths), [0, *accumulate(lengths)]
@@ -147,30 +161,55 @@ class Schedule:
     def _tick(self, seconds: float) -> int:
         return int(seconds * self._rate + 0.500001)
 
-    def _timed(self) -> Iterator[tuple[int, Shot, float, bool]]:
-        """Each shot with its chapter, the second at which it begins, and whether it is the last."""
-        for chapter, shots in enumerate(self._chapters):
-            elapsed = self._begins[chapter]
-            for place, shot in enumerate(shots, 1):
-                last = (chapter + 1, place) == (len(self._chapters), len(shots))
-                yield chapter, shot, elapsed, last
-                elapsed += shot.seconds
+    def segments(self, changes: int) -> list[Segment]:
+        """Each chapter in equal parts that have at most about so many different frames."""
+        found: list[Segment] = []
+        for work, (start, stop) in zip(self._work, pairwise(self._edges), strict=True):
+            seconds, done = np.cumsum([(0, 0), *work], axis=0).T
+            total = min(done[-1] * max(self._rate / self.fps, 1), stop - start)
+            # Two key frames may not follow each other, so a segment has two ticks or more.
+            count = max(min(math.ceil(total / changes), (stop - start) // 2), 1)
+            shares = np.interp(np.arange(1, count) * done[-1] / count, done, seconds) / seconds[-1]
+            for end in [*(start + round(share * (stop - start)) for share in shares), stop]:
+                begin = found[-1].stop if found else 0
+                if end - begin > 1 or begin < end == self.ticks:
+                    found.append(Segment(begin, end, total / count))
+        return found
+
+    @property
+    def _edges(self) -> list[int]:
+        """As `starts`, but the last tick is kept for the last frame."""
+        return [*(min(tick, self.ticks - 1) for tick in self.starts[:-1]), self.ticks]
 
     def __iter__(self) -> Iterator[tuple[Frame, int]]:
-        """Rounds the running total, and keeps the last tick for the last frame."""
-        done = 0
-        for chapter, shot, elapsed, last in self._timed():
+        return self.between(0, self.ticks)
+
+    def between(self, start: int, stop: int) -> Iterator[tuple[Frame, int]]:
+        """The frames of these ticks. No other frame is made, and no other chapter."""
+        for chapter, edges in enumerate(pairwise(self._edges)):
+            if edges[0] < stop and edges[1] > start:
+                for shot, index, count, ticks in self._slots(chapter, *edges):
+                    if (shown := min(ticks.stop, stop) - max(ticks.start, start)) > 0:
+                        frame = shot.frame(index, count)
+                        yield replace(frame, chapter=chapter) if chapter else frame, shown
+
+    def _slots(self, chapter: int, done: int, end: int) -> Iterator[tuple[Shot, int, int, range]]:
+        """Each frame as a shot, a place in it out of so many, and its ticks, which may be none.
+
+        The running total is rounded, so that no error builds up.
+        """
+        shots, elapsed = self._chapters[chapter], self._begins[chapter]
+        for place, shot in enumerate(shots, 1):
             ends = self._tick(elapsed + shot.seconds)
             count = max(ends - done, 1) if shot.motion else len(shot.frames)
             for index in range(count):
                 due = self._tick(elapsed + shot.seconds * (index + 1) / count)
-                due = min(done + 1, ends) if shot.motion else due
-                due = self.ticks if last and index == count - 1 else min(due, self.ticks - 1)
-                if due > done:
-                    frame = shot.frame(index, count)
-                    yield replace(frame, chapter=chapter) if chapter else frame, due - done
-                    done = due
+                due = min(min(done + 1, ends) if shot.motion else due, end, self.ticks - 1)
+                due = end if (place, index + 1) == (len(shots), count) else max(due, done)
+                yield shot, index, count, range(done, due)
+                done = due
+            elapsed += shot.seconds
 
 
-def _changes(shots: Sequence[Shot], fps: float) -> float:
-    return sum(shot.seconds * fps if shot.motion else len(shot.frames) for shot in shots)
+def _changes(shot: Shot, fps: float) -> float:
+    return shot.seconds * fps if shot.motion else len(shot.frames)

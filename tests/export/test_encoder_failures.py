@@ -21,9 +21,8 @@ def refusal_of(name):
     return str(refusal.value)
 
 
-@pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGTERM"])
-def test_a_killed_encoder_is_not_blamed_on_the_disk(monkeypatch, name, stop):
+def test_a_killed_encoder_is_not_blamed_on_the_disk(monkeypatch, stop):
     started, calls, popen, draw = [], count(), subprocess.Popen.__init__, Canvas.draw
 
     def starting(process, *arguments, **keywords):
@@ -37,8 +36,8 @@ def test_a_killed_encoder_is_not_blamed_on_the_disk(monkeypatch, name, stop):
 
     monkeypatch.setattr(subprocess.Popen, "__init__", starting)
     monkeypatch.setattr(Canvas, "draw", drawing)
-    message = refusal_of(name)
-    assert f"{name}: the encoder was killed" in message
+    message = refusal_of("a.gif")
+    assert "a.gif: the encoder was killed" in message
     assert ("memory" in message) == (stop == "SIGKILL")
     assert "space" not in message
 

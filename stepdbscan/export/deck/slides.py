@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from stepdbscan.export import mp4
-from stepdbscan.export.clips import Cut, moves, write_clips
+from stepdbscan.export.clips import Cut, moves, writing_clips
 from stepdbscan.export.progress import turning
 from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.render.fonts import printable
@@ -43,10 +43,13 @@ def check(options: Options) -> None:
 
 def write(film: Film, path: Path) -> None:
     slides = Slides(film)
-    for _, run in groupby(enumerate(turning(film.pages(), path)), slides.key):
-        slides.add(dict(run))
-    with tempfile.TemporaryDirectory() as folder:
-        slides.add_clips(write_clips(film, slides.cut, Path(folder), path.name))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        writing_clips(film, slides.cut, Path(folder), path.name) as wait,
+    ):
+        for group in turning(slides.groups, path):
+            slides.add(group)
+        slides.add_clips(wait())
     if film.contents:
         pages = [film.pages()[number] for number in slides.numbers]
         master.add_sections(slides.deck, film.sections(pages))
@@ -79,8 +82,10 @@ class Slides:
         self._layout, px = Layout.of(self._canvas.kit), self._canvas.kit.px
         top, bottom = (y - y % 2 for y in (self._layout.body.top - px(8), self._layout.caption.top))
         self._body = Rect(0, top, self._canvas.size[0], bottom)
-        self._on_cards: dict[int, list[str]] = {}
-        self.numbers: list[int] = []
+        runs = groupby(enumerate(film.pages()), self._key)
+        self.groups = [dict(run) for _, run in runs]
+        """For each slide, its pages by their positions."""
+        self.numbers = list(map(max, self.groups))
         """For each slide, the position of the page that it shows."""
         self.deck = master.new_deck(self._canvas.kit)
         facts = self.deck.core_properties
@@ -89,10 +94,15 @@ class Slides:
 
     @property
     def cut(self) -> Cut:
-        """The clips that the slides so far need."""
-        return Cut(self._canvas.size, self._body, voiced=True, unfilmed=self._on_cards)
+        """A card has no clip, and its lines are all spoken at its last page."""
+        on_cards: dict[int, list[str]] = {}
+        for number, pages in zip(self.numbers, self.groups, strict=True):
+            if self._film.chapters[pages[number].chapter].card:
+                on_cards |= {each: [] for each in pages}
+                on_cards[number] = [page.caption for page in pages.values()]
+        return Cut(self._canvas.size, self._body, voiced=True, unfilmed=on_cards)
 
-    def key(self, numbered: tuple[int, Frame]) -> object:
+    def _key(self, numbered: tuple[int, Frame]) -> object:
         """Equal for neighbouring pages that share a slide, as do those that reveal a card."""
         number, page = numbered
         is_on_card = _is_on_card(page, self._film.chapters[page.chapter])
@@ -137,15 +147,11 @@ class Slides:
 
     def add(self, pages: dict[int, Frame]) -> None:
         """One slide for these pages, which are given by their positions."""
-        *earlier, number = pages
-        frame = pages[number]
+        frame = pages[max(pages)]
         chapter = self._film.chapters[frame.chapter]
-        self.numbers.append(number)
         self._canvas.draw(frame)
         if chapter.card:
             self._add_card(list(pages.values()), chapter, *chapter.card)
-            self._on_cards |= {each: [] for each in earlier}
-            self._on_cards[number] = [page.caption for page in pages.values()]
         else:
             self._add_picture(frame)
 

@@ -9,7 +9,7 @@ import math
 import tempfile
 from pathlib import Path
 
-from stepdbscan.export.clips import Cut, write_clips
+from stepdbscan.export.clips import Cut, writing_clips
 from stepdbscan.film.film import HD, Film
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.layout import Layout
@@ -37,9 +37,11 @@ def lesson_clips(film: Film, room: int, name: str) -> list[str]:
     if cut is None:
         notice(f"The player has no room for motion, so its beats cut; {FEWER_CHAPTERS}.")
         return []
-    with tempfile.TemporaryDirectory() as folder:
-        paths = write_clips(film, cut, Path(folder), name)
-        clips = [base64.b64encode(path.read_bytes()).decode() if path else "" for path in paths]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        writing_clips(film, cut, Path(folder), name) as wait,
+    ):
+        clips = [base64.b64encode(path.read_bytes()).decode() if path else "" for path in wait()]
     # The page opens on the end of the first beat, so nothing ever plays that one.
     return _within(["", *clips[1:]], room)
 
@@ -51,7 +53,8 @@ def _cut(film: Film, rate: float) -> Cut | None:
     crop = Rect(0, 0, kit.size[0] // 2 * 2, Layout.of(kit).caption.top // 2 * 2)
     excess = USUAL_RATE * crop.width * crop.height / max(rate, 1)
     factor = FINEST + max(math.ceil(HALVING * math.log2(excess)), 0)
-    return Cut(kit.size, crop, f"-preset veryfast -crf {factor}") if factor <= COARSEST else None
+    encoding = {"preset": "veryfast", "crf": str(factor)}
+    return Cut(kit.size, crop, encoding) if factor <= COARSEST else None
 
 
 def _within(clips: list[str], room: int) -> list[str]:
