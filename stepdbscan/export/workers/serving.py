@@ -38,17 +38,17 @@ def serve(load: Callable[[], Callable[[int], Any]], orders: IO[bytes], replies: 
         part = pickle.load(orders)
         try:
             result, error = job(part), None
-        except Exception as raised:
+        except BaseException as raised:
             result, error = None, _sendable(raised)
         reply = pickle.dumps((result, error, [record.msg for record in kept.buffer]))
         kept.flush()
 
 
-def _sendable(error: Exception) -> Exception:
+def _sendable(error: BaseException) -> BaseException:
     """The error with its traceback as a note or, if it cannot be pickled, a plain one like it."""
     where = "".join(traceback.format_exception(error))
     try:
-        sent: Exception = pickle.loads(pickle.dumps(error))
+        sent: BaseException = pickle.loads(pickle.dumps(error))
     except Exception:
         sent = RuntimeError(f"{type(error).__name__}: {error}")
     sent.add_note(f"In a worker process:\n{where}")
