@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def _tracked(items: Iterable[tuple[T, int]], total: int, path: Path) -> Iterator[tuple[T, int]]:
-    with counting(path.name, " frames", total) as count:
+    with counting(path.name, " frames", total, delay=0) as count:
         for item, ticks in items:
             yield item, ticks
             count(ticks)
