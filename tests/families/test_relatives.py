@@ -95,7 +95,7 @@ def test_hdbscan_ignores_the_order_of_the_rows(seed, grid, min_samples):
 def test_the_fast_spanning_tree_weighs_what_prims_does(seed, grid, min_samples, metric):
     run = sd.trace(blobs(seed, grid, 300), None, min_samples, algorithm="hdbscan", metric=metric)
     space, rows, cores = run._setup.space, np.arange(300), run.core_distances
-    found = mutual.Forest(space.index, rows, cores).edges(), mutual.prim(space, rows, cores)
+    found = mutual.Forest(space.index, cores).edges(), mutual.prim(space, rows, cores)
     assert np.allclose(*(Dendrogram.of_edges(300, edges)[0].heights for edges in found))
 
 
