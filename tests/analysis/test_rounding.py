@@ -157,3 +157,19 @@ def test_ties_that_are_exact_or_decide_nothing_pass_in_silence():
     assert not advised(sd.trace(on_a_line(1, 2, 3, 4), 1, 2))
     assert not advised(sd.trace(on_a_line(0.1, 0.15, 0.2), 0.1, 2))
     assert [name for name in SCENES if "scikit-learn" in repr(sd.load(name))] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("columns", [2, 50])
+@pytest.mark.parametrize("options", [{}, {"scale": "standard"}])
+def test_an_offset_does_not_excuse_merged_or_shuffled_labels_on_large_data(
+    columns, options, monkeypatch
+):
+    monkeypatch.setattr("stepdbscan.families.dbscan.reports.rounding.FULLY_SEARCHED", 100)
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(300, columns)) + 30 * np.arange(3).repeat(100)[:, None]
+    points[:, 0] += 1.7e9 if columns > 2 else 1.7e10
+    run = sd.trace(points, columns**0.5 * (0.05 if options else 1.3), 5, **options)
+    assert run.labels.max() == 2
+    for labels in run.labels.clip(max=1), rng.permutation(run.labels):
+        assert run.check(labels).verdict == "wrong"

@@ -31,7 +31,9 @@ from stepdbscan.space.index import MetricIndex
 from stepdbscan.space.neighbours import Neighbourhoods
 
 NARROW = 1e-3
-"""A wider margin, as a share of eps, would excuse too much to be evidence by itself."""
+"""A wider margin, as a share of eps, is too weak as evidence where a replay can be had."""
+WIDE = 0.1
+"""A wider margin still would excuse almost any labels, so it is no evidence even without one."""
 
 
 def is_rounding(theirs: Ints, solution: Solution) -> bool:
@@ -40,12 +42,12 @@ def is_rounding(theirs: Ints, solution: Solution) -> bool:
 
     plain = is_plain(solution)
     replayable = plain and len(solution.points.present) <= FULLY_SEARCHED
-    bands = list(_error_bands(solution))
+    bands = [each for each in _error_bands(solution) if replayable or each[1] <= WIDE]
     fitting = (margin for space, margin in bands if _fits_band(theirs, solution, space, margin))
     margin = next(fitting, None)
     # Labels outside every band are not rounding, unless the error is as large as eps. Then a point
     # may not even find itself, and only a replay can tell.
-    if margin is None and bands[-1][1] < 1:
+    if margin is None and all(width < 1 for _, width in bands):
         return False
     if replayable and replays(theirs, solution):
         return True
