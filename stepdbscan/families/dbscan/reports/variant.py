@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -61,6 +61,7 @@ class Variant:
 
     def __init__(self, structure: Structure) -> None:
         self.structure, self.space, self.core = structure, structure.space, structure.core
+        self._nearest_core = cache(self._find_nearest_core)
 
     def labels(self, rules: Rules, order: Ints) -> Ints:
         label, cluster = np.full(len(self.core), UNSEEN), -1
@@ -139,12 +140,14 @@ class Variant:
         near = self.space.neighbours(point)
         return near[self.core[near]] if to_cores and not self.core[point] else near
 
+    def _find_nearest_core(self, point: int) -> int:
+        cores = np.flatnonzero(self.core)
+        return int(cores[self.space.distances(np.array([point]), cores).argmin()])
+
     def _with_noise(self, label: Ints, rules: Rules, order: Ints) -> Ints:
         noise, cores = order[label[order] == NOISE], np.flatnonzero(self.core)
         if rules.noise == "nearest" and 0 < len(cores) * len(noise) <= MOST_DISTANCES:
-            rest = noise.tolist()
-            nearest = [self.space.distances(np.array([point]), cores).argmin() for point in rest]
-            label[rest] = label[cores[nearest]]
+            label[noise] = label[list(map(self._nearest_core, noise.tolist()))]
         elif rules.noise in ("alone", "first"):
             label[noise] = len(label) + np.arange(len(noise)) if rules.noise == "alone" else 0
         return label
