@@ -14,6 +14,7 @@ from stepdbscan.data.table import Table
 from stepdbscan.engine.events import Event
 from stepdbscan.engine.state import ROLES
 from stepdbscan.export.safely import draft_of
+from stepdbscan.settings.progress import counted
 
 TABLES = ".csv", ".txt", ".tsv"
 
@@ -66,7 +67,9 @@ def write_table(
     width = [j for j, name in enumerate(table.header) if name not in more]
     header = [inert(table.header[j] if any(table.header) else table.title(j)) for j in width]
     prefix = "dbscan_" if {"label", "role"} & {name.casefold() for name in header} else ""
-    columns = [list(map(inert, table.cells(j))) for j in width]
+    columns = [
+        list(map(inert, table.cells(j))) for j in counted(width, "table", " columns", len(width))
+    ]
     # Excel reads UTF-8 only after a byte order mark, which plain ASCII is better off without.
     plain = all("".join(cells).isascii() for cells in (header, *columns))
     with path.open("w", encoding="utf-8" if plain else "utf-8-sig", newline="") as file:
@@ -80,7 +83,9 @@ def _write_csv(
 ) -> None:
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(header)
-    writer.writerows(zip(*columns, strict=True))
+    rows = zip(*columns, strict=True)
+    # A bar among rows that go to the same terminal would garble them.
+    writer.writerows(rows if file.isatty() else counted(rows, "table", " rows"))
 
 
 def write_events(file: TextIO, events: Iterable[Event]) -> None:

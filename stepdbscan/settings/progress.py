@@ -1,8 +1,11 @@
 """A progress bar, wherever someone is there to see it."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
 def _is_watched() -> bool:
@@ -26,3 +29,13 @@ def counting(
 
     with tqdm(desc=name, total=total, unit=unit, leave=False, delay=delay) as bar:
         yield bar.update
+
+
+def counted(
+    items: Iterable[Item], name: str, unit: str, total: int | None = None
+) -> Iterator[Item]:
+    """The items, with a bar once they have taken a second."""
+    with counting(name, unit, total) as count:
+        for item in items:
+            yield item
+            count()

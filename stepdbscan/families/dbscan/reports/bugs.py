@@ -24,6 +24,7 @@ from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.families.dbscan.reports.variant import Rules, Variant
 from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.progress import counted
 from stepdbscan.space.index import build_index
 from stepdbscan.space.neighbours import TIE, Neighbourhoods
 
@@ -127,7 +128,8 @@ class Suspect:
     def causes(self, size: int) -> list[tuple[str, ...]]:
         """Each set of so many bugs that gives their labels."""
         searched = size == 1 or len(self.theirs) in SEARCHED[size]
-        return list(filter(self.has, sets_of(size))) if searched else []
+        tried = counted(sets_of(size), "causes", " tried")
+        return list(filter(self.has, tried)) if searched else []
 
     def has(self, names: Sequence[str]) -> bool:
         """Whether DBSCAN with all these bugs, in any of their forms, gives their labels."""

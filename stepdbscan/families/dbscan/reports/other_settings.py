@@ -16,6 +16,7 @@ from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.structure import Structure
 from stepdbscan.families.dbscan.reports.legal import illegal
 from stepdbscan.settings.errors import InputError
+from stepdbscan.settings.progress import counted
 
 MOST_TRIALS = 20
 FIRST_STEP = 1.2
@@ -65,7 +66,7 @@ def _needs(theirs: Ints, trial: Structure, border: str) -> int | None:
 def _search(way_from: Callable[[float], int | None], value: float, whole: bool) -> float | None:
     """The value at which `way_from` gives 0. It gives 1 below that value, and -1 above it."""
     low, high, step = 0.0, math.inf, FIRST_STEP
-    for _ in range(MOST_TRIALS):
+    for _ in counted(range(MOST_TRIALS), "other settings", " tried"):
         if not (way := way_from(value)):
             return None if way is None else value
         low, high = (value, high) if way > 0 else (low, value)
