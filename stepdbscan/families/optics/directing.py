@@ -36,7 +36,8 @@ class OpticsDirector(PhasedDirector[OpticsNarrator]):
         ):
             for at in start + 2, start + 3:
                 super().act(builder, at, at + 1, first)
-        elif start + 1 in self.narrator.leaps:
+        elif start + 1 in self.narrator.leaps and builder.planner.centres:
+            # A leap is longer than the view about a true ball, so it is shown in the projection.
             frame = self.frame(start, stop)
             builder.say(frame.caption)
             builder.look(None)
