@@ -10,7 +10,7 @@ from stepdbscan.data.points import Points
 from stepdbscan.data.times import UNITS
 from stepdbscan.render.cloud import Cloud, CloudPainter
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import DrawingKit, Item
+from stepdbscan.render.items import DrawingKit, Item, Label
 from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
 from stepdbscan.render.moving_cloud import MovingCloud
 from stepdbscan.render.overlay import OverlayContext
@@ -226,12 +226,16 @@ class Plot:
         )
         # A point that is not there at this moment has no name either, unless it is ringed.
         labels = {r: it for r, it in view.labels.items() if snapshot.marks[r] or r in moment.marked}
+        # Where a name meets an overlay's text, neither could be read, so the name gives way.
+        overlay = list(self.content.overlay(context))
+        if texts := [item.rect for item in overlay if isinstance(item, Label)]:
+            labels = {row: it for row, it in labels.items() if not it.rect.meets(texts)}
         fixed = [*view.furniture, *view.strips]
         focus = Focus(context, self.content, self.subject.words, labels, fixed)
         return [
             view.cloud(snapshot),
             *view.strips,
-            *self.content.overlay(context),
+            *overlay,
             *focus.items(view.piles.items(context)),
             *view.axes,
             *labels.values(),
