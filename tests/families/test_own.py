@@ -69,6 +69,8 @@ def test_every_format_shows_its_source(cli):
     cli("render", "first-steps", *options, *(f"-o{name}" for name in names))
     assert mp4_facts("a.mp4")["frames"] == 90
     assert len(list(gif_frames("a.gif"))) > 5
+    # Slides follow the film, and in three seconds it has no beat for a reclaimed point.
+    cli("render", "first-steps", *options[:4], "-oa.pdf")
     pages = [page.extract_text() for page in PdfReader("a.pdf").pages]
     assert any("yield sd.NoiseReclaimed(r, cluster, q)" in page for page in pages)
     assert not any("With no counts" in page for page in pages)
