@@ -66,7 +66,9 @@ def lab_page(browser, home):
         address = json.loads(Path(str(found[0]).replace("-open.html", ".json")).read_text())
         with browser.new_context(viewport=TALL) as context:
             page = context.new_page()
-            page.goto(f"{address['url']}lab?token={address['token']}")
+            # Without a workspace of its own, it would reopen the last browser's notebook.
+            workspace = f"lab/workspaces/{browser.browser_type.name}"
+            page.goto(f"{address['url']}{workspace}?token={address['token']}")
             yield page
     finally:
         server.terminate()
@@ -127,7 +129,7 @@ def test_the_live_stepper(lab):
     at(second, 0)
 
     first.get_by_label("Step forward").click()
-    for key in "ArrowRight", "ArrowRight", "ArrowLeft", "b", "d", "d", "ArrowDown":
+    for key in "ArrowRight", "ArrowRight", "ArrowLeft", "d", "d", "b", "b", "ArrowDown":
         page.keyboard.press(key)
     at(first, 8)
     assert np.array_equal(
