@@ -48,7 +48,7 @@ def test_ctrl_c_leaves_no_draft_and_no_ffmpeg(stop):
     process = subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed
     )
-    while process.poll() is None and not list(Path().glob(".*/a.mp4")):
+    while process.poll() is None and not list(Path().glob(".*/*/*.h264")):
         time.sleep(0.02)
     process.send_signal(stop)
     assert (process.communicate()[1], process.returncode) == ("stepdbscan: Interrupted.\n", 130)
