@@ -51,7 +51,9 @@ def opened(path):
 def differing(actual, expected):
     if actual.shape != expected.shape:
         return np.ones(actual.shape[:2], dtype=bool)
-    return np.abs(actual.astype(int) - expected).max(axis=2) > SHADES
+    # Words start on whole pixels, and versions of matplotlib may round one to either side.
+    shifted = (np.roll(expected, by, axis=1) for by in (-1, 0, 1))
+    return np.all([np.abs(actual.astype(int) - each).max(axis=2) > SHADES for each in shifted], 0)
 
 
 def store(pixels, path):
