@@ -65,7 +65,9 @@ class Loader:
         self.failures: dict[str, str] = {}
         """For each name that could not be bound, the error that prevented it."""
         self.siblings: dict[str, ModuleType] = {}
-        self._builtins = vars(builtins) | {"__import__": self._import, "display": Inert()}
+        # Some libraries keep their own state among the builtins, and no worker could be sent that.
+        usual = {name: it for name, it in vars(builtins).items() if "pybind" not in name}
+        self._builtins = usual | {"__import__": self._import, "display": Inert()}
         self._builtins["open"] = open_harmlessly
 
     def run(
