@@ -32,10 +32,10 @@ def counting(
 
 
 def counted(
-    items: Iterable[Item], name: str, unit: str, total: int | None = None
+    items: Iterable[Item], name: str, unit: str, total: int | None = None, delay: float = 1
 ) -> Iterator[Item]:
-    """The items, with a bar once they have taken a second."""
-    with counting(name, unit, total) as count:
+    """The items, with a bar once they have taken `delay` seconds."""
+    with counting(name, unit, total, delay) as count:
         for item in items:
             yield item
             count()
