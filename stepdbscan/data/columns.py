@@ -108,13 +108,10 @@ def guess_columns(table: Table, numeric: list[int]) -> list[int]:
         _refuse_quantities(table)
     columns = [j for j in numeric if len(numeric) == 1 or not _numbers_the_rows(table, j)]
     if len(columns) != min(len(numeric), 2) or any(_is_code(table, j, columns) for j in columns):
-        hint = f" A range will do, such as {numeric[0] + 1}-{numeric[-1] + 1}." * (
-            len(numeric) > 20
-        )
-        raise InputError(
-            f"Which columns are the coordinates? Give --columns, from: {_listing(table, numeric)}."
-            + hint
-        )
+        advice = f"Give --columns, from: {_listing(table, numeric)}."
+        if len(numeric) > 20:
+            advice += f" A range will do, such as {numeric[0] + 1}-{numeric[-1] + 1}."
+        raise InputError(f"Which columns are the coordinates? {advice}")
     return columns
 
 
