@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
-from support import ROOT, grid_cases, oracle, texts
+from support import ROOT, grid_cases, oracle, scatter, texts
 
 import stepdbscan as sd
+from stepdbscan.families.dbscan.reports import glimpse
 from stepdbscan.families.dbscan.reports.bugs import BUGS
 from stepdbscan.families.dbscan.reports.variant import Rules, Variant
 
@@ -127,5 +128,21 @@ def test_the_docs_name_every_cause():
 def test_the_search_never_rules_out_the_bugs_that_made_the_labels(case, forms, seed):
     rules = Rules(**{rule: value for form in forms for rule, value in form.items()})
     variant = Variant(sd.trace(*case)._setup.algorithm.solution.structure)
-    labels = variant.labels(rules, np.random.default_rng(seed).permutation(len(case[0])))
-    assert variant.may_leave(labels < 0, rules)
+    order = np.random.default_rng(seed).permutation(len(case[0]))
+    labels = variant.labels(rules, order)
+    assert rules.may_leave(labels < 0) and variant.may_leave(labels < 0, rules)
+    assert variant.labels(rules, order, labels).tolist() == labels.tolist()
+    assert glimpse.Glimpse(labels, np.arange(len(labels)), variant.space).allows(case[2], rules)
+
+
+@pytest.mark.parametrize("bug", ["manhattan-distance", "squared-distance", "noise-joins-nearest"])
+def test_a_glimpse_changes_no_verdict(bug, monkeypatch):
+    run = sd.trace(scatter(400) * 20, 1.2, 5)
+    (form,), solution = BUGS[bug].forms, run._setup.algorithm.solution
+    other = run.rerun(eps=1.2 ** form.get("power", 1), metric=form.get("metric", "euclidean"))
+    labels = Variant(other._setup.algorithm.solution.structure).labels(
+        Rules(**form), solution.order
+    )
+    causes = run.check(labels).causes
+    monkeypatch.setattr(glimpse, "FEW_POINTS", 400)
+    assert bug in causes and run.check(labels).causes == causes

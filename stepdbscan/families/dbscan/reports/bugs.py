@@ -10,6 +10,7 @@ many bugs give the same labels, so `BUGS` is in order of likelihood.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import combinations, product
@@ -22,6 +23,7 @@ from stepdbscan.data.arrays import Ints
 from stepdbscan.data.points import Points
 from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.structure import Structure
+from stepdbscan.families.dbscan.reports.glimpse import Glimpse, telling_rows
 from stepdbscan.families.dbscan.reports.variant import Rules, Variant
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.progress import counted
@@ -124,6 +126,10 @@ class Suspect:
         self.theirs, self.solution = theirs, solution
         self._small = len(theirs) in SEARCHED[2]
         self._space, self._variant = cache(self._make_space), cache(self._make_variant)
+        self._glimpse, self._rows = (
+            cache(self._make_glimpse),
+            telling_rows(theirs, solution.structure),
+        )
 
     def causes(self, size: int) -> list[tuple[str, ...]]:
         """Each set of so many bugs that gives their labels."""
@@ -135,13 +141,24 @@ class Suspect:
         """Whether DBSCAN with all these bugs, in any of their forms, gives their labels."""
         for forms in product(*(BUGS[name].forms for name in names)):
             rules = Rules(**{rule: value for form in forms for rule, value in form.items()})
-            variant = self._variant(rules.power, rules.slack, rules.metric, rules.more)
-            if not variant or not variant.may_leave(self.theirs < 0, rules):
-                continue
-            for order in self._orders(variant, rules):
-                if self._agrees(variant.labels(rules, order), variant, rules):
-                    return True
+            if variant := self._worth_running(rules):
+                for order in self._orders(variant, rules):
+                    ours = variant.labels(rules, order, self.theirs)
+                    if ours is not None and self._agrees(ours, variant, rules):
+                        return True
         return False
+
+    def _worth_running(self, rules: Rules) -> Variant | None:
+        """The cores under these rules, unless one of three tests, the quickest first, fails."""
+        noise, least = self.theirs < 0, max(self.solution.min_samples + rules.more, 1)
+        if not rules.may_leave(noise):
+            return None
+        if not (
+            (glimpse := self._glimpse(rules.power, rules.metric)) and glimpse.allows(least, rules)
+        ):
+            return None
+        variant = self._variant(rules.power, rules.slack, rules.metric, least)
+        return variant if variant and variant.may_leave(noise, rules) else None
 
     def _make_space(self, power: float, slack: float, metric: str | None) -> Neighbourhoods | None:
         space, options = self.solution.space, self.solution.options
@@ -154,23 +171,24 @@ class Suspect:
             index = build_index(Points(points.coords[points.present, :1]), options)
         elif metric:
             index = build_index(points, replace(options, metric=metric))
-        varied = Neighbourhoods(points, index, space.eps**power, slack)
-        return (
-            varied
-            if self._small or (power, metric) == (1, None) or varied.pairs is not None
-            else None
-        )
+        return Neighbourhoods(points, index, space.eps**power, slack)
+
+    def _make_glimpse(self, power: float, metric: str | None) -> Glimpse | None:
+        with suppress(InputError, OverflowError):
+            if (space := self._space(power, TIE, metric)) is not None:
+                return Glimpse(self.theirs, self._rows, space)
+        return None
 
     def _make_variant(
-        self, power: float, slack: float, metric: str | None, more: int
+        self, power: float, slack: float, metric: str | None, least: int
     ) -> Variant | None:
-        try:
-            space = self._space(power, slack, metric)
-            least = max(self.solution.min_samples + more, 1)
-            return None if space is None else Variant(Structure(space, least))
-        except (InputError, OverflowError):
-            # Some radii make everyone neighbours, which is refused.
-            return None
+        space = self._space(power, slack, metric)
+        assert space is not None
+        # Some radii make everyone neighbours, which is refused.
+        with suppress(InputError):
+            if self._small or (power, metric) == (1, None) or space.pairs is not None:
+                return Variant(Structure(space, least))
+        return None
 
     def _orders(self, variant: Variant, rules: Rules) -> Iterator[Ints]:
         """The visiting orders to try.

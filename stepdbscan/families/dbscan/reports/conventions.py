@@ -8,7 +8,9 @@ import numpy as np
 from stepdbscan.data.arrays import Ints
 from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.structure import Structure
+from stepdbscan.families.dbscan.reports.glimpse import Glimpse, telling_rows
 from stepdbscan.families.dbscan.reports.legal import illegal
+from stepdbscan.families.dbscan.reports.variant import Rules
 from stepdbscan.settings.errors import InputError
 from stepdbscan.space.index import MetricIndex, build_index
 from stepdbscan.space.metrics.haversine import EARTH_RADIUS_KM
@@ -50,10 +52,12 @@ def conventions(theirs: Ints, solution: Solution) -> list[str]:
 
     None is named if all points have one label, because almost any large eps gives that.
     """
-    found = set()
+    found, rows = set(), telling_rows(theirs, solution.structure)
     for name, space in _spaces(solution) if np.ptp(theirs[solution.points.present]) else ():
         # A convention that is far off makes everyone neighbours, which is refused.
         with suppress(InputError):
+            if not Glimpse(theirs, rows, space).allows(solution.min_samples, Rules()):
+                continue
             if not illegal(theirs, Structure(space, solution.min_samples), solution.border).any():
                 found.add(name)
     return [name for name in CONVENTIONS if name in found]

@@ -55,6 +55,12 @@ class Rules:
     """What becomes of noise: it stays `noise`, each point is a cluster `alone`, or it joins the
     `first` or the `nearest` cluster."""
 
+    def may_leave(self, noise: Bools) -> bool:
+        """False if these rules leave other points as noise, whichever points are cores."""
+        if self.noise == "nearest":
+            return self.labels_seed != "always" or bool(noise.all() or not noise.any())
+        return self.noise == "noise" or not noise.any()
+
 
 class Variant:
     """Runs DBSCAN under any `Rules` of growth, on cores that are already known. For `Suspect`."""
@@ -63,7 +69,8 @@ class Variant:
         self.structure, self.space, self.core = structure, structure.space, structure.core
         self._nearest_core = cache(self._find_nearest_core)
 
-    def labels(self, rules: Rules, order: Ints) -> Ints:
+    def labels(self, rules: Rules, order: Ints, theirs: Ints | None = None) -> Ints | None:
+        """The labels that the rules give, or None once it is plain that they are not `theirs`."""
         label, cluster = np.full(len(self.core), UNSEEN), -1
         for seed, is_core in zip(order.tolist(), self.core[order].tolist(), strict=True):
             again = rules.seeds_again if is_core else not rules.skips_labelled
@@ -74,15 +81,26 @@ class Variant:
                 continue
             cluster = cluster + 1 if rules.advances else 0
             reached = self._reach(seed, rules, label)
-            label[reached[self._takes(rules, reached, label)]] = cluster
+            taken = reached[self._takes(rules, reached, label)]
+            label[taken] = cluster
             label[seed] = cluster if self._labels_seed(rules, seed) else NOISE
+            if theirs is not None and self._belies(rules, taken[taken != seed], theirs):
+                return None
         return self._with_noise(label.clip(NOISE), rules, order)
+
+    def _belies(self, rules: Rules, taken: Ints, theirs: Ints) -> bool:
+        """Whether their labels contradict a cluster's members, in a way that nothing can undo."""
+        core, cores_stay = self.core[taken], not rules.seeds_again or rules.labels_seed == "always"
+        never_noise = np.where(core, cores_stay, rules.skips_labelled)
+        if (theirs[taken[never_noise]] < 0).any():
+            return True
+        of_cores = theirs[taken[core]]
+        return not (rules.steals or rules.seeds_again) and bool((of_cores != of_cores[:1]).any())
 
     def may_leave(self, noise: Bools, rules: Rules) -> bool:
         """A quick test: False if no order could leave exactly these points as noise."""
         if rules.noise != "noise":
-            all_cores_labelled = self.core.any() and rules.labels_seed == "always"
-            return not noise.any() or (rules.noise == "nearest" and not all_cores_labelled)
+            return True
         if rules.labels_seed == "always" and noise[self.core].any():
             return False
         if not rules.keeps_borders:
