@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_iris
-from support import SCENES, on_a_line, scatter
+from support import SCENES, grid_cases, on_a_line, scatter
 
 import stepdbscan as sd
+from stepdbscan.families.dbscan.facts import ties
 
 IRIS, CHAIN = load_iris().data, on_a_line(0.1, 0.2, 0.3, 0.4)
 SEARCHES = ("brute", "kd_tree", "ball_tree")
@@ -173,3 +174,11 @@ def test_an_offset_does_not_excuse_merged_or_shuffled_labels_on_large_data(
     assert run.labels.max() == 2
     for labels in run.labels.clip(max=1), rng.permutation(run.labels):
         assert run.check(labels).verdict == "wrong"
+
+
+@given(grid_cases(12), st.sampled_from(["first", "nearest", "none"]))
+def test_ties_that_are_bypassed_decide_nothing(case, border):
+    points, _, least = case
+    solution = sd.trace(points, 0.2, least, border=border)._setup.algorithm.solution
+    found = ties.ties_of(solution.space)
+    assert not (ties.are_bypassed(solution, found) and ties.deciding_ties(solution))

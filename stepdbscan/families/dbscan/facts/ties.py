@@ -24,6 +24,8 @@ SLICE, PROBED = 1 << 14, 500
 """How many pairs are measured at once, and how many points of large data are probed for ties."""
 FULLY_SEARCHED = 5_000
 """On more points than this, a second neighbour search would be felt, so only some are probed."""
+FEW_TIES = 10
+"""Among millions of pairs, up to so many are at eps by chance."""
 ONE_LEAF = 60
 """scikit-learn's trees do not divide so few points."""
 
@@ -34,7 +36,7 @@ def deciding_ties(solution: Solution, ties: Pairs | None = None) -> list[tuple[i
     a, b = ties or ties_of(space)
     if not len(a):
         return []
-    without = Structure(space.at(space.eps, -TIE), ours.min_samples)
+    without = _without_ties(solution)
     labels = without.labels(solution.order, solution.border)
     changed = np.append(_changed_clusters(solution.labels, labels), False)
     demoted = ours.core & ~without.core
@@ -43,6 +45,10 @@ def deciding_ties(solution: Solution, ties: Pairs | None = None) -> list[tuple[i
         parted = (labels[core] != labels[other]) & (solution.labels[core] == solution.labels[other])
         decides |= ours.core[core] & (demoted[core] | parted) & changed[solution.labels[core]]
     return sorted(zip(a[decides].tolist(), b[decides].tolist(), strict=True))
+
+
+def _without_ties(solution: Solution) -> Structure:
+    return Structure(solution.space.at(solution.space.eps, -TIE), solution.min_samples)
 
 
 def _changed_clusters(before: Ints, after: Ints) -> Bools:
@@ -128,8 +134,13 @@ def safer_eps(solution: Solution) -> str | None:
     """A slightly larger eps to suggest if rounding could change a label, and otherwise None."""
     # Finding the cores comes first, since that search may come across the ties.
     space, rows = solution.structure.space, _probed(solution)
+    if space.possible_ties is None and len(rows) == len(space.points.present):
+        # On dense data, to cluster again is quicker than to count every ball in search of ties.
+        again = _without_ties(solution).labels(solution.order, solution.border)
+        if (again == solution.structure.labels(solution.order, solution.border)).all():
+            return None
     ties = ties_of(space, rows)
-    if not len(ties[0]):
+    if not len(ties[0]) or (space.possible_ties and are_bypassed(solution, ties)):
         return None
     some = ties[0][:SLICE], ties[1][:SLICE]
     safe = not tree_may_lose_ties(space) and margins(solution).expanded < 1
@@ -138,6 +149,22 @@ def safer_eps(solution: Solution) -> str | None:
     if not _strands_a_point(solution, ties) and not deciding_ties(solution, ties):
         return None
     return _clear_eps(solution, rows)
+
+
+def are_bypassed(solution: Solution, ties: Pairs) -> bool:
+    """A quick proof, from their own balls, that these ties decide nothing if there are no others.
+
+    Without the ties each core must still be one, and must reach the other end through some core.
+    """
+    if len(ties[0]) > FEW_TIES or solution.points.weights is not None:
+        return False
+    strict, core = solution.space.at(solution.space.eps, -TIE), solution.structure.core
+    for ends in np.column_stack(ties).tolist():
+        first, second = map(strict.look_up, ends)
+        demoted = core[ends] & (np.array([len(first), len(second)]) < solution.min_samples)
+        if demoted.any() or (core[ends].any() and not core[np.intersect1d(first, second)].any()):
+            return False
+    return True
 
 
 def _probed(solution: Solution) -> Ints:
