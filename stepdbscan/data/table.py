@@ -37,6 +37,10 @@ class Table(ABC):
     def numbers(self, column: int) -> Floats:
         """NaN where a value is missing; an error for other text."""
 
+    def stored_numbers(self, column: int) -> np.ndarray | None:
+        """The column itself, if it is held as numbers and not as text."""
+        return None
+
     def first_cells(self, column: int) -> list[str]:
         """Some cells as they were typed. It is empty if they were not typed."""
         return []
@@ -104,6 +108,9 @@ class ArrayTable(Table):
 
     def cells(self, column: int) -> list[str]:
         return [str(value) for value in self._columns[column].tolist()]
+
+    def stored_numbers(self, column: int) -> np.ndarray | None:
+        return self._columns[column] if column in self.numeric else None
 
     def numbers(self, column: int) -> Floats:
         if column not in self.numeric:

@@ -2,8 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -67,15 +67,20 @@ def write_table(
     width = [j for j, name in enumerate(table.header) if name not in more]
     header = [inert(table.header[j] if any(table.header) else table.title(j)) for j in width]
     prefix = "dbscan_" if {"label", "role"} & {name.casefold() for name in header} else ""
-    columns = [
-        list(map(inert, table.cells(j))) for j in counted(width, "table", " columns", len(width))
-    ]
+    columns = [_column(table, j) for j in counted(width, "table", " columns", len(width))]
     # Excel reads UTF-8 only after a byte order mark, which plain ASCII is better off without.
-    plain = all("".join(cells).isascii() for cells in (header, *columns))
+    plain = all("".join(each).isascii() for each in (header, *columns) if isinstance(each, list))
     with path.open("w", encoding="utf-8" if plain else "utf-8-sig", newline="") as file:
         added = [labels, roles, *([value] * len(labels) for value in more.values())]
         titles = [*header, f"{prefix}label", f"{prefix}role", *more]
         _write_csv(file, delimiter, titles, [*columns, *added])
+
+
+def _column(table: Table, column: int) -> list[str] | Iterator[float]:
+    """Text is made safe. Numbers come a few at a time, since a wide table has millions."""
+    if (numbers := table.stored_numbers(column)) is None:
+        return list(map(inert, table.cells(column)))
+    return chain.from_iterable(numbers[i : i + 500].tolist() for i in range(0, len(numbers), 500))
 
 
 def _write_csv(
