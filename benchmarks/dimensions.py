@@ -106,8 +106,13 @@ def cell(shape, columns, metric, neighbours):
     eps = eps_for(points, min(neighbours, len(points) / 4), metric=metric, **ours, **theirs)
     given = np.degrees(points) if metric == "haversine" else points
     model = DBSCAN(eps, metric=metric, metric_params=theirs or None, **ours)
-    taken = seconds(lambda: sd.trace(given, eps * scale, metric=metric, **ours).labels, 1)
-    return seconds(lambda: model.fit(points), 1) / taken
+
+    def ratio(runs):
+        taken = seconds(lambda: sd.trace(given, eps * scale, metric=metric, **ours).labels, runs)
+        return seconds(lambda: model.fit(points), runs) / taken
+
+    # One run is too noisy to say who wins a close cell, so that is timed again.
+    return found if (found := ratio(1)) > 1.5 else ratio(5)
 
 
 def sweep(metrics):
