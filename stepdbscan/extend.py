@@ -21,7 +21,7 @@ from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.legend import LEGEND
 from stepdbscan.render.panels.pseudocode import PSEUDOCODE
 from stepdbscan.render.panels.queue import QUEUE
-from stepdbscan.render.panels.side import SidePanel
+from stepdbscan.render.panels.side import MainChart, SidePanel
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.family_options import choice_option, number_option, whole_option
@@ -44,6 +44,7 @@ __all__ = [
     "Ink",
     "InputError",
     "Item",
+    "MainChart",
     "Moment",
     "Narrator",
     "Neighbourhoods",

@@ -16,6 +16,7 @@ from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, shape_of
 from stepdbscan.render.looks import Look, Looks
 from stepdbscan.render.panels.plot import Subject
+from stepdbscan.render.panels.side import main_chart
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError, located
 from stepdbscan.space.plane import build_plane, cropped
@@ -99,7 +100,11 @@ class DrawnRun:
         narrator = _resolved(self.options.algorithm.narrator)(self.setup.history, self.words)
         director = _resolved(getattr(narrator, "director", Director))(narrator)
         director.focus = self.focus
-        return self.story_class(director, planner, self.options)
+        story = self.story_class(director, planner, self.options)
+        if self.options.layout == "lecture":
+            chart = main_chart(self._illustrator().side_panels())
+            story.chart_since = chart.since if chart else None
+        return story
 
     @cached_property
     def look(self) -> Look:

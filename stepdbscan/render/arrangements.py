@@ -12,13 +12,13 @@ from stepdbscan.render.closing import Arranged, share_out_result, spreading
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Panel, RunPanel
-from stepdbscan.render.layout import Layout, Room, cells, share_out, side_room
+from stepdbscan.render.layout import Layout, Room, cells, halves, share_out, side_room
 from stepdbscan.render.panels.cluster_list import ClusterList
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.key import ClusterKey
 from stepdbscan.render.panels.plot import Plot, Subject
 from stepdbscan.render.panels.pseudocode import pseudocode, rows_of
-from stepdbscan.render.panels.side import PanelSource, SidePanel, checked_column
+from stepdbscan.render.panels.side import MainChart, PanelSource, SidePanel, main_chart
 from stepdbscan.render.panels.tally import run_tally
 from stepdbscan.render.panels.timeline import timeline
 from stepdbscan.render.plot_content import PlotContent, RunContent
@@ -67,7 +67,9 @@ def one_run(
 ) -> Picture:
     """A run's plot with its side panels and timeline or, unless `lecture`, with only a key."""
     run = RunContent(illustrator)
-    layout, sides = Layout.of(kit), checked_column(illustrator.side_panels()) if lecture else []
+    layout, sides = Layout.of(kit), illustrator.side_panels() if lecture else []
+    if main := main_chart(sides):
+        return _with_main_chart(kit, heading, subject, run, main)
     area, rects = share_out(kit, layout.body, [_room(kit, side, illustrator) for side in sides])
     plot = Plot(kit, area, subject, run)
     panels = [side.build(kit, rect, illustrator) for side, rect in zip(sides, rects, strict=True)]
@@ -101,6 +103,22 @@ def one_run(
     drawn = [spreading(kit, working, in_place, closing), *of_run(0, bar)]
     picture = framed(kit, heading, drawn, [plot], regions)
     return replace(picture, chart=chart, closing=lambda: closing().plot)
+
+
+def _with_main_chart(
+    kit: DrawingKit, heading: Heading, subject: Subject, run: RunContent, main: MainChart
+) -> Picture:
+    """A run's plot and its main chart. While the chart is empty, the plot can have all the room."""
+    layout = Layout.of(kit)
+    area, rect = halves(kit, layout.body, beside=main.place == "beside")
+    plot, panel = Plot(kit, area, subject, run), main.build(kit, rect, run.illustrator)
+    working = Arranged(plot, [checked(panel)])
+    alone = cache(lambda: Arranged(Plot(kit, layout.body, subject, run), []))
+    bar = of_run(0, _timeline(kit, layout.timeline, run))
+    drawn = [spreading(kit, working, lambda: working, alone), *bar]
+    picture = framed(kit, heading, drawn, [plot], [plot.area, rect])
+    chart = panel if isinstance(panel, ChartPanel) else None
+    return replace(picture, chart=chart, closing=lambda: alone().plot)
 
 
 def beside_plot(

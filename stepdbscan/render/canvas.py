@@ -54,7 +54,7 @@ class Picture:
     chart: ChartPanel | None = None
     """The panel in which a stepper lets the user drag a level, if there is one."""
     closing: Callable[[], Plot] | None = None
-    """Gives the plot of a result that has taken the room of its code."""
+    """Gives the plot that has spread into the room of its code, or of its empty main chart."""
 
     def plots_in(self, frame: Frame) -> Sequence[Plot]:
         """The plots that this frame shows."""

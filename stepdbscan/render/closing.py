@@ -1,7 +1,8 @@
 """The closing picture of a run: the code has left, and the result has taken its room.
 
 A frame's `spread` says how far that has come. First all but the points' marks fades, then the marks
-glide to their new places, and then the closing picture fades in round them.
+glide to their new places, and then the closing picture fades in round them. The same
+move, played backwards, makes way for a main chart.
 """
 
 import math
@@ -123,10 +124,16 @@ def _gliding(old: Plot, new: Plot, moment: Moment, way: float) -> Iterator[Item]
     kit, present = old.kit, old.subject.points.present
     rows = present[:: len(present) // MOST_GLIDING + 1]
     codes = old.content.snapshot(moment.k, moment.final).marks[rows]
-    places = (1 - way) * old.viewport.places[rows] + way * new.viewport.places[rows]
-    radius, noise = (1 - way) * old.radius + way * new.radius, old.content.noise_among(present)
+    start, end = old.viewport_of(moment), new.viewport_of(moment)
+    places = (1 - way) * start.places[rows] + way * end.places[rows]
+    # Under a camera, the points that neither plot has in view must stay out of sight.
+    window = Rect(
+        *(round((1 - way) * a + way * b) for a, b in zip(start.rect, end.rect, strict=True))
+    )
+    radius = (1 - way) * old.view(moment.camera).radius + way * new.view(moment.camera).radius
+    noise = old.content.noise_among(present)
     glyphs = marks.Glyphs(radius, kit.theme, kit.unit, len(present), noise)
     # Noise goes under the clusters.
     found = np.unique(codes[codes > 0])
     for code in found[np.argsort(marks.kind_of(found) != marks.CROSS, kind="stable")].tolist():
-        yield Marks(glyphs.of(code), places[codes == code], Layout.of(kit).body)
+        yield Marks(glyphs.of(code), places[codes == code], window)

@@ -55,7 +55,7 @@ class Illustrator(Generic[AlgorithmT, StateT]):
         return ()
 
     def side_panels(self) -> Sequence[SidePanel]:
-        """The panels beside the plot, from the top down."""
+        """The panels beside the plot, from the top down, or else one `MainChart`."""
         return PSEUDOCODE, QUEUE, LEGEND
 
     def legend(self, moment: Moment) -> Sequence[Sequence[LegendEntry]]:

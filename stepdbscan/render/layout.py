@@ -12,6 +12,8 @@ BODY_TOP, FOOTER = 116, 22
 """Where the body starts, and the extra height that a theme's footer takes."""
 COLUMN, SHORTEST = 800, 200
 """The height that side panels share, and the least that the first of them is cut down to."""
+CHART_BESIDE, CHART_UNDER = 0.5, 0.44
+"""The shares of the body that a main chart takes, beside the plot or under it."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,16 @@ def share_out(kit: DrawingKit, body: Rect, rooms: Sequence[Room]) -> tuple[Rect,
     left = Rect(body.left, top, middle - gutter // 2, top + heights[0])
     right = Rect(middle + gutter // 2, top, body.right, body.bottom)
     return body._replace(bottom=top - gutter // 2), [left, *_stacked(right, heights[1:])]
+
+
+def halves(kit: DrawingKit, body: Rect, beside: bool) -> tuple[Rect, Rect]:
+    """The plot's rectangle, and its main chart's. Only a wide picture has room `beside`."""
+    gutter = kit.px(GUTTER)
+    if beside and kit.shape == "wide":
+        chart = body._replace(left=body.right - round(CHART_BESIDE * body.width))
+        return body._replace(right=chart.left - gutter), chart
+    chart = body._replace(top=body.bottom - round(CHART_UNDER * body.height))
+    return body._replace(bottom=chart.top - gutter // 3), chart
 
 
 def _stacked(column: Rect, heights: Sequence[int]) -> list[Rect]:

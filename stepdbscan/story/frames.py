@@ -181,8 +181,9 @@ class Frame:
     chapter: int = 0
     curtain: Curtain | None = None
     spread: float | None = None
-    """How far a run's result has taken the room of its code, from 0 to 1. With None the plot stays
-    where it was, as players need, since users point at it and edit it."""
+    """How far a run's plot has taken the room of its code at the end, or has that of its empty main
+    chart at the start, from 0 to 1. With None the plot stays in its usual place, as players need,
+    since users point at it and edit it."""
     note: str = ""
     """For the speaker alone. It is never drawn."""
 

@@ -16,6 +16,7 @@ from stepdbscan.settings.options import Options
 from stepdbscan.story.asides import Aside
 from stepdbscan.story.beats import FEWER_PAGES
 from stepdbscan.story.camera import CameraPlanner
+from stepdbscan.story.chart_entrance import MAKING_WAY, with_entrance
 from stepdbscan.story.cued import cue_seconds
 from stepdbscan.story.director import Director
 from stepdbscan.story.frames import Ball, Frame, Lazy, Moment
@@ -42,6 +43,8 @@ class RunStory(Story):
     """Step 0 is the bare data, steps 1 to n are the work, and step n + 1 is the result."""
 
     ranged = True
+    chart_since: int | None = None
+    """If the picture has a main chart, the number of events for which that is still empty."""
 
     def __init__(
         self, director: Director[Narrator[Algorithm]], planner: CameraPlanner, options: Options
@@ -115,7 +118,13 @@ class RunStory(Story):
     def _spreads(self, frame: Frame) -> bool:
         """Whether it shows the result beside code of which no line is running."""
         moment = frame.moments[0]
-        return self._options.layout == "lecture" and moment.final and not moment.lines
+        has_code = self._options.layout == "lecture" and self.chart_since is None
+        return has_code and moment.final and not moment.lines
+
+    def _before_chart(self, frame: Frame) -> Frame:
+        """The plot has all the room if the main chart is still empty."""
+        is_empty = self.chart_since is not None and frame.moments[0].k <= self.chart_since
+        return replace(frame, spread=1) if is_empty else frame
 
     def _slide(self, number: int) -> Frame:
         """A step with the camera on its ball. A player has none, as its points must stay put."""
@@ -124,9 +133,13 @@ class RunStory(Story):
         return replace(frame, spread=1) if self._spreads(frame) else frame
 
     def still(self) -> Frame:
-        return self._slide(self.numbers[-1])
+        return self._before_chart(self._slide(self.numbers[-1]))
 
     def bare(self) -> Frame:
+        return self._before_chart(self._start)
+
+    @property
+    def _start(self) -> Frame:
         return Frame((Moment(self.events_before(self.numbers.start)),), "")
 
     def events_before(self, number: int) -> int:
@@ -158,7 +171,7 @@ class RunStory(Story):
     def _step_by_step(self, clock: Clock) -> list[Shot]:
         """A beat for each step that the user chose."""
         limits.require(len(self.numbers), limits.PAGES, "pages", FEWER_PAGES)
-        builder = ShotBuilder(clock, self.planner, self.bare())
+        builder = ShotBuilder(clock, self.planner, self._start)
         for frame in map(self._slide, self.numbers):
             builder.frame = replace(builder.frame, caption=frame.caption)
             if frame.spread:
@@ -171,11 +184,16 @@ class RunStory(Story):
         return builder.shots
 
     def shots(self, clock: Clock) -> list[Shot]:
+        shots = self._told(clock)
+        return shots if self.chart_since is None else with_entrance(shots, self.chart_since, clock)
+
+    def _told(self, clock: Clock) -> list[Shot]:
         if clock.clicked and self._chosen:
             return self._step_by_step(clock)
         if self.duration:
             cued = cue_seconds(self._options.cue or (), clock)
-            duration = max(self.duration - cued, self.duration / 4)
+            entrance = MAKING_WAY * (clock.moving and self.chart_since is not None)
+            duration = max(self.duration - cued - entrance, self.duration / 4)
             return lengthened(self._lecture(clock, duration), duration)
         few = len(self.director.cuts("beat")) <= 2 * FEW_STEPS
         usual = RICH_FILM_SECONDS if self.director.has_many_ideas else FILM_SECONDS
@@ -188,7 +206,7 @@ class RunStory(Story):
     def _lecture(self, clock: Clock, seconds: float) -> list[Shot]:
         numbers, work, result = self.numbers, self._work, self.frame(len(self.cuts))
         cuts = self.cuts[work.start - 1 : work.stop] if self._chosen else self.director.cuts("beat")
-        builder = ShotBuilder(clock, self.planner, self.bare())
+        builder = ShotBuilder(clock, self.planner, self._start)
         ends = [self.frame(number).caption for number in (0, len(self.cuts)) if number in numbers]
         reading = sum(max(clock.reading_time(caption), RESULT_HOLD) for caption in ends) + CAMERA
         # In a short film the work, not the two ends, should get most of the time.

@@ -130,6 +130,8 @@ def faults(canvas, frame):
     for (first, a), (second, b) in combinations(inks, 2):
         if a.meets([b]):
             yield f"{first!r} overlaps {second!r}"
-    for plot, moment in zip(canvas.picture(frame.chapter).plots, frame.moments, strict=False):
+    for plot, moment in zip(
+        canvas.picture(frame.chapter).plots_in(frame), frame.moments, strict=False
+    ):
         yield from _plot_faults(plot, moment, labels)
         yield from _plate_faults(plot, moment, items)

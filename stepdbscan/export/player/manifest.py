@@ -117,7 +117,9 @@ def _closing(plot: Plot) -> dict[str, Any]:
     """What differs in a run's closing picture, whose plot is centred in the left of the body."""
     body, gap = Layout.of(plot.kit).body, plot.kit.px(GUTTER) // 2
     beside = body._replace(left=plot.area.right + plot.area.left - body.left + gap)
-    return {"regions": [plot.area, beside], "leading": 2, "plots": [_pixels(plot)]}
+    # A plot that has the room of its empty chart has nothing beside it.
+    regions = [plot.area, beside] if beside.width > 0 else [plot.area]
+    return {"regions": regions, "leading": len(regions), "plots": [_pixels(plot)]}
 
 
 def _pixels(plot: Plot) -> dict[str, list[int]]:

@@ -56,6 +56,31 @@ class SidePanel:
         return panel
 
 
+@dataclass(frozen=True)
+class MainChart(SidePanel):
+    """A chart that carries the idea, and so is about as large as the plot.
+
+    It must be the only panel that `Illustrator.side_panels` lists, so there is no pseudocode. Its
+    `place` is "under" the plot, as wide as the picture, or "beside" it, as high as the plot. A
+    picture that is not wide always has it under the plot. `height` and `width` are not used.
+
+    It is empty for the first `since` events. Until then a film gives the plot all the room, and
+    then moves it out of the way. A player keeps the chart's room, so that its points stay put.
+    """
+
+    height: float = 0
+    place: Literal["under", "beside"] = "under"
+    since: int = 0
+
+
+def main_chart(panels: Sequence[SidePanel]) -> MainChart | None:
+    """The main chart, if `Illustrator.side_panels` returned one."""
+    charts = [panel for panel in checked_column(panels) if isinstance(panel, MainChart)]
+    if charts and len(panels) > 1:
+        raise InputError("A MainChart takes all the room. In side_panels(), list it alone.")
+    return charts[0] if charts else None
+
+
 def checked_column(panels: Sequence[SidePanel]) -> Sequence[SidePanel]:
     """What `Illustrator.side_panels` returned, if it is panels that fit without overlapping."""
     if not isinstance(panels, Sequence) or not all(isinstance(it, SidePanel) for it in panels):
