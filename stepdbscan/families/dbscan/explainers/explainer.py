@@ -24,6 +24,7 @@ from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Glyph
 from stepdbscan.settings.errors import notice
 from stepdbscan.space.neighbours import TIE
+from stepdbscan.story.abridged import Abridged
 from stepdbscan.story.frames import Ball, Camera, Frame, Moment
 from stepdbscan.story.scripted import Scripted
 from stepdbscan.story.shot_builder import ShotBuilder
@@ -49,7 +50,6 @@ class Explainer(Scripted):
 
     def __init__(self, setup: Setup) -> None:
         self.run, self.solution = DrawnRun(setup), cast(Dbscan, setup.algorithm).solution
-        self.run.refuse_steps()
         self.space, self.min_samples = self.solution.space, self.solution.min_samples
         self.points, self.planner, self.xy = (
             self.space.points,
@@ -86,7 +86,9 @@ class Explainer(Scripted):
 
         heading = title, GAP.join(self.parameters().values())
         self._announce_unused()
-        chapter = Chapter(title, self, lambda kit: self.picture(kit, heading))
+        span = self.run.options.steps
+        story = Abridged(self, span, self.run.options.duration) if span else self
+        chapter = Chapter(title, story, lambda kit: self.picture(kit, heading))
         return self.run.film_of(chapter, lambda: self.run.stage if self.has_places else None)
 
     def _announce_unused(self) -> None:
