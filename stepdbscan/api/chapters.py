@@ -124,7 +124,8 @@ class Chapters:
         if chapter.kind in CARDS or not setup:
             run = DrawnRun(setup) if setup else None
             made = self._card(chapter, run, options.duration)
-            return with_cues(made, options, run.stage if run and options.cue else None), options
+            stage = run.stage if run and options.cue and chapter.show != "table" else None
+            return with_cues(made, options, stage), options
         drawable = self.drawable(chapter, setup)
         if isinstance(drawable, Comparison):
             return drawable._side_by_side(setup).chapters[0], options
@@ -136,7 +137,7 @@ class Chapters:
         title = self.text(chapter.changes.get("title") or (self.title if is_title else ""))
         if chapter.image:
             return image_chapter(title, chapter.image, lines, seconds)
-        beside = (run, chapter.shows_clusters) if run else None
+        beside = (run, chapter.show) if run else None
         return card(title, lines, is_title, beside, seconds)
 
     def ending(self, chapter: ChapterPlan, setup: Setup) -> Ending:

@@ -13,7 +13,7 @@ from stepdbscan.settings.registry import LANGUAGES, METRICS
 from stepdbscan.story.language import language_of
 from stepdbscan.story.wording import check_wording
 
-SHOWN_KEYS = ("title", "teaches", "axes", "text", "intro", "outro", "wording")
+SHOWN_KEYS = ("title", "teaches", "axes", "text", "intro", "outro", "wording", "say")
 """The keys of a scene or a lesson whose text appears in a film."""
 SETTINGS = (
     *("order", "rows", "reverse", "random", "seed", "border", "first", "nearest", "none"),
@@ -39,9 +39,16 @@ def check_language(name: str) -> None:
 def built_in_texts() -> list[str]:
     """Every text of the built-in scenes and lessons that a language file can translate."""
     documents = (tomllib.loads(path.read_text("utf-8")) for path in scene_paths().values())
-    tables = (table for each in documents for table in (each, *each.get("chapter", ())))
+    tables = (table for each in documents for table in _tables(each))
     found = (text for table in tables for key in SHOWN_KEYS for text in _strings(table.get(key)))
     return list(dict.fromkeys([*found, *SETTINGS]))
+
+
+def _tables(table: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    """The table itself, and the chapters, cues and scenes in it."""
+    yield table
+    for part in *table.get("chapter", ()), *table.get("cue", ()), *table.get("scenes", {}).values():
+        yield from _tables(part)
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -76,8 +76,10 @@ class Lesson(Saveable):
                 return ChapterFacts(paths=(chapter.image,) if chapter.image else ())
             if chosen:
                 require_drawable(setup)
+            if chapter.show == "table":
+                return ChapterFacts(size=len(setup.points), paths=setup.source.paths)
             eps = 0.0
-            if chapter.kind not in CARDS or chapter.shows_clusters:
+            if chapter.kind not in CARDS or chapter.show == "clusters":
                 drawable = self._maker.drawable(chapter, setup)
                 if chosen:
                     (drawable._announce if drawable else setup.announce)()

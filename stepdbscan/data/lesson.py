@@ -50,7 +50,8 @@ class ChapterPlan:
     intro: tuple[str, ...]
     outro: tuple[str, ...]
     text: tuple[str, ...]
-    shows_clusters: bool
+    show: str
+    """What stands beside a card: the points, the clusters or the table."""
     topic: str | None
     vs: tuple[Mapping[str, Any], ...]
     teaches: str | None
@@ -136,7 +137,7 @@ def _chapter(
             _given(keys, "intro", _lines) or (),
             _given(keys, "outro", _lines) or (),
             _card_text(keys, kind),
-            _given(keys, "show", one_of("show", ("points", "clusters"))) == "clusters",
+            _given(keys, "show", one_of("show", ("points", "clusters", "table"))) or "points",
             _topic(keys, topics) if kind == "explain" else None,
             tuple(vs),
             _given(keys, "teaches", values.text),

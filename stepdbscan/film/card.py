@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from stepdbscan.film.excerpt import excerpt
 from stepdbscan.film.film import Chapter, Lines
 from stepdbscan.film.runs import DrawnRun
 from stepdbscan.film.still_content import still_content
@@ -10,10 +11,11 @@ from stepdbscan.render.arrangements import beside_plot
 from stepdbscan.render.canvas import Picture, of_run
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, RunPanel
-from stepdbscan.render.layout import Layout
+from stepdbscan.render.layout import Layout, share_out, side_room
 from stepdbscan.render.panels.card import Card
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.plot import Plot
+from stepdbscan.render.panels.sheet import Sheet
 from stepdbscan.story.frames import Arrival, Frame, Moment
 from stepdbscan.story.motion import SLOW
 from stepdbscan.story.scripted import Scripted
@@ -43,13 +45,13 @@ def card(
     title: str,
     text: Sequence[str],
     is_title: bool,
-    beside: tuple[DrawnRun, bool] | None,
+    beside: tuple[DrawnRun, str] | None,
     seconds: float | None,
 ) -> Chapter:
-    """`beside` is a run to show, and whether as it ends or as it begins."""
+    """`beside` is a run, and what to show of it: its points, its clusters or its table."""
     lines = [title, *text] if is_title else list(text)
     heading = "" if is_title else title, ""
-    if beside and beside[1]:
+    if beside and beside[1] == "clusters":
         beside[0].settle_look()
 
     def side(kit: DrawingKit, rect: Rect, plot: Plot | None = None) -> list[RunPanel]:
@@ -57,8 +59,14 @@ def card(
 
     def picture(kit: DrawingKit) -> Picture:
         layout = Layout.of(kit)
-        if beside:
-            made = beside_plot(kit, heading, beside[0].subject, still_content(*beside), side)
+        if beside and beside[1] == "table":
+            area, (rect,) = share_out(kit, layout.body, [side_room(kit)])
+            made = Picture([], [], heading, [area, rect])
+            sheet = Sheet(kit, area, *excerpt(beside[0].setup, kit.shape), lit_at=len(lines))
+            panels = [*of_run(0, sheet, *side(kit, rect)), header(kit, *heading)]
+        elif beside:
+            content = still_content(beside[0], beside[1] == "clusters")
+            made = beside_plot(kit, heading, beside[0].subject, content, side)
             panels = list(made.panels[:-1])
         else:
             made = Picture([], [], heading, [layout.body])

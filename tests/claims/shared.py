@@ -9,6 +9,8 @@ claims_nothing("point", "eps_bar", "scaled", "component", "embedding", "cluster_
 claims_nothing(*(key for key in english() if key.startswith("run_")))
 claims_nothing("radius_bar", "compare_option", "routine", "sentence", "sketch_empty")
 claims_nothing("axis_in_unit", "lanes", "piles_key")
+# test_lesson.py checks the note under a table.
+claims_nothing("table_rows", "table_part")
 # The far points' count and the date of a time axis are checked in test_awkward_data.py.
 claims_nothing("far_points", "far_points_one", "far_points_short", "time_axis")
 # These come only with a window, and test_cues.py checks them.

@@ -241,3 +241,40 @@ def test_a_lesson_gives_each_notice_once_and_the_caveat_on_a_tie(kind, caplog):
     Path("l.toml").write_text(top + f"[[chapter]]\n{kind}\n" * 3)
     sd.load("l.toml")._with({"theme": "dark"})
     assert caplog.messages == of_one_run
+
+
+def test_steps_pick_some_captions_of_an_explainer(cli):
+    whole = str(sd.load("moons").explain("k-distance")).splitlines()
+    cli("explain", "k-distance", "--steps", "5-7", "-o", "a.srt", "-o", "a.pdf")
+    said = re.findall(r"-->.*\n((?:.+\n?)+)", Path("a.srt").read_text("utf-8"))
+    assert [" ".join(each.split()) for each in said] == whole[4:7]
+    assert len(PdfReader("a.pdf").pages) == 3
+    assert "from 1 to 9" in cli("explain", "k-distance", "--steps", "30-", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("size", "heads", "note"),
+    [
+        ("1920x1080", ["shop", "a", "b", "c", "f"], "8 of 20 rows; 5 of 7 columns"),
+        ("1080x1920", ["shop", "b", "f"], "8 of 20 rows; 3 of 7 columns"),
+    ],
+)
+def test_a_card_shows_the_table_with_the_clustered_columns(size, heads, note):
+    rows = (f"$shop_{n}$,{n},{n}.5,2,3,4,{n * n}\n" for n in range(20))
+    Path("t.csv").write_text("shop,a,b,c,d,e,f\n" + "".join(rows))
+    card = '[[chapter]]\nshow = "table"\ntext = ["One.", "Two."]\n'
+    Path("l.toml").write_text(f'size = "{size}"\nsource = "t.csv"\ncolumns = ["b", "f"]\n{card}')
+    film = film_of("l.toml")
+    first, last = (
+        {
+            item.text: item
+            for item in film.canvas(film.options.size).items(page)
+            if hasattr(item, "text")
+        }
+        for page in film.pages()
+    )
+    assert [text for text in last if text in ["shop", "a", "b", "c", "d", "e", "f"]] == heads
+    assert {note, "$shop_7$", "7.5", "49"} <= set(last) and "$shop_8$" not in last
+    assert first["shop"].colour == first["b"].colour == last["b"].colour != last["shop"].colour
+    sd.load("l.toml").save("l.pptx")
+    assert any(name.endswith(".png") for name in zipfile.ZipFile("l.pptx").namelist())

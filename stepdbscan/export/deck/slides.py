@@ -136,8 +136,10 @@ class Slides:
             self._film.chapters[frame.chapter].title,
             self._canvas.picture(frame.chapter).plots,
         )
-        size = len(plots[0].subject.points.present) if plots else 0
-        alt = self._film.words("alt_text", title=title, n=size, caption=frame.caption)
+        alt = f"{title}: {frame.caption}"
+        if plots:
+            size = len(plots[0].subject.points.present)
+            alt = self._film.words("alt_text", title=title, n=size, caption=frame.caption)
         shape.name = name
         shape.element.nvPicPr.cNvPr.set("descr", printable(alt))
 
@@ -191,11 +193,13 @@ class Slides:
         layout_name, frame = "Title Slide" if is_title else "Title and Content", pages[-1]
         slide = self._slide(layout_name, chapter.title, pages)
         words = slide.placeholders[1]
-        for plot in self._canvas.picture(frame.chapter).plots:
-            area = Rect.around(*plot.area, self._canvas.kit.px(6))
+        # The last region holds the words, and one before it the points or the table.
+        drawn = self._canvas.picture(frame.chapter)
+        for region in drawn.regions[:-1]:
+            area = Rect.around(*region, self._canvas.kit.px(6))
             picture = slide.shapes.add_picture(self._part(area), 0, 0)
             master.place(picture, _fitted((area.width, area.height), PLOT_BESIDE))
-            self._describe(picture, frame, "Plot")
+            self._describe(picture, frame, "Plot" if drawn.plots else "Table")
             master.place(
                 words, BESIDE_PLOT._replace(top=master.SUBTITLE.top) if is_title else BESIDE_PLOT
             )
