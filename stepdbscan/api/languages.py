@@ -3,7 +3,8 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from stepdbscan import families
@@ -38,10 +39,14 @@ def check_language(name: str) -> None:
 
 def built_in_texts() -> list[str]:
     """Every text of the built-in scenes and lessons that a language file can translate."""
-    documents = (tomllib.loads(path.read_text("utf-8")) for path in scene_paths().values())
+    return list(dict.fromkeys([*texts_in(scene_paths().values()), *SETTINGS]))
+
+
+def texts_in(paths: Iterable[Path]) -> Iterator[str]:
+    """The texts of these scenes and lessons that appear in a film."""
+    documents = (tomllib.loads(path.read_text("utf-8")) for path in paths)
     tables = (table for each in documents for table in _tables(each))
-    found = (text for table in tables for key in SHOWN_KEYS for text in _strings(table.get(key)))
-    return list(dict.fromkeys([*found, *SETTINGS]))
+    return (text for table in tables for key in SHOWN_KEYS for text in _strings(table.get(key)))
 
 
 def _tables(table: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:

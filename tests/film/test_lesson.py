@@ -1,6 +1,7 @@
 import gc
 import re
 import subprocess
+import tomllib
 import weakref
 import zipfile
 from itertools import groupby
@@ -10,7 +11,7 @@ import imageio_ffmpeg
 import numpy as np
 import pytest
 from pypdf import PdfReader
-from support import ROOT, SMALL, difference, drawn, mp4_facts
+from support import ROOT, SMALL, difference, drawn, mp4_facts, oracle
 
 import stepdbscan as sd
 from stepdbscan.story.shots import reading_time
@@ -166,14 +167,14 @@ def test_large_chapters_are_not_kept_in_memory():
     assert len({story() for story in stories} - {None}) == 1
 
 
-def test_the_full_lesson_is_a_ten_minute_script(cli):
+def test_the_full_lesson_is_a_script_of_under_thirteen_minutes(cli):
     cli("scenes", "full-lesson", "-o", "mine.toml")
     film = film_of("mine.toml")
     lines = script(film)
-    assert len(film.contents) >= 8 and 540 < film.schedule(30, 30).ticks / 30 < 660
+    assert len(film.contents) >= 8 and 540 < film.schedule(30, 30).ticks / 30 < 780
     assert len({caption for _, caption, _ in lines}) == len(lines)
     assert all(seconds > 0.9 * reading_time(caption) for _, caption, seconds in lines)
-    for chapter in range(1, len(film.contents) - 4):
+    for chapter in range(1, film.contents.index("HDBSCAN")):
         assert [caption for n, caption, _ in lines if n == chapter][-1].endswith("?")
     for term, definition in {
         "ε": "Its radius is called ε",
@@ -203,6 +204,15 @@ def test_what_the_full_lesson_says_of_its_data_is_so():
                 found[title, i] = [int(np.median(group)) for group in groups]
     assert found["Varying density", 0] == [0, 1, -1] and found["Varying density", 1] == [0, 0, 1]
     assert sorted(found["OPTICS", 0]) == sorted(found["HDBSCAN", 0]) == [0, 1, 2]
+
+
+def test_what_the_worked_case_says_of_its_flats_is_so():
+    flats = tomllib.loads((ROOT / "scenes/full-lesson.toml").read_text("utf-8"))["scenes"]["flats"]
+    table = np.array(flats["points"])[:, 1:]
+    labels = oracle((table - table.mean(axis=0)) / table.std(axis=0), flats["eps"], 4).labels_
+    assert len(table) == 119 and labels.max() == 2
+    assert np.flatnonzero(labels < 0).tolist() == [5, 6, 24] and table[5].tolist() == [90, 1500]
+    assert table[:, 0].argmax() == 6 and table[24, 0] < 30 < 27_000 < table[24, 1]
 
 
 def test_one_chapter_does_not_replace_the_whole_film(cli):

@@ -10,7 +10,7 @@ from support import ROOT, SCENES, SMALL, drawn, film_of, texts
 
 import stepdbscan as sd
 from stepdbscan import families
-from stepdbscan.api.languages import built_in_texts
+from stepdbscan.api.languages import built_in_texts, texts_in
 from stepdbscan.render.items import Label
 from stepdbscan.render.wrapping import wrapped
 from stepdbscan.settings.registry import LANGUAGES
@@ -31,8 +31,10 @@ def test_every_language_has_the_same_keys_and_placeholders(name):
     assert {k: fields(v) for k, v in language.wording.items()} == {
         k: fields(v) for k, v in english.items()
     }
+    # Users have copied out the lesson and scenes of earlier releases, whose lines stay translated.
+    stored = ROOT.glob("tests/data/format-1-built-in-*.toml")
     assert {k: fields(v) for k, v in language.texts.items()} == {
-        text: fields(text) for text in built_in_texts()
+        text: fields(text) for text in (*built_in_texts(), *texts_in(stored))
     }
 
 
