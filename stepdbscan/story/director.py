@@ -43,6 +43,8 @@ class Director(Generic[N]):
     """The size of a step, unless the user says otherwise."""
     slowest_step = 1.0
     """Seconds for a routine step when there is time to spare."""
+    least_flow = 0.42
+    """The share of the film that featured steps may not take from the routine work."""
     has_many_ideas = False
     """Whether its film needs more than the usual minute."""
     focus: Sequence[int] = ()

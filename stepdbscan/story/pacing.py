@@ -21,8 +21,6 @@ from stepdbscan.story.narrator import Narrator
 from stepdbscan.story.shot_builder import ShotBuilder
 from stepdbscan.story.shots import Shot, length
 
-LEAST_FLOW = 0.42
-"""The share of the film that features may not take from the stretches."""
 UNSEEN = 0.35
 """A stretch that earns fewer seconds than this gets no caption."""
 FOLLOWABLE = 0.55
@@ -85,13 +83,12 @@ class Pacing:
     def direct(self, seconds: float, fill: bool) -> None:
         """At most `seconds` long, if possible. With `fill`, spare time tells more steps."""
         asked = (self._examples(idea)[:1] for idea in self._ideas if not self._free)
-        plan, pace = Plan(frozenset(self._wanted).union(*asked)), self._pace(LEAST_FLOW * seconds)
+        flow = self._director.least_flow * seconds
+        plan, pace = Plan(frozenset(self._wanted).union(*asked)), self._pace(flow)
         if not self._free:
             # What was asked for is staged in any case, and the routine work gets what is left.
             plan |= self._phases()
-            pace = self._pace(
-                max(0.7 * (seconds - self._length(plan, 0)), LEAST_FLOW * seconds / 4)
-            )
+            pace = self._pace(max(0.7 * (seconds - self._length(plan, 0)), flow / 4))
         if self._every_step and self._count <= FEW_CHOSEN_STEPS:
             plan = Plan(frozenset(range(self._count)))
         else:
