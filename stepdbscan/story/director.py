@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from stepdbscan.data.arrays import Bools, Ints
+from stepdbscan.data.arrays import Bools, Floats, Ints
 from stepdbscan.engine import events as ev
 from stepdbscan.story.asides import Question
 from stepdbscan.story.balls import ball_of
@@ -151,6 +151,10 @@ class Director(Generic[N]):
             return after(closed) & ~closed
         visits = self.index.is_a(ev.PointVisited)
         return visits | first_of_each_run(closed) if visits.any() else ~closed
+
+    def step_weights(self, starts: Ints) -> Floats:
+        """How the time for routine work is shared among the steps that begin at these events."""
+        return np.ones(len(starts))
 
     def phases(self) -> Sequence[int]:
         """The events at which a new part of the algorithm begins."""

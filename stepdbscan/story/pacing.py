@@ -78,6 +78,9 @@ class Pacing:
         if only is not None:
             self._ideas = dict.fromkeys(only, 1)
         self._wanted = [self._step_at(at) for at in wanted if cuts[0] <= at < cuts[-1]]
+        weights = np.ones(self._count) if every_step else director.step_weights(cuts[:-1])
+        self._done: list[float] = np.cumsum(np.r_[0, weights / weights.mean()]).tolist()
+        """The routine work before each step, counted in average steps."""
         self._summary, self._rehearsal = cache(director.summary), cache(self._rehearse)
 
     def direct(self, seconds: float, fill: bool) -> None:
@@ -225,7 +228,7 @@ class Pacing:
         edges = {0, self._count} | plan.breaks | plan.featured | {s + 1 for s in plan.featured}
         seen = set()
         for first, end in pairwise(sorted(edge for edge in edges if 0 <= edge <= self._count)):
-            brief = (end - first) * pace < UNSEEN and not self._every_step
+            brief = self._work(range(first, end)) * pace < UNSEEN and not self._every_step
             # One step by itself needs a caption anyway, and so has time to be acted.
             is_alone = end - first == 1 and not brief and self._in_window[first]
             if first in plan.featured or is_alone:
@@ -243,8 +246,11 @@ class Pacing:
             return self._rehearsal(part, flag)
         if not flag:
             return 2 * QUICK * self._clock.moving
-        work = len(part) * pace + ROUNDING_OFF * self._clock.moving
+        work = self._work(part) * pace + ROUNDING_OFF * self._clock.moving
         return max(self._clock.reading_time(self._caption(part)), work)
+
+    def _work(self, part: range) -> float:
+        return self._done[part.stop] - self._done[part.start]
 
     def _caption(self, part: range) -> str:
         if self._in_window[part.start : part.stop].mean() < SEEN:
