@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import wave
+from contextlib import chdir
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +21,7 @@ NAME = re.compile(r"([a-z]{2,3})_([A-Z]{2})-(\w+)-(\w+)")
 EXAMPLE = "en_US-ljspeech-medium"
 LONGEST_TEXT = 600
 """Only this many characters of a caption are spoken."""
+LONGEST_ESPEAK_PATH = 140
 
 
 class Voice:
@@ -65,7 +67,7 @@ class Voice:
         from piper import PiperVoice
 
         try:
-            return PiperVoice.load(self._model, self._settings)
+            return PiperVoice.load(self._model, self._settings, espeak_data_dir=_espeak_path())
         except Exception as error:  # onnxruntime's errors share no class.
             raise InputError(f"{self._model} is not a Piper voice. Fetch it again.") from error
 
@@ -83,9 +85,12 @@ class Voice:
 
     def _speak(self, text: str, path: Path) -> None:
         from piper import SynthesisConfig
+        from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
         # With no noise in its rhythm, a clip is as long on every run, and so is the film.
-        chunks = self._piper.synthesize(text, SynthesisConfig(noise_w_scale=0, volume=0.8))
+        piper, manner = self._piper, SynthesisConfig(noise_w_scale=0, volume=0.8)
+        with chdir(ESPEAK_DATA_DIR):
+            chunks = list(piper.synthesize(text, manner))
         breath = bytes(2 * (self.rate // 5))
         with draft_of(path) as draft, wave.open(str(draft), "wb") as file:
             file.setparams((1, 2, self.rate, 0, "NONE", ""))
@@ -94,6 +99,19 @@ class Voice:
     def seconds(self, caption: str) -> float:
         with wave.open(str(self.clip(caption))) as file:
             return int(file.getnframes()) / self.rate
+
+
+def _espeak_path() -> str:
+    """Where espeak, which tells Piper how words are pronounced, is to look for its data.
+
+    It ends the whole process if that path is long or, on Windows, is not ASCII. It is then given
+    ".", which works because `_speak` runs in that folder. The full path is better where it will do,
+    since a process has one espeak, and the user's own code may call it from any folder.
+    """
+    from piper.phonemize_espeak import ESPEAK_DATA_DIR
+
+    path = str(ESPEAK_DATA_DIR)
+    return path if path.isascii() and len(path) <= LONGEST_ESPEAK_PATH else "."
 
 
 def _found(name: str) -> tuple[Path, Path]:

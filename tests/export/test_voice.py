@@ -2,7 +2,10 @@
 
 import os
 import re
+import shutil
 import subprocess
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -141,3 +144,19 @@ def test_srt_keeps_a_users_text_as_text():
     text = Path("a.srt").read_text("utf-8")
     assert text.startswith("1\n00:00:00,000 --> ") and "<i>{\\an8}-->" in text.replace("\u2060", "")
     assert "<i>" not in text and "{\\" not in text and text.count("-->") == len(cues("a.vtt"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("folder", ["课程 资料", "long" * 40])
+def test_it_speaks_wherever_piper_is_installed(voice, folder):
+    # espeak would end the process, and starts once in each, so this needs one of its own.
+    shutil.copytree(Path(find_spec("piper").origin).parent, Path(folder, "piper"))
+    Path("l.toml").write_text('[[chapter]]\ntext = ["One line."]\n')
+    script = (
+        f"import sys; sys.path.insert(0, {str(Path(folder).resolve())!a})\n"
+        "import pathlib, platformdirs; cache = pathlib.Path.cwd()\n"
+        "platformdirs.user_cache_path = lambda name: cache\n"
+        f"import stepdbscan as sd; sd.load('l.toml').save('a.mp4', size='320x180', voice={NAME!r})"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert np.abs(sound("a.mp4")).max() > 0.1
