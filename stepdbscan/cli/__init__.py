@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 from stepdbscan.cli import commands, homework
 from stepdbscan.cli.parser import parse
+from stepdbscan.cli.printing import flush_at_exit
 from stepdbscan.settings.advice import with_flags
 from stepdbscan.settings.errors import InputError
 from stepdbscan.settings.notices import filtered
@@ -21,14 +22,18 @@ STOPS = ("SIGTERM", "SIGHUP", "SIGQUIT")
 def start() -> int:
     """The program itself. Collecting garbage often, or at exit, takes a fifth of a short run."""
     gc.set_threshold(1_000_000)
-    status = main()
-    gc.freeze()
-    return status
+    try:
+        return main()
+    finally:
+        flush_at_exit()
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # On Windows a pipe would get the local code page, which may have no ε and no Chinese.
+    for stream, errors in (sys.stdout, "replace"), (sys.stderr, "backslashreplace"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors)
     try:
         with _stopping_like_ctrl_c(), filtered(_reworded_with_flags):
             arguments = parse(argv)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from stepdbscan.export.safely import explained
+from stepdbscan.export.safely import explained, is_closed_pipe
 from stepdbscan.settings.errors import notice
 
 if TYPE_CHECKING:
@@ -25,10 +25,24 @@ def results() -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
     except OSError as error:
-        # Python would otherwise fail again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        _discard(sys.stdout)
+        if not is_closed_pipe(error):
             raise explained(error, "the results") from None
+
+
+def flush_at_exit() -> None:
+    """Keep the exit status as it is if the reader of `--help`, or of the notices, has left."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError as error:
+            if is_closed_pipe(error):
+                _discard(stream)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python would otherwise fail again when it flushes the stream at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def say(text: object, end: str = "\n") -> None:

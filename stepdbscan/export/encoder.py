@@ -17,6 +17,7 @@ from typing import IO
 
 from stepdbscan.data.arrays import Ints
 from stepdbscan.export.failures import failure
+from stepdbscan.export.safely import is_closed_pipe
 from stepdbscan.render.canvas import Canvas
 from stepdbscan.render.geometry import Rect
 from stepdbscan.settings.catalogue import PACKAGE
@@ -88,7 +89,7 @@ def _running(command: Sequence[str], env: Mapping[str, str], name: str) -> Itera
             # A broken pipe means that the encoder has failed, and its log says why.
             with suppress(subprocess.TimeoutExpired):
                 process.wait(2)
-            cut_short = isinstance(error, BrokenPipeError)
+            cut_short = is_closed_pipe(error)
             if not (process.returncode or cut_short):
                 raise
         finally:

@@ -72,7 +72,5 @@ def write(film: "Film", target: Path) -> None:
     check_options(film.options, [target])
     sequence = Sequence.of(target)
     leftovers = sequence.leftovers(len(film.pages())) if sequence else []
-    with draft_of(target) as draft:
+    with draft_of(target, leftovers) as draft:
         registry.resolve(registry.FORMATS, target.suffix.lower())(film, draft)
-    for path in leftovers:
-        path.unlink(missing_ok=True)

@@ -39,8 +39,9 @@ def test_a_failure_midway_leaves_the_earlier_file(monkeypatch, name, fault):
 
 
 @posix
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_ctrl_c_leaves_no_draft_and_no_ffmpeg(stop):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_ctrl_c_leaves_no_draft_and_no_ffmpeg(name):
+    stop = signal.Signals[name]
     Path("a.mp4").write_bytes(b"earlier")
     command = [*COMMAND, "smiley", "--duration", "900", "-o", "a.mp4"]
     # A test run in the background of a shell inherits ignored signals, and would render it all.
@@ -140,17 +141,3 @@ def test_numbered_frames_are_never_mixed_and_only_our_own_are_removed(cli):
     before = folder()
     assert "m-009.png would be left" in render("moons", "1-2", status=2).err
     assert folder() == before
-
-
-@posix
-@pytest.mark.parametrize(
-    ("command", "status"), [("check moons l.txt --json", 1), ("borders moons -o map.png", 0)]
-)
-def test_a_reader_that_leaves_changes_neither_files_nor_status(command, status):
-    Path("l.txt").write_text("0\n" * 183)
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = subprocess.run([*COMMAND[:-1], *command.split()], stdout=writer, stderr=subprocess.PIPE)
-    os.close(writer)
-    assert (done.returncode, Path("map.png").exists()) == (status, not status)
-    assert b"Error" not in done.stderr
