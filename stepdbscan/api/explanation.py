@@ -12,7 +12,9 @@ from stepdbscan.settings.registry import resolve
 if TYPE_CHECKING:
     from stepdbscan.film.film import Film
 
-Topic = Literal["roles", "reachability", "k-distance", "metrics", "dimensions"]
+Topic = Literal[
+    "roles", "reachability", "k-distance", "min-samples", "scaling", "metrics", "dimensions"
+]
 
 
 def topic_of(given: object) -> str:

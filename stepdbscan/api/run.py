@@ -253,8 +253,9 @@ class Run(Drawable):
 
         Parameters
         ----------
-        topic : 'roles', 'reachability', 'k-distance', 'metrics' or 'dimensions'
-            The idea to explain.
+        topic : str
+            The idea to explain: 'roles', 'reachability', 'k-distance', 'min-samples', 'scaling',
+            'metrics' or 'dimensions'.
         """
         explanation = Explanation(self._setup, topic)
         if self._setup.options.eps and ball_eps(self.algorithm):

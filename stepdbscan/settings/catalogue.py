@@ -6,6 +6,12 @@ from pathlib import Path
 from stepdbscan.settings.errors import unknown
 
 PACKAGE = Path(__file__).parent.parent
+TOPIC_SCENES = {
+    "roles": "arch",
+    "reachability": "arch",
+    "min-samples": "thin-trail",
+    "scaling": "age-and-income",
+}
 
 
 def _folder() -> Path:
@@ -30,7 +36,7 @@ def scene_path(name: str) -> Path:
 
 def scene_for(topic: str) -> Path:
     """What an explainer is staged on, unless it is given data."""
-    return scene_path("arch" if topic in ("roles", "reachability") else "moons")
+    return scene_path(TOPIC_SCENES.get(topic, "moons"))
 
 
 def lessons() -> dict[str, str]:

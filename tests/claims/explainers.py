@@ -1,4 +1,4 @@
-"""The claims of the five explainers. Those of the sweep of eps are in `sweep.py`."""
+"""The claims of five explainers. `min_samples.py`, `scaling.py` and `sweep.py` have the rest."""
 
 from functools import lru_cache
 

@@ -10,6 +10,7 @@ from support import SMALL, difference, drawn, film_of, scatter
 import stepdbscan as sd
 from stepdbscan.families.dbscan.explainers import EXPLAINERS
 from stepdbscan.render.items import Label
+from stepdbscan.settings.catalogue import scene_for
 
 
 def labels_in(film, frame):
@@ -113,7 +114,7 @@ def test_any_data_can_be_explained(topic):
 
 @pytest.mark.parametrize("topic", EXPLAINERS)
 def test_an_explainer_moves_and_playing_equals_seeking(topic, cli):
-    film = film_of(sd.load("arch" if topic[0] == "r" else "moons").explain(topic), fps=6)
+    film = film_of(sd.load(scene_for(topic)).explain(topic), fps=6)
     canvas, before, moving = film.canvas(SMALL), 0, []
     for number, (frame, ticks) in enumerate(film.schedule(30, 30)):
         canvas.draw(frame)

@@ -160,6 +160,8 @@ SUBJECTS = {
     "explain-roles": explainer("roles", "arch"),
     "explain-reachability": in_motion(lambda: sd.load("arch").explain("reachability"), has_arrows),
     "explain-k-distance": explainer("k-distance", "moons"),
+    "explain-min-samples": explainer("min-samples", "thin-trail"),
+    "explain-scaling": explainer("scaling", "age-and-income"),
     "explain-metrics": explainer("metrics", "first-steps"),
     "explain-dimensions": explainer("dimensions", "moons"),
     "comparison": still(lambda: sd.load("smiley").compare()),

@@ -1,5 +1,6 @@
 """The plot's frame, with ticks and axis names where the data has units."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -85,8 +86,7 @@ class Axes:
             period,
         )
         below = kit.px(ROW) * (ticks[0] + bool(names[0])) + kit.px(4) * ticks[0]
-        first, *rest = wrapped(kit, names[1], kit.font(), self._room.height)
-        self._y_name = [row for row in (first, " ".join(rest)) if row]
+        self._y_name = self._rows_of(names[1])
         left = area.left + kit.px(ROW * len(self._y_name) + 4) * bool(self._y_name)
         self.rect = area._replace(bottom=area.bottom - below, left=left)
         # The labels' width decides the limits and the limits the labels, so go round twice.
@@ -98,6 +98,16 @@ class Axes:
             needed = self._room_for([*labels.values(), *closer])
             self.rect = self.rect._replace(left=max(self.rect.left, left + needed))
         self._limits = limits_in(self.rect)
+
+    def renamed(self, names: Sequence[str]) -> "Axes":
+        """The same frame under other names, which must be no longer than its own."""
+        twin = copy.copy(self)
+        twin._names, twin._y_name = names, self._rows_of(names[1])
+        return twin
+
+    def _rows_of(self, name: str) -> list[str]:
+        first, *rest = wrapped(self._kit, name, self._kit.font(), self._room.height)
+        return [row for row in (first, " ".join(rest)) if row]
 
     def _closer_labels(self, limits: Limits) -> list[str]:
         """The y labels of a camera that has closed in on the bottom, or on the top."""

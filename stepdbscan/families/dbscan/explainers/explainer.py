@@ -7,6 +7,7 @@ from typing import Any, ClassVar, cast
 import numpy as np
 
 from stepdbscan.data.arrays import Bools, Ints
+from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan.family import Dbscan
 from stepdbscan.families.dbscan.films.counting import blur, count_ball
 from stepdbscan.families.dbscan.films.scripted_marks import ScriptedMarks
@@ -18,6 +19,7 @@ from stepdbscan.render.arrangements import Heading, beside_plot
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit, Item, RunPanel
+from stepdbscan.render.looks import Looks
 from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.panels.notes import Note
 from stepdbscan.render.panels.plot import Plot
@@ -149,6 +151,12 @@ class Explainer(Scripted):
 
     def mark(self, kit: DrawingKit, kind: int, style: int = 0) -> Glyph:
         return marks.Glyphs(kit.px(15), kit.theme, kit.unit).of(int(marks.code(kind, style)))
+
+    def styles_of(self, results: Iterable[Result]) -> list[Ints]:
+        """Each point's style in other clusterings, whose clusters look like the run's own."""
+        looks = Looks([self.run.look])
+        own = ((it, marks.style_table(np.arange(len(it.sizes)))) for it in results)
+        return [looks.of(result, styles).styles[result.labels] for result, styles in own]
 
     def blur(self, point: int) -> float:
         return blur(self.space, self.planner, point, self.min_samples)
