@@ -1,4 +1,4 @@
-"""The k-distance curve and its knee, by brute force from what docs/eps.md says of them."""
+"""The k-distance curve and its knee, by brute force from the docstring of facts/tune.py."""
 
 import math
 

@@ -1,4 +1,14 @@
-"""Choosing eps: the knee of the sorted k-distance curve, unless a second opinion does better."""
+"""Choosing eps: the knee of the sorted k-distance curve, unless a second opinion does better.
+
+A point's k-distance is the least radius whose ball holds `min_samples` points, or that much weight.
+Where `min_samples` is 1 and so every point is a core, the curve is that of 2.
+
+The knee is where the upper half of the curve, without its top 0.2%, lies farthest under the line
+between its ends. Far outliers are left out too, if they would raise the knee more than `JUMP`
+times. They start where the curve jumps to over `JUMP` times its height, within its last 2% or its
+last five points (but at most 5%). The curve has no knee if that place is at height 0, or lies under
+the line by no more than `SAG` of the curve's height.
+"""
 
 import math
 from collections.abc import Iterator
