@@ -2,7 +2,8 @@
 
 An algorithm gets a control for each shared option that it `uses` and for each of its own
 `options`. The option's metavar decides the kind: `a|b` is a menu, an empty one is a switch, `N` is
-a number with arrows, and any other is a text field. Whatever is typed is parsed by the kernel.
+a number with arrows, `P,P` (a list of points) gets no control, and any other is a text field.
+Whatever is typed is parsed by the kernel.
 
 A control's label is the wording `player_option_NAME`, and an entry in its menu is
 `player_option_NAME_CHOICE`. Where there is no such wording, the name or the choice is shown.
