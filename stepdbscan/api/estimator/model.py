@@ -41,6 +41,21 @@ class DBSCAN(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         A copy of those rows.
     run_ : Run
         The same clustering, for `borders()`, `why()` and films.
+
+    Notes
+    -----
+    A distance within one part in 10**9 of eps counts as eps. If two cores are equally near to a
+    point, the one with the lower coordinates takes it, in `predict` too.
+
+    A sparse 'precomputed' matrix must store its diagonal of zeros. Otherwise `predict` calls a core
+    noise if no other core is within eps of it.
+
+    `run_` holds only the distances within eps, and so refuses a larger eps, in two cases. One is a
+    sparse `X` of over 15 columns. The other is a metric that scikit-learn measures, on an `X` that
+    is sparse or has over 5,000 rows.
+
+    Only `run_` logs notices; `fit` and `predict` never do. A pickle holds the training data, the
+    weights and two integers a row.
     """
 
     _parameter_constraints = {
