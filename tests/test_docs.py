@@ -26,9 +26,11 @@ def text_of(name):
     return (ROOT / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(text_of(p))], ids=lambda p: p.stem
-)
+def as_a_case(page):
+    return pytest.param(page, id=page.stem, marks=[pytest.mark.slow] * (page.stem == "walkthrough"))
+
+
+@pytest.mark.parametrize("page", [as_a_case(p) for p in PAGES if BLOCK.search(text_of(p))])
 def test_what_a_page_shows_works(page, cli, request):
     if "--lang zh" in text_of(page):
         request.getfixturevalue("kit")
