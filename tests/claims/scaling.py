@@ -63,6 +63,7 @@ def spans_the_narrow_column(claim):
 
 
 claims_nothing(*keys("scaling", "title advice column before_term after_term even"))
+checks("scaling_even_many")(lambda claim: given(claim.truth).shape[1] > 2)
 for kind in "standard", "minmax":
     checks(f"scaling_{kind}", f"scaling_{kind}_spread", *definitions("scaling", kind))(
         lambda claim: claim.key.split("_")[1] == scale(claim.truth)

@@ -99,10 +99,13 @@ class Axes:
             self.rect = self.rect._replace(left=max(self.rect.left, left + needed))
         self._limits = limits_in(self.rect)
 
-    def renamed(self, names: Sequence[str]) -> "Axes":
-        """The same frame under other names, which must be no longer than its own."""
+    def in_other_units(self, names: Sequence[str], limits: Limits) -> "Axes":
+        """The same frame, with names no longer than its own. Wider labels take any spare room."""
         twin = copy.copy(self)
-        twin._names, twin._y_name = names, self._rows_of(names[1])
+        twin._names, twin._y_name, twin._limits = names, self._rows_of(names[1]), limits
+        name = self._kit.px(ROW * len(twin._y_name) + 4)
+        left = self.rect.left - self._room_for(self._y_labels(limits).values()) - name
+        twin._area = self._area._replace(left=min(max(left, self._room.left), self._area.left))
         return twin
 
     def _rows_of(self, name: str) -> list[str]:

@@ -90,7 +90,9 @@ class Columns:
         """With room round the points for their balls, as a run's plot has."""
         setup, room = self._setup, self._setup.source.room
         if setup.options.scale == "none":
-            setup = _with_eps(setup.varied({"scale": self.scale, "window": self._window()}), None)
+            setup = _with_suggested_eps(
+                setup.varied({"scale": self.scale, "window": self._window()})
+            )
             room = None
         changes: dict[str, object] = {}
         if len(self.spreads) > 2 and not setup.options.view:
@@ -109,14 +111,19 @@ class Columns:
 
     @cached_property
     def unscaled(self) -> Setup:
-        """With two columns its ball is as wide as the scaled one, so only one thing changes."""
+        """With two columns its ball is as wide as the scaled one, so only one thing changes.
+
+        If that joins everything, it would be no fair trial, and the suggested eps is taken.
+        """
         setup = self._setup
         if setup.options.scale == "none":
             return setup
         eps = float(f"{self.scaled.algorithm.eps * self.units.max():.2g}")
-        return _with_eps(setup.varied({"scale": "none"}), eps if len(self.spreads) == 2 else None)
+        as_wide = setup.varied({"scale": "none", "eps": eps})
+        is_fair = len(self.spreads) == 2 and as_wide.history.result.clusters > 1
+        return as_wide if is_fair else _with_suggested_eps(as_wide)
 
 
-def _with_eps(setup: Setup, eps: float | None) -> Setup:
-    """By default it is the suggested one, which is no news to a user who did not ask for it."""
-    return setup.varied({"eps": eps or Tuning(setup.space, setup.options.min_samples).eps})
+def _with_suggested_eps(setup: Setup) -> Setup:
+    """It is set outright, or a notice would tell a user who gave an eps that none was given."""
+    return setup.varied({"eps": Tuning(setup.space, setup.options.min_samples).eps})

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stepdbscan.analysis.change import Change
-from stepdbscan.data.arrays import Ints
+from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine.state import Result
 from stepdbscan.families.dbscan.facts.solution import Solution
 from stepdbscan.families.dbscan.facts.tune import FEW_COLUMNS
@@ -21,6 +21,9 @@ LADDER = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100)
 """The values of MinPts that are tried, in points of a usual weight."""
 FEWEST, SHARE = 5, 0.1
 """A piece counts as a group if it has so many points, and this share of the largest piece's."""
+DENSER = 1.5
+"""Its fullest ball must also hold this multiple of MinPts. Any even cloud crumbles just before it
+dissolves, and its pieces are no groups."""
 WITHOUT_COLUMNS = 4
 """The MinPts to start from for a matrix of distances."""
 
@@ -58,6 +61,9 @@ class Levels:
         self.advised = 2 * min(self.columns, FEW_COLUMNS) or WITHOUT_COLUMNS
         """The rule of thumb, as a number of points."""
         self.usual = unit * self.advised
+        """The level to end on. With many columns the rule is only a ceiling."""
+        if self.columns > FEW_COLUMNS:
+            self.usual = min(max(solution.min_samples, self.ladder[1]), self.usual)
 
     def _solved(self, level: int) -> Solution:
         solution = self._solution
@@ -68,12 +74,24 @@ class Levels:
     def result(self, level: int) -> Result:
         return Result(self.at(level).codes, self.at(level).labels)
 
+    def _fullest(self, level: int) -> Floats:
+        """For each cluster, what its fullest ball holds."""
+        solution = self.at(level)
+        cores, fullest = solution.structure.core, np.zeros(len(solution.sizes))
+        np.maximum.at(fullest, solution.labels[cores], self._counts[cores])
+        return fullest
+
+    def _group_sizes(self, level: int) -> Ints:
+        """Each cluster's size, or 0 if it is too small or too thin to be called a group."""
+        sizes = self.at(level).sizes
+        return np.where((sizes >= FEWEST) & (self._fullest(level) >= DENSER * level), sizes, 0)
+
     def _pieces(self, level: int) -> Iterator[tuple[int, int]]:
         """For each first cluster that is now two groups or more: the second's size and label."""
-        sizes = self.at(level).sizes
+        sizes = self._group_sizes(level)
         for pieces in Change(self.result(self.first), self.result(level)).split.values():
             largest, second = sorted(pieces, key=lambda label: -sizes[label])[:2]
-            if sizes[second] >= max(FEWEST, SHARE * sizes[largest]):
+            if sizes[second] > SHARE * sizes[largest]:
                 yield int(sizes[second]), second
 
     @cached_property
@@ -92,8 +110,9 @@ class Levels:
         joined, parted, rows = self.at(before), self.at(level), np.arange(len(self._counts))
         whole = int(joined.labels[parted.structure.core & (parted.labels == label)][0])
         bridges = Bridges(joined, parted, rows, rows < 0).within([whole])[whole]
-        best = max(bridges, key=lambda it: parted.sizes[list(it.clusters)].min(), default=None)
-        if not best or parted.sizes[list(best.clusters)].min() < FEWEST:
+        sizes = self._group_sizes(level)
+        best = max(bridges, key=lambda it: sizes[list(it.clusters)].min(), default=None)
+        if not best or not sizes[list(best.clusters)].all():
             return None
         return Parting(level, best.chain, np.flatnonzero(np.isin(parted.labels, best.clusters)))
 
@@ -103,8 +122,7 @@ class Levels:
         cores, sizes = np.flatnonzero(solution.structure.core), solution.sizes
         if not len(cores):
             return None
-        fullest = np.zeros(len(sizes))
-        np.maximum.at(fullest, solution.labels[cores], self._counts[cores])
+        fullest = self._fullest(level)
         is_chosen = np.isin(np.arange(len(sizes)), solution.labels[list(preferred)])
         is_slight = sizes < min(max(FEWEST, SHARE * sizes.max()), sizes.max())
         label = np.lexsort([fullest, fullest < self.usual, is_slight, ~is_chosen])[0]

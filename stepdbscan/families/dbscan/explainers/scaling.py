@@ -78,16 +78,21 @@ class Scaling(Explainer):
         self._wide = int(self.columns.units.argmax())
         self.point = cast(int, self.best(self.points.present, self._cost))
         self.shown = [self.point]
+        # The captions name the columns, so the axes must, even if the data does not.
+        plane = replace(self.run.subject.plane, axes=self._axes())
+        self.run.subject = replace(self.run.subject, plane=plane)
         self._write_script()
         return None
 
-    def _names(self) -> dict[str, str]:
-        """Of the column that spreads further, and of the other."""
+    def _axes(self) -> tuple[str, ...]:
         setup, columns = self.run.setup, self.columns
         axes = setup.points.axes or ("",) * len(columns.spreads)
         own = axes if setup.source.from_file else list(map(self.run.words.language.text, axes))
-        names = [own[j] or self.text("column", number=j + 1) for j in columns.shown]
-        wide = int(columns.units.argmax())
+        return tuple(own[j] or self.text("column", number=j + 1) for j in columns.shown)
+
+    def _names(self) -> dict[str, str]:
+        """Of the column that spreads further, and of the other."""
+        names, wide = self._axes(), int(self.columns.units.argmax())
         return {"wide": names[wide], "narrow": names[1 - wide]}
 
     def _cost(self, point: int) -> float:
@@ -140,7 +145,7 @@ class Scaling(Explainer):
         builder.play(SLOW, k=stages.cleared, lines=highlighted("rule"))
         builder.play(CLOSING, k=stages.rescaled)
         is_round = self.run.options.metric == "euclidean" and self._is_stripe
-        builder.say(say("circle" if is_round else "even"))
+        builder.say(say("even_many" if count > 2 else "circle" if is_round else "even"))
         builder.play(CLOSING, k=stages.closed)
         if self.planner.is_a_speck(self.point):
             builder.move_to(self.planner.above(self.point, None))

@@ -9,6 +9,7 @@ import numpy as np
 from stepdbscan.families.dbscan.explainers.columns import Columns
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import RIGHT, DrawingKit, Item, Label, RunPanel
+from stepdbscan.render.panels.axes import Limits
 from stepdbscan.render.panels.plot import Plot
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.story.frames import Moment
@@ -82,7 +83,13 @@ def _figures(value: float) -> str:
 def rescaling(plot: Plot, columns: Columns, stage: int) -> RunPanel:
     """The plot of the scaled points, with the data's own ticks and names until `stage`."""
     names = replace(plot.subject, scaled=False).axis_names()
-    unscaled = plot.axes.renamed(names)
+
+    def as_given(limits: Limits) -> Limits:
+        edges = np.reshape(limits, (2, 2)).T * columns.units + columns.origins
+        left, right, bottom, top = edges.T.ravel().tolist()
+        return left, right, bottom, top
+
+    unscaled = plot.axes.in_other_units(names, as_given(plot.viewport.limits))
 
     def panel(moment: Moment) -> Iterator[Item]:
         share = progress(moment.reached, stage - 1, stage - 1 + TICKS)
@@ -93,9 +100,7 @@ def rescaling(plot: Plot, columns: Columns, stage: int) -> RunPanel:
         axes = view.axes
         yield from (item for item in plot(moment) if item not in axes)
         if share < 0.5:
-            edges = np.reshape(view.viewport.limits, (2, 2)).T * columns.units + columns.origins
-            left, right, bottom, top = edges.T.ravel().tolist()
-            axes = unscaled.items((left, right, bottom, top), view.viewport.to_scale)
+            axes = unscaled.items(as_given(view.viewport.limits), view.viewport.to_scale)
         yield from axes
         if cover := round(1 - abs(2 * share - 1), 2):
             veil = Ink(plot.kit.theme.paper, alpha=cover)
