@@ -86,6 +86,14 @@ def test_the_line_of_eps_misses_the_word_knee():
         assert (beside[:, 0] - beside[:, 2]).max() < 60
 
 
+@pytest.mark.parametrize("scene", ["moons", "circles"])
+def test_the_curve_misses_the_word_knee(scene):
+    canvas, frame = still_of(sd.load(scene).tune())
+    canvas.draw(frame)
+    word = canvas.rgb()[labels_of(canvas, frame)["knee"].rect.area].astype(int)
+    assert (word[..., 2] - word[..., 0]).max() < 60
+
+
 def test_the_key_to_piles_stands_outside_the_plot():
     table, options = KINDS["piles"](0)
     canvas, frame = still_of(sd.trace(table, **options))

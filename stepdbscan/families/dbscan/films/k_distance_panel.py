@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from stepdbscan.data.arrays import Floats
 from stepdbscan.families.dbscan.facts.sweep import Sweep
 from stepdbscan.families.dbscan.facts.tune import Tuning
 from stepdbscan.render import marks
@@ -26,9 +27,17 @@ def level_eps(sweep: Sweep, moment: Moment) -> float:
 
 def curve(chart: Chart, tuning: Tuning, colour: Colour, share: float = 1) -> Item:
     """The k-distance curve, or the first `share` of it while it is being drawn."""
+    return chart.curve(*_course(tuning, share), colour)[0]
+
+
+def _course(tuning: Tuning, share: float = 1) -> tuple[Floats, Floats]:
     ranks = np.linspace(0, share * (len(tuning.distances) - 1), SAMPLES)
-    heights = np.interp(ranks, np.arange(len(tuning.distances)), tuning.distances)
-    return chart.curve(ranks + 1, heights, colour)[0]
+    return ranks + 1, np.interp(ranks, np.arange(len(tuning.distances)), tuning.distances)
+
+
+def _crosses(pixels: Floats, rect: Rect) -> bool:
+    inside = (pixels >= (rect.left, rect.top)) & (pixels <= (rect.right, rect.bottom))
+    return bool(inside.all(axis=1).any())
 
 
 def knee_mark(
@@ -56,15 +65,18 @@ def knee_mark(
     # The word goes under the ring, beside it or over the line, wherever the line at rest is not.
     spots = [
         (x + kit.px(14), y + kit.px(58)),
+        (min(x + kit.px(44), chart.rect.right - kit.px(8)), y + kit.px(84)),
         (x - kit.px(24), y - kit.px(4)),
         (x - kit.px(24), over),
     ]
     text, font, room = words("sweep_knee_label"), kit.font(bold=True), x - chart.rect.left
     spots.append((x - kit.px(24), min(over, plate.rect.top - kit.px(10))))
-    labels = [kit.text(*spot, text, font, ink, room, RIGHT) for spot in spots[over_bars:]]
+    labels = [kit.text(*spot, text, font, ink, room, RIGHT) for spot in spots[2 * over_bars :]]
     taken = [Rect.around(*line.rect, kit.px(1)), plate.rect]
     free = (it for it in labels if it.rect.cut(chart.rect) == it.rect and not it.rect.meets(taken))
-    label = next(free, labels[0])
+    course = chart.to_pixels(*_course(tuning))
+    # Of those, the first that the curve does not run through is best.
+    label = min(free, key=lambda it: _crosses(course, it.rect), default=labels[0])
     # A moving line passes behind it.
     yield kit.box(Rect.around(*label.rect, kit.px(2)), Ink(kit.theme.paper, alpha=shown))
     yield label
