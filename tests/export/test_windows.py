@@ -46,7 +46,7 @@ def hold(monkeypatch):
 
     def open_elsewhere(name):
         held.add(Path(name).resolve())
-        stack.enter_context(Path(name).open("rb"))
+        stack.callback(os.close, os.open(name, os.O_RDONLY))
 
     if os.name != "nt":
         for name in "rename", "replace", "unlink":
