@@ -28,4 +28,6 @@ class Abridged(Scripted):
     def bare(self) -> Frame:
         if not self._kept.start:
             return self._story.bare()
-        return replace(self._story.frame(self._kept.start - 1), caption="")
+        # A slide may keep a ball that the film has put away, so the film's own frame is taken.
+        before = list(beats_of(self._story.shots(Clock(30, moving=True))))[self._kept.start - 1]
+        return replace(before.end, caption="")
