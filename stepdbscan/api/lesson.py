@@ -22,6 +22,7 @@ from stepdbscan.film.film import FULL_HD, Chapter, Film
 from stepdbscan.film.lesson_film import LessonFilm
 from stepdbscan.film.runs import require_drawable
 from stepdbscan.film.score import SEAM, has_ending
+from stepdbscan.film.setup import Setup
 from stepdbscan.render.canvas import Picture
 from stepdbscan.render.images import load_image
 from stepdbscan.render.items import DrawingKit, shape_of
@@ -40,7 +41,7 @@ class ChapterFacts(NamedTuple):
     """What a lesson knows of a chapter while the chapter is not in memory."""
 
     data: int | None = None
-    """A checksum of its points, to tell whether two chapters show the same ones."""
+    """A checksum of its points before any scaling, to tell whether two chapters show the same."""
     size: int = 0
     eps: float = 0
     arrangement: object = None
@@ -49,6 +50,7 @@ class ChapterFacts(NamedTuple):
     """Whether it ends with the known classes, which take a chapter of the film to themselves."""
     spreads: bool = False
     """Whether its result takes the room of its code, which moves the points."""
+    scale: str = "none"
 
 
 class Lesson(Saveable):
@@ -88,12 +90,12 @@ class Lesson(Saveable):
                     # Their plots are close-ups or have other rows, so no point glides to them.
                     return ChapterFacts(size=len(setup.points), paths=(*drawable._inputs(),))
                 eps = ball_eps(setup.algorithm) or 0
-            data = zlib.crc32(setup.points.coords.tobytes())
-            arrangement = _arrangement(chapter, setup.options)
+            data = zlib.crc32(setup.points.given.tobytes())
+            arrangement = _arrangement(chapter, setup)
             scored = chapter.kind in ("run", "compare") and has_ending(setup)
             spreads = chapter.kind == "run" and setup.options.layout == "lecture"
-            paths = setup.source.paths
-            return ChapterFacts(data, len(setup.points), eps, arrangement, paths, scored, spreads)
+            size, paths, scale = len(setup.points), setup.source.paths, setup.options.scale
+            return ChapterFacts(data, size, eps, arrangement, paths, scored, spreads, scale)
 
     def _choose(self, given: object) -> range:
         """The indices of the chapters that a number, a span or a title picks."""
@@ -164,13 +166,14 @@ class Lesson(Saveable):
 
     def _chapter(self, number: int, part: int) -> Chapter:
         """Part 0 is the chapter itself, and part 1 its ending with the known classes."""
-        plan, data = self._plan.chapters[number], self._facts[number].data
+        plan, facts = self._plan.chapters[number], self._facts[number]
         # Chapters on the same points share the widest margin, so that the points stay in place.
-        room = max(each.eps for each in self._facts if each.data == data) or None
+        alike = (it for it in self._facts if (it.data, it.scale) == (facts.data, facts.scale))
+        room = max(each.eps for each in alike) or None
         with located(plan.place, keys=True), unannounced():
             before, after = self._seam(number - 1), self._seam(number)
             intro, outro = (list(map(self._maker.text, each)) for each in (plan.intro, plan.outro))
-            if self._facts[number].scored and (setup := self._maker.setup(plan, room)):
+            if facts.scored and (setup := self._maker.setup(plan, room)):
                 ending = self._maker.ending(plan, setup)
                 rest, own = ending.split(setup.options.duration)
                 if part:
@@ -209,10 +212,13 @@ class Lesson(Saveable):
         return "\n".join([self._maker.title, *rows])
 
 
-def _arrangement(chapter: ChapterPlan, options: Options) -> object:
+def _arrangement(chapter: ChapterPlan, setup: Setup) -> object:
     """Equal for two chapters only if they draw the same points in the same places."""
+    options, axes = setup.options, setup.points.axes
     in_column = shape_of(options.size or FULL_HD) == "wide" and (
         chapter.kind != "run" or options.layout == "lecture"
     )
-    own = chapter.place if chapter.kind in ("compare", "race") or not in_column else None
-    return own, options.view, options.metric, options.window
+    # That explainer draws two scaled columns under their names, whatever the chapter has.
+    redraws = chapter.topic == "scaling" and (options.scale == "none" or len(axes) != 2)
+    is_own = chapter.kind in ("compare", "race") or redraws or not in_column
+    return is_own and chapter.place, options.view, options.metric, options.window, options.scale
