@@ -10,7 +10,7 @@ from stepdbscan.data.points import Points
 from stepdbscan.data.times import UNITS
 from stepdbscan.render.cloud import Cloud, CloudPainter
 from stepdbscan.render.geometry import Rect
-from stepdbscan.render.items import DrawingKit, Item, Label
+from stepdbscan.render.items import DrawingKit, Item, Label, Shape
 from stepdbscan.render.marks import MORPH_STAGES, Glyphs, mark_radius
 from stepdbscan.render.moving_cloud import MovingCloud
 from stepdbscan.render.overlay import OverlayContext
@@ -26,6 +26,7 @@ from stepdbscan.render.panels.scale_bar import map_scale, scale_bar
 from stepdbscan.render.panels.side import RECENT
 from stepdbscan.render.panels.time_ticks import date_of
 from stepdbscan.render.plot_content import PlotContent
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Difference, Snapshot, blended
 from stepdbscan.render.territory import FULL, NOBODY
 from stepdbscan.render.viewport import Viewport
@@ -226,9 +227,9 @@ class Plot:
         )
         # A point that is not there at this moment has no name either, unless it is ringed.
         labels = {r: it for r, it in view.labels.items() if snapshot.marks[r] or r in moment.marked}
-        # Where a name meets an overlay's text, neither could be read, so the name gives way.
+        # Where a name meets an overlay's text or plate, neither could be read. The name gives way.
         overlay = list(self.content.overlay(context))
-        if texts := [item.rect for item in overlay if isinstance(item, Label)]:
+        if texts := [item.rect for item in overlay if _is_read(item, self.kit)]:
             labels = {row: it for row, it in labels.items() if not it.rect.meets(texts)}
         fixed = [*view.furniture, *view.strips]
         focus = Focus(context, self.content, self.subject.words, labels, fixed)
@@ -258,6 +259,11 @@ class Plot:
         distinct = np.zeros(len(space), dtype=np.bool_)
         distinct[cores] = True
         return distinct
+
+
+def _is_read(item: Item, kit: DrawingKit) -> bool:
+    """Whether it is text, or the blank plate that a counter stands on."""
+    return isinstance(item, Label) or (isinstance(item, Shape) and item.ink == Ink(kit.theme.paper))
 
 
 def _apart(labels: dict[int, Item]) -> dict[int, Item]:

@@ -173,7 +173,8 @@ class Metrics(Explainer):
         total = len(held) if self.points.weights is None else self.points.weights[held].sum()
         enough = total >= self.min_samples * (1 - TIE)
         count = Count(float(total), self.min_samples, float(enough), settled)
-        widest, plates = self.counts["chebyshev"][self.point], Plates(kit, viewport.rect, ())
+        plates = Plates(kit, viewport.rect, (), viewport.places[viewport.seen(0)])
+        widest = self.counts["chebyshev"][self.point]
         yield from plates.counter(count, widest, at, min(reach, 0.4 * viewport.rect.height), size)
 
     def _way(self, context: OverlayContext, metric: str, share: float) -> Iterator[Item]:
