@@ -57,6 +57,21 @@ def test_all_is_true_of_any_small_data(topic, table, border, scaled):
         assert topic == "sweep" and "cannot suggest an eps" in str(error)
 
 
+@examples(0.15)
+@given(
+    tables(("euclidean", "manhattan", "chebyshev")),
+    st.sampled_from([3, 1000]),
+    st.sampled_from(["none", "standard", "minmax"]),
+)
+def test_scaling_is_true_of_small_data_on_unlike_scales(table, stretch, scale):
+    data, options = table
+    data[:, -1] *= stretch
+    eps = options["eps"] * {"none": stretch / 2, "standard": 0.5, "minmax": 0.2}[scale]
+    run = sd.trace(data, **options | {"scale": scale, "eps": eps})
+    assert said(run, "scaling")
+    check_panels(run, "scaling")
+
+
 @pytest.mark.parametrize("topic", TOPICS)
 def test_all_is_true_of_the_usual_scene_and_of_iris(topic):
     scene = sd.load("moons" if topic == "sweep" else scene_for(topic))
@@ -67,6 +82,7 @@ def test_all_is_true_of_the_usual_scene_and_of_iris(topic):
 
 CONTESTED = on_a_line(0, 0.1, 0.2, 0.3, 1.25, 2.2, 2.3, 2.4, 2.5)
 PILES = np.repeat(scatter(3, dimensions=16), 4, axis=0)
+TRAIL = sd.load("thin-trail").points
 NEGATIVE = {"weight": [2, -1, 2, 1, 1, 1, 1, 2, 1]}
 
 
@@ -83,6 +99,17 @@ NEGATIVE = {"weight": [2, -1, 2, 1, 1, 1, 1, 2, 1]}
         ("k-distance", CONTESTED, {"min_samples": 1, "weight": [0.5] * 9}, "radius of 0.1"),
         ("k-distance", CONTESTED, NEGATIVE, "negative weights"),
         ("k-distance", scatter(230), {"eps": 0.08}, "The chart shows"),
+        ("min-samples", TRAIL, {"weight": [100] * len(TRAIL)}, "Raise MinPts to 400"),
+        ("min-samples", TRAIL, {"eps": 1.7}, "Here, 6 parts the groups"),
+        ("min-samples", CONTESTED, {"eps": 0.01}, "no core even with MinPts = 2"),
+        ("min-samples", [[0, 0], [0, 1]], {}, "no core is left"),
+        ("min-samples", PILES, {}, "With so many, try 20"),
+        ("min-samples", 1 - np.eye(6), {"metric": "precomputed"}, "With none to count"),
+        ("scaling", scatter(30), {}, "neither drowns the other"),
+        ("scaling", scatter(30) * (0, 1), {}, "takes two that vary"),
+        ("scaling", scatter(30, dimensions=3) * (0, 1, 90), {}, "column 3 spreads"),
+        ("scaling", scatter(20) + 50, {"metric": "haversine"}, "Do not scale it"),
+        ("scaling", [[0, 0], [1, 50]], {}, "scaled or not"),
         ("metrics", scatter(20) + 50, {"metric": "haversine"}, "use Euclidean distance"),
         ("metrics", scatter(30, dimensions=4), {"eps": 0.5}, "By this distance"),
         ("dimensions", scatter(30, dimensions=5), {}, "the rest of the data, and then"),

@@ -9,8 +9,13 @@ from support import SMALL, difference, drawn, film_of, scatter
 
 import stepdbscan as sd
 from stepdbscan.families.dbscan.explainers import EXPLAINERS
-from stepdbscan.render.items import Label
+from stepdbscan.render.items import Label, Shape
+from stepdbscan.render.raster_target import Ink
 from stepdbscan.settings.catalogue import scene_for
+from stepdbscan.story.shots import Clock
+
+SLOW_TOPICS = ("min-samples", "scaling")
+TOPICS = [pytest.param(it, marks=[pytest.mark.slow] * (it in SLOW_TOPICS)) for it in EXPLAINERS]
 
 
 def labels_in(film, frame):
@@ -44,6 +49,69 @@ def test_metrics_names_no_shape_that_it_cannot_draw():
     shown = repr(explained) + " ".join(labels_in(film, film.still()))
     assert "Chebyshev gives" in shown
     assert not [word for word in ("diamond", "circle", "square", "Δx") if word in shown]
+
+
+def test_no_name_lies_on_the_counter_of_metrics():
+    film = film_of(sd.load("first-steps").explain("metrics"))
+    canvas, plates = film.canvas(SMALL), 0
+    for frame in film.pages():
+        items = canvas.items(frame)
+        names = [it.rect for it in items if isinstance(it, Label) and len(it.text) == 1]
+        for item in items:
+            if isinstance(item, Shape) and item.ink == Ink(canvas.theme.paper):
+                plates += 1
+                assert not item.rect.meets(names)
+    assert plates >= 3
+
+
+def roles_shown(film, frame):
+    return film.canvas(SMALL).picture(0).plots[0].content.state(frame.moments[0].k).roles
+
+
+def test_min_samples_shows_the_roles_of_each_value_that_it_names():
+    run = sd.load("thin-trail")
+    film = film_of(run.explain("min-samples"))
+    for page, value in zip(film.pages(), (2, 2, 2, 4, 4, 8, 4, 4), strict=True):
+        assert f"MinPts = {value}" in labels_in(film, page)
+        assert (roles_shown(film, page) == run.rerun(min_samples=value).roles).all()
+
+
+def test_scaling_changes_the_ticks_and_ends_on_the_scaled_run():
+    run = sd.load("age-and-income")
+    film = film_of(run.explain("scaling"))
+    first, last = (labels_in(film, frame) for frame in (film.pages()[0], film.still()))
+    assert {"age", "60", "100000"} <= first and not {"60", "100000"} & last
+    assert {"age, scaled", "−1"} <= last - first
+    assert (roles_shown(film, film.still()) == run.roles).all()
+
+
+def test_scaling_keeps_a_window_that_was_given_in_the_columns_own_units():
+    run = sd.load("age-and-income", scale="none", eps=8000, window=[0, 50000, 50, 70])
+    plane = film_of(run.explain("scaling")).chapters[0].story.run.subject.plane
+    inside = ((plane.window[0] <= plane.xy) & (plane.xy <= plane.window[1])).all(axis=1)
+    assert (inside == ((run.points[:, 0] <= 50000) & (run.points[:, 1] >= 50))).all()
+
+
+@pytest.mark.parametrize(("topic", "used", "unused"), [("scaling", 3, 5), ("min-samples", 55, 66)])
+def test_focus_picks_the_ball_and_a_notice_names_the_rest(topic, used, unused, caplog):
+    explained = sd.load(scene_for(topic), focus=[used, unused]).explain(topic)
+    explained.save("a.vtt")
+    film = film_of(explained)
+    assert any(f"#{used}" in labels_in(film, page) for page in film.pages()[:3])
+    assert f"no use for '{unused}'." in caplog.text
+
+
+def test_in_a_lesson_the_points_stay_after_scaling_and_glide_from_their_unscaled_places():
+    chapters = 'scale = "none"\neps = 8000', 'topic = "scaling"', 'topic = "k-distance"'
+    text = "".join(f"[[chapter]]\n{each}\n" for each in chapters)
+    Path("a.toml").write_text(f'source = "age-and-income"\n{text}')
+    film = sd.load("a.toml")._made(True)
+    canvas, clock = film.canvas(SMALL), Clock(10, moving=True)
+    travels = [film.chapters[n].story.shots(clock)[0].motion(0.5).curtain.travel for n in (1, 2)]
+    assert travels == [0.5, 1]
+    assert (
+        canvas.picture(1).plots[0].viewport.places == canvas.picture(2).plots[0].viewport.places
+    ).all()
 
 
 def test_dimensions_drops_the_axes_and_names_once_the_points_move():
@@ -85,6 +153,7 @@ def awkward():
     rng, cloud = np.random.default_rng(0), scatter(70)
     gap = np.vstack([cloud, [[np.nan, 1]]])
     np.savetxt("gap.csv", gap, delimiter=",")
+    np.savetxt("unlike.csv", gap * (1e-6, 1), delimiter=",")
     return {
         "one point": lambda: sd.trace([[0, 0]], 1, 2),
         "one place": lambda: sd.trace([[1, 1]] * 12, 1, 3),
@@ -97,11 +166,14 @@ def awkward():
         "distances": lambda: sd.trace(cdist(cloud, cloud), 0.13, 4, metric="precomputed"),
         "cosine": lambda: sd.trace(cloud - 0.5, 0.01, 4, metric="cosine"),
         "a map": lambda: sd.trace(cloud + 50, 12, 4, metric="haversine"),
+        "unlike columns": lambda: sd.trace(cloud * (1, 1e7), 2e5, 4),
+        "unlike, with a gap": lambda: sd.load("unlike.csv", eps=0.4, scale="standard"),
+        "a constant column": lambda: sd.trace(scatter(50, dimensions=3) * (0, 1, 90), 3, 4),
         "OPTICS": lambda: sd.load("valleys"),
     }
 
 
-@pytest.mark.parametrize("topic", EXPLAINERS)
+@pytest.mark.parametrize("topic", TOPICS)
 def test_any_data_can_be_explained(topic):
     for name, make in awkward().items():
         film = film_of(make().explain(topic), size=(320, 180), fps=0.6)
@@ -112,7 +184,7 @@ def test_any_data_can_be_explained(topic):
         assert not difference(canvas.pixels[..., :3], drawn(film, frame)).any(), name
 
 
-@pytest.mark.parametrize("topic", EXPLAINERS)
+@pytest.mark.parametrize("topic", TOPICS)
 def test_an_explainer_moves_and_playing_equals_seeking(topic, cli):
     film = film_of(sd.load(scene_for(topic)).explain(topic), fps=6)
     canvas, before, moving = film.canvas(SMALL), 0, []

@@ -47,6 +47,8 @@ TELLINGS = {
     "borders": lambda run: run.borders(),
     "why": lambda run: run.why(a_member(run)),
     "check": lambda run: run.check(wrong_labels(run)),
+    "min-samples": lambda run: run.explain("min-samples"),
+    "scaling": lambda run: run.explain("scaling"),
 }
 
 
@@ -81,6 +83,8 @@ QUICK = [
     ("times", "k-distance", "tall"),
 ]
 SWEEP = [
+    *product(["thin-trail"], ["min-samples"], SIZES),
+    *product(["age-and-income"], ["scaling"], SIZES),
     *product(SCENES, ["run"], SIZES),
     *product(sorted(set(KINDS) - {"crowd"}), ["run"], SIZES),
     *cases(sorted(set(KINDS) - {"crowd"}), TELLINGS),
