@@ -41,7 +41,22 @@ class Branch:
     worth: float = 0
     """The greater of its own stability and that of the best branches under it."""
     kept: bool = False
-    """Whether it at min_cluster_size equals the branches under it."""
+    """Whether it is at least as stable as the branches under it."""
+
+    @property
+    def end(self) -> float:
+        """The level at which it splits or crumbles."""
+        return self.losses[-1][0]
+
+    def rivals(self) -> list["Branch"]:
+        """The kept branches under it that lie under no other. Their stability makes `rival`."""
+        found, stack = [], list(self.children)
+        while stack:
+            if (branch := stack.pop()).kept:
+                found.append(branch)
+            else:
+                stack += branch.children
+        return found
 
 
 class Condensed:
@@ -104,12 +119,7 @@ class Condensed:
 
     def chosen(self) -> list[Branch]:
         """The kept branches that lie under no other, in the order of their first points."""
-        found, stack = [], self.branches[:1]
-        while stack:
-            if (branch := stack.pop()).kept:
-                found.append(branch)
-            else:
-                stack += branch.children
+        found = self.branches[0].rivals()
         return sorted(found, key=lambda branch: self.tree.leaves(branch.node).min())
 
     def labels(self) -> Ints:

@@ -18,7 +18,8 @@ from claims.relatives import (
 )
 from stepdbscan.families.hdbscan.events import BranchWeighed, EdgeAdded, EdgesCut, PointFell
 
-claims_nothing("hdbscan_axis", "hdbscan_opening", "hdbscan_cutting")
+claims_nothing("hdbscan_axis", "hdbscan_width", "hdbscan_rings")
+claims_nothing("hdbscan_opening", "hdbscan_weight", "hdbscan_cutting")
 
 
 def least_of(truth):
@@ -90,6 +91,12 @@ def _(claim):
     return (claim.truth.min_samples == 1) == claim.key.endswith("_one")
 
 
+@checks("hdbscan_core")
+def _(claim):
+    distance = core_distances(claim.truth)[claim.moment.ball.point]
+    return claim.number() == claim.truth.min_samples and claim.shows("distance", distance, 3)
+
+
 @checks("hdbscan_edge")
 def _(claim):
     edges = [event for event in claim.events(EdgeAdded) if event.point == claim.point()]
@@ -125,9 +132,32 @@ def _(claim):
     return claim.events(EdgesCut) and cuts_at(claim)
 
 
-@checks("hdbscan_forked")
+@checks("hdbscan_falling")
 def _(claim):
-    return any(len(large) == claim.number() > 1 for _, large in cuts_at(claim))
+    return claim.number("least") == least_of(claim.truth) and claim.events(EdgesCut)
+
+
+@checks("hdbscan_forked", "hdbscan_branches")
+def _(claim):
+    splits = any(len(large) == claim.number() > 1 for _, large in cuts_at(claim))
+    return splits and claim.shows("least", least_of(claim.truth))
+
+
+@checks("hdbscan_level")
+def _(claim):
+    cuts = [event for event in claim.truth.events[: claim.moment.k] if isinstance(event, EdgesCut)]
+    return claim.shows("eps", cuts[-1].level, 3)
+
+
+@checks("hdbscan_score", "hdbscan_together")
+def _(claim):
+    """The score is that of the branch which has just been weighed."""
+    name = "stability" if claim.key == "hdbscan_score" else "rival"
+    runs = zip(claim.truths, claim.frames[-1].moments, strict=True)
+    scores = [getattr(truth.events[moment.k - 1], name) for truth, moment in runs if moment.tags]
+    if claim.line.values[name] == "∞":
+        return np.inf in scores
+    return any(claim.shows(name, score, 3) for score in scores)
 
 
 @checks("hdbscan_fell")
@@ -176,6 +206,11 @@ def _(claim):
 @checks("hdbscan_cluster")
 def _(claim):
     return closes_a_cluster_of_that_size(claim) and labels_are_the_chosen(claim.truth)
+
+
+@checks("hdbscan_name")
+def _(claim):
+    return claim.number() == sizes(claim.truth)[claim.cluster()]
 
 
 @checks("hdbscan_none")

@@ -102,13 +102,12 @@ def _(claim):
 
 @checks("cut_level")
 def _(claim):
-    """A linkage's cut gives its clusters when it is typed. HDBSCAN's is only ever on its way."""
+    """A linkage's cut gives its clusters when it is typed."""
     level = claim.number("eps")
     if claim.label and not is_drawn_at(claim, level):
         return False
     return any(
-        family(truth) == "hdbscan"
-        or (family(truth) == "agglomerative" and gives_the_clusters(truth, level))
+        family(truth) == "agglomerative" and gives_the_clusters(truth, level)
         for truth in claim.truths
     )
 

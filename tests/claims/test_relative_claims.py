@@ -144,7 +144,7 @@ def test_a_shown_cut_gives_what_is_shown_when_it_is_typed(points, options):
     audit_run(sd.trace(points, **options), STEPS[:2])
 
 
-def test_a_cut_over_the_top_of_its_chart_is_not_drawn_as_a_line_in_it():
+def test_a_cut_far_above_the_first_split_is_labelled_truly():
     run = sd.trace([0, 1, 3, 4, 40], algorithm="hdbscan", min_samples=1, min_cluster_size=2)
     audit_run(run, ["auto"], labels=True)
 

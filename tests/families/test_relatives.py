@@ -196,7 +196,9 @@ def test_the_scatter_follows_a_dragged_cut(algorithm):
     chart, seen = stepper._session.sender.canvas.picture(0).chart.chart, []
     for y in chart.rect.top + 5, chart.rect.bottom - 3:
         stepper._receive(None, {"id": 1, "kind": "cut", "y": y}, [])
-        seen.append(stepper.state.noise + stepper.state.clusters)
+        # A point that falls from one of HDBSCAN's branches is not noise yet.
+        apart = np.isin(stepper.state.roles, ["noise", "unlabelled"]).sum()
+        seen.append(apart + stepper.state.clusters)
     assert seen[0] < seen[1]
 
 

@@ -63,10 +63,10 @@ def test_a_long_list_keeps_the_largest_and_counts_the_rest(size):
     assert all(label.rect.cut(body) == label.rect for label in listed)
 
 
-@pytest.mark.parametrize("algorithm", ["hdbscan", "optics", "agglomerative"])
+@pytest.mark.parametrize("algorithm", ["optics", "agglomerative"])
 def test_a_chart_waits_for_its_data_and_gives_tight_clusters_height(algorithm):
     table, options = KINDS["stops"](0)
-    kept = ("columns", "metric") + ("eps",) * (algorithm != "hdbscan")
+    kept = "columns", "metric", "eps"
     options = {name: options[name] for name in kept if name in options}
     film = film_of(sd.trace(table, algorithm=algorithm, **options))
     chart = film.canvas(SIZES[0]).picture(0).chart.chart

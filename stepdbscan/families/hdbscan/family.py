@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from stepdbscan.analysis.condensed import Condensed
+from stepdbscan.analysis.condensed import Branch, Condensed
 from stepdbscan.analysis.dendrogram import Dendrogram
 from stepdbscan.analysis.report import counted
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine.events import CoreMeasured, Event
-from stepdbscan.engine.state import MEMBER, NOISE, Result, State
+from stepdbscan.engine.state import MEMBER, UNLABELLED, Result, State
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.options import OPTIONS
 from stepdbscan.families.hdbscan.stages import PSEUDOCODE, hdbscan
@@ -39,13 +39,15 @@ class HdbscanState(State):
     def apply(self, event: Event) -> None:
         match event:
             case CoreMeasured():
-                self.current, self.codes[event.point] = event.point, MEMBER
+                self.current, self.codes[event.point] = event.point, UNLABELLED
             case ev.EdgeAdded():
+                self.codes[[event.source, event.point]] = MEMBER
                 self.link(event.point, event.source, event.point)
             case ev.EdgesCut():
                 self.level = event.level
             case ev.PointFell():
-                self.codes[event.point] = NOISE
+                # It is not noise: its branch takes it back, if that is kept.
+                self.codes[event.point] = UNLABELLED
             case ev.BranchBorn():
                 self.born += 1
             case ev.BranchWeighed():
@@ -85,6 +87,21 @@ class Hdbscan(Family):
     @cached_property
     def condensed(self) -> Condensed:
         return Condensed(self._spanned[0], self.settings["min_cluster_size"])
+
+    @property
+    def cut_begins(self) -> int:
+        """How many events come before the first cut: one for each point, and one for each edge."""
+        return 2 * len(self.order) - 1
+
+    def members(self, branch: Branch) -> Ints:
+        """The rows that a branch holds when it is born."""
+        return self.order[self.condensed.tree.leaves(branch.node)]
+
+    def edges_cut(self, branch: Branch, level: float) -> Ints:
+        """The two rows at the ends of each edge of that weight in a branch."""
+        tree, ends = self._spanned
+        edges: Ints = self.order[ends[tree.heights == level]]
+        return edges.compress(np.isin(edges[:, 0], self.members(branch)), axis=0)
 
     def events(self) -> Iterator[Event]:
         return hdbscan(

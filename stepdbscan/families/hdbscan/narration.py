@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from stepdbscan.analysis.condensed import Branch
@@ -43,9 +44,43 @@ class HdbscanNarrator(PhasedNarrator[Hdbscan]):
             return self._noise()
         return self.words(key, n=self.algorithm.settings.min_samples)
 
+    def say_stretch(self, start: int, stop: int) -> str:
+        """Branches are not spoken of until one has been seen."""
+        if self.algorithm.cut_begins <= start < stop <= self._first_fork:
+            return self.words("hdbscan_falling", least=self._least)
+        return super().say_stretch(start, stop)
+
+    @cached_property
+    def _first_fork(self) -> int:
+        """The position of the first birth of a branch or, if there is none, the end of the cuts."""
+        return int(self.index.is_a(ev.BranchBorn, NoiseAssigned).argmax())
+
+    @property
+    def _least(self) -> int:
+        return int(self.algorithm.settings["min_cluster_size"])
+
+    def length(self, value: float) -> str:
+        return self.words.length(three_digits(value))
+
+    def introduction(self, event: Any) -> str | None:
+        """What a film says in place of `sentence`, to define a term on its first example."""
+        words, least = self.words, self._least
+        match event:
+            case CoreMeasured() if (n := self.algorithm.settings.min_samples) > 1:
+                return words("hdbscan_core", n=n, distance=three_digits(event.distance))
+            case ev.EdgeAdded():
+                return words("hdbscan_weight")
+            case ev.EdgesCut() if event.lost:
+                return words("hdbscan_falling", least=least)
+            case ev.BranchBorn():
+                parent = self.algorithm.condensed.branches[event.parent]
+                level, n = self.length(parent.end), len(parent.children)
+                return words("hdbscan_branches", level=level, n=n, least=least)
+        return None
+
     def _noise(self) -> str:
         key = "hdbscan_outside" if self.history.result.clusters else "hdbscan_none"
-        return self.words(key, n=self.algorithm.settings["min_cluster_size"])
+        return self.words(key, n=self._least)
 
     def contrast(self, others: Sequence[Narrator[Algorithm]]) -> str:
         return self.words("compare_hdbscan")
@@ -65,7 +100,7 @@ class HdbscanNarrator(PhasedNarrator[Hdbscan]):
                 return self.measured(event.point, three_digits(event.distance))
             case ev.EdgeAdded():
                 return words(
-                    "hdbscan_edge", point=self.name(event.point), weight=three_digits(event.weight)
+                    "hdbscan_edge", point=self.name(event.point), weight=self.length(event.weight)
                 )
             case ev.EdgesCut():
                 return self._cut(event)
@@ -77,17 +112,17 @@ class HdbscanNarrator(PhasedNarrator[Hdbscan]):
 
     def _cut(self, event: ev.EdgesCut) -> str:
         branch = self.algorithm.condensed.branches[event.branch]
-        ends = not branch.children and branch.losses[-1][0] == event.level
+        ends = not branch.children and branch.end == event.level
         key = "hdbscan_ended" if ends else "hdbscan_shed" if event.lost else "hdbscan_severed"
-        if key == "hdbscan_shed" and event.lost >= self.algorithm.settings["min_cluster_size"]:
+        if key == "hdbscan_shed" and event.lost >= self._least:
             key = "hdbscan_shed_pieces"
-        return self.words(key, level=three_digits(event.level), n=event.lost)
+        return self.words(key, level=self.length(event.level), n=event.lost)
 
     def _of_branch(self, event: Any) -> str:
         match event:
             case ev.BranchBorn():
                 parent = self.algorithm.condensed.branches[event.parent]
-                level = three_digits(parent.losses[-1][0])
+                level = self.length(parent.end)
                 return self.words("hdbscan_forked", level=level, n=len(parent.children))
             case ev.BranchWeighed():
                 return self._verdict(self.algorithm.condensed.branches[event.branch])
@@ -97,15 +132,29 @@ class HdbscanNarrator(PhasedNarrator[Hdbscan]):
 
     def _verdict(self, branch: Branch) -> str:
         """A pile of equal points lasts down to 0, where a score has no bound."""
-        words, score = self.words, three_digits(branch.stability)
         if not branch.children:
-            key = "hdbscan_leaf_pile" if math.isinf(score) else "hdbscan_leaf"
-            return words(key, stability=score)
-        if math.isinf(branch.rival):
-            return words("hdbscan_dropped_pile", stability=score)
-        if branch.ties:
-            return words("hdbscan_tied", stability=score)
+            key = "hdbscan_leaf_pile" if math.isinf(branch.stability) else "hdbscan_leaf"
+        elif math.isinf(branch.rival):
+            key = "hdbscan_dropped_pile"
+        elif branch.ties:
+            key = "hdbscan_tied"
+        else:
+            key = "hdbscan_kept" if branch.kept else "hdbscan_dropped"
+        own, rival = scores(branch)
+        return self.words(key, stability=own, rival=rival)
+
+
+def scores(branch: Branch) -> tuple[str, str]:
+    """Its own score and its rivals', as both the caption and the chart print them."""
+    own, rival = (f"{three_digits(score):g}" for score in (branch.stability, branch.rival))
+    if branch.children and math.isfinite(branch.rival) and not branch.ties:
         own, rival = told_apart(branch.stability, branch.rival)
-        return words(
-            "hdbscan_kept" if branch.kept else "hdbscan_dropped", stability=own, rival=rival
-        )
+    return _plain(own), _plain(rival)
+
+
+def _plain(number: str) -> str:
+    """Millions are written out, and a pile's score is the sign for infinity."""
+    value = float(number)
+    if math.isinf(value):
+        return "∞"
+    return f"{value:,.0f}" if 1000 <= value < 1e9 and value.is_integer() else number
