@@ -124,9 +124,10 @@ class MinSamples(Explainer):
         self._count(builder, point, "weak" if is_trail else "thinner", self.levels.first)
         builder.say(self.text("parted", min_samples=parting.level))
         self._rise(builder, parting.level, recolours=False)
-        builder.pause(SLOW)
+        builder.pause(SLOW, early=2 * SLOW)
         self._leave(builder, parting.members)
         self._recolour(builder, parting.level, 1.6)
+        builder.pause(SLOW)
 
     def _dissolve(self, builder: ShotBuilder, dissolving: Dissolving) -> None:
         self._count(builder, dissolving.fullest, "fullest", self.middle)

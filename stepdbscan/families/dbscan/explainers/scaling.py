@@ -135,8 +135,8 @@ class Scaling(Explainer):
         builder.say(say("opening", ratio=_rounded(units.max() / units.min())))
         builder.play(3 * SLOW, k=stages.measured)
         builder.say(say("stripe" if self._is_stripe else "stretched"))
-        builder.cut(hurried=self.point not in self.focus)
-        builder.ring((self.point,))
+        # The overlay rings any point. Only one that the user chose is worth its name.
+        builder.ring((self.point,) * (self.point in self.focus))
         builder.play(CLOSING, k=stages.grown)
         builder.say(say("bands" if self._has_bands else "found", n=self.before.clusters))
         flow_to(builder, stages.banded, FRONT)
@@ -202,12 +202,14 @@ class Scaling(Explainer):
         ball, clip = polygon(viewport.to_pixels(outline)), viewport.to_scale
         yield Shape(ball, Ink(kit.theme.faint, alpha=kit.theme.tint), clip)
         yield Shape(ball, Ink(None, kit.theme.ink, 3.2 * kit.unit), clip)
-        if not stages.grown < at < stages.cleared:
-            glyph = marks.Glyphs(context.radius, kit.theme, kit.unit).of(
-                int(marks.code(marks.RINGED_DOT, 0))
-            )
-            if len(held := self._held(reach, grown == 1 and not closed, closed > 0)):
-                yield Marks(glyph, viewport.places[held], viewport.rect)
+        # The neighbours make way for the marks of the bands, and come back as those go.
+        away = min(6 * progress(at, stages.grown, stages.banded), 1)
+        away -= progress(at, stages.noted, stages.cleared)
+        held = self._held(reach, grown == 1 and not closed, closed > 0)
+        if len(held) and away < 1:
+            ink = Ink(kit.theme.ink, alpha=1 - away)
+            dot = marks.scaled(marks.CIRCLE, 0.72 * context.radius), ink
+            yield Marks((dot,), viewport.places[held], viewport.rect)
         centre = marks.ring(max(1.5 * context.radius, 8 * kit.unit), kit.theme.ink, 4.5 * kit.unit)
         yield Marks(centre, viewport.places[[self.point]], viewport.rect)
 

@@ -55,7 +55,7 @@ class Spreads:
         grown, evened = (progress(moment.reached, k - 1, k) for k in self._stages)
         if not grown:
             return
-        opacity, widest = min(4 * grown, 1), max(each.value for each in self._spreads)
+        opacity, widest = min(8 * grown, 1), max(each.value for each in self._spreads)
         ink, muted = (kit.faded(colour, opacity) for colour in (theme.ink, theme.muted))
         yield kit.wording(
             rect.left, rect.top + kit.px(38), self._title, kit.font(32), muted, rect.width
