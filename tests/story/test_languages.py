@@ -18,7 +18,7 @@ from stepdbscan.story.language import language_of
 from stepdbscan.story.shots import reading_time
 
 GERMAN = ROOT / "tests/data/format-1-language.toml"
-KEPT = {"DBSCAN", "HDBSCAN", "OPTICS", "MinPts", "Ward", "max", "log"}
+KEPT = {"DBSCAN", "HDBSCAN", "OPTICS", "MinPts", "Ward", "Sander", "max", "log"}
 
 
 def fields(text):
