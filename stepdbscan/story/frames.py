@@ -104,7 +104,7 @@ class Arrow(NamedTuple):
     form: Literal["arrow", "link", "measure"] = "arrow"
     """A link has no head, since it holds both ways. A measure is dashed: it is only a distance."""
     label: str = ""
-    """Words on a plate beside its middle, once it is whole."""
+    """Words on a plate beside its middle, which fade in as it arrives."""
 
 
 class Tag(NamedTuple):

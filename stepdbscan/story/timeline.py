@@ -23,6 +23,7 @@ from stepdbscan.story.frames import (
 )
 from stepdbscan.story.motion import (
     CAMERA,
+    QUICK,
     USUAL,
     Motion,
     animated,
@@ -155,6 +156,7 @@ class Timeline:
         each_run = [
             together(
                 _front(before, k, seconds),
+                until(min(QUICK / seconds, 1), arrows_retract(before)),
                 until(min(CAMERA / seconds, 1), self._clearing(before, camera)),
             )
             for before, k in zip(self.frame.moments, ks, strict=True)

@@ -17,6 +17,8 @@ from stepdbscan.story.wording import Words
 
 MOST_BADGES = 4
 """With more ringed points than this, none gets a name plate."""
+LABELLED = 0.6
+"""An arrow's label fades in from when it has come this share of its way."""
 MOST_AVOIDED = 1500
 """Plates try not to hide the points in sight. More than this many are sampled."""
 
@@ -81,10 +83,11 @@ class Focus:
             [*self._names, *numbers, *spots, *(item.rect for item in self._furniture)],
             np.vstack([places[seen[:: len(seen) // MOST_AVOIDED + 1]], *rims]),
         )
-        for arrow in (each for each in moment.arrows if each.label and each.length == 1):
+        for arrow in (each for each in moment.arrows if each.label and each.length > LABELLED):
             ends = places[[arrow.source, arrow.target]]
             reach = np.ptp(ends, axis=0).min() / 2 + self._ring_radius
-            yield from plates.text(arrow.label, ends.mean(axis=0), reach)
+            opacity = (arrow.length - LABELLED) / (1 - LABELLED)
+            yield from plates.text(arrow.label, ends.mean(axis=0), reach, opacity)
         if ball and ball.growth and ball.travel == 1:
             at, reach, opacity = (
                 places[ball.point],
