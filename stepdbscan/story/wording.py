@@ -49,7 +49,6 @@ STAND_INS = {
     "hdbscan_falling": "hdbscan_cutting",
     "hdbscan_branches": "hdbscan_forked",
     "hdbscan_level": "cut_level",
-    "hdbscan_name": "cluster_size",
     "hdbscan_none": "hdbscan_outside",
     "joining_cut_tied": "joining_cut",
     "means_point_tied": "means_point",

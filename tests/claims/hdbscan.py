@@ -208,9 +208,9 @@ def _(claim):
     return closes_a_cluster_of_that_size(claim) and labels_are_the_chosen(claim.truth)
 
 
-@checks("hdbscan_name")
+@checks("hdbscan_points")
 def _(claim):
-    return claim.number() == sizes(claim.truth)[claim.cluster()]
+    return claim.number() in sizes(claim.truth)
 
 
 @checks("hdbscan_none")

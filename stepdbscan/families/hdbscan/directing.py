@@ -189,7 +189,9 @@ class HdbscanDirector(PhasedDirector[HdbscanNarrator]):
     def _break(self, builder: ShotBuilder, moment: Moment, start: int) -> None:
         """The edges that are about to break stand out, and then they are dashes."""
         if whole := tuple(arrow._replace(form="link") for arrow in moment.arrows):
-            builder.play(SLOW, arrows_grow(builder.now), k=start + 1, arrows=whole, marked=())
+            builder.play(
+                SLOW, arrows_grow(builder.now), k=start + 1, arrows=whole, marked=moment.marked
+            )
             if builder.clock.moving:
                 builder.add(Shot([builder.frame], BEFORE_BREAKING))
         builder.play(SLOW, _snapping, k=moment.k, arrows=moment.arrows, marked=moment.marked)

@@ -1,13 +1,13 @@
 """The words in the chart of the condensed tree, each on a plate."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from stepdbscan.render.geometry import Rect
+from stepdbscan.render.geometry import Rect, bounds
 from stepdbscan.render.items import DrawingKit, Item, Label
 from stepdbscan.render.raster_target import Ink
 
-ROW, PAD = 54, 8
-"""The distance between two rows of plates, and a plate's margin, in design pixels."""
+ROW, PITCH, PAD = 54, 38, 8
+"""In design pixels: the distance between two plates, that between rows on one, and its margin."""
 
 
 class TreeLabels:
@@ -36,20 +36,26 @@ class TreeLabels:
             second = self._at(second.text, x, y if y < self._rect.bottom - row / 2 else y - 2 * row)
         return [*self._plate(first), *self._plate(second)]
 
-    def names(self, named: Iterable[tuple[str, Rect]]) -> Iterator[Item]:
-        """As many as have room, in their order. None may lie over another of the shapes."""
+    def names(self, named: Sequence[tuple[Sequence[str], Rect]]) -> Iterator[Item]:
+        """Rows of text for each shape that has room, in their order. None lies over another."""
         placed: list[Label] = []
-        for text, box in (named := list(named)):
+        for texts, box in named:
             others = [other for _, other in named if other != box]
-            across = self._at(text, (box.left + box.right) / 2, _middle(box))
-            is_tall = box.height > 3 * self._kit.px(ROW)
-            if box.width < across.rect.width / 5:
-                continue
-            for label in [self._on(text, box), across][: 1 + is_tall]:
-                if not self._collides(label, placed) and not label.rect.meets(others):
-                    placed.append(label)
-                    yield from self._plate(label)
+            for rows in self._ways_to_name(texts, box):
+                if not any(self._collides(it, placed) or it.rect.meets(others) for it in rows):
+                    placed += rows
+                    yield from self._plate(*rows)
                     break
+
+    def _ways_to_name(self, texts: Sequence[str], box: Rect) -> Iterator[list[Label]]:
+        """Where it fits best, and failing that across a tall shape. A sliver gets no name."""
+        pitch, best = self._kit.px(PITCH), self._on(texts[0], box)
+        if box.width < best.rect.width / 5:
+            return
+        lowest = self._rect.bottom - pitch * (len(texts) - 0.3)
+        for y in [_middle(best.rect), _middle(box)][: 1 + (box.height > 4 * pitch)]:
+            x, top = (box.left + box.right) / 2, min(y, lowest)
+            yield [self._at(text, x, top + row * pitch) for row, text in enumerate(texts)]
 
     def _collides(self, label: Label, others: list[Label]) -> bool:
         return label.rect.meets([Rect.around(*it.rect, self._kit.px(2 * PAD)) for it in others])
@@ -75,10 +81,11 @@ class TreeLabels:
         base = min(max(y + kit.px(11), room.top + kit.px(24)), room.bottom - kit.px(4))
         return kit.text(left, base, text, self._font, colour, room.width)
 
-    def _plate(self, label: Label) -> list[Item]:
+    def _plate(self, *rows: Label) -> list[Item]:
         kit, pad = self._kit, self._kit.px(PAD)
         ink = Ink(kit.theme.paper, alpha=0.94 * self._ground)
-        return [kit.box(Rect.around(*label.rect, pad), ink, pad), *[label] * bool(self._opacity)]
+        plate = kit.box(Rect.around(*bounds([row.rect for row in rows]), pad), ink, pad)
+        return [plate, *rows] if self._opacity else [plate]
 
 
 def _middle(rect: Rect) -> float:

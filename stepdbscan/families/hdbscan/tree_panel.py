@@ -31,7 +31,7 @@ OPEN = 0.42
 """The strength of a branch's colour until it has been weighed."""
 VEIL = 0.6
 """How far all else fades while a branch is weighed."""
-FEW = 3
+FEW = 4
 """Up to so many clusters have room for their names in full."""
 SHADES = 10
 """The steps in which a branch changes colour."""
@@ -215,15 +215,15 @@ class CondensedPanel(ChartPanel):
         )
 
     @cached_property
-    def _names(self) -> list[tuple[str, Rect]]:
+    def _names(self) -> list[tuple[list[str], Rect]]:
         """The name and size of each cluster that is drawn, the largest first, with its box."""
         run, chosen, found = self._run, set(self._condensed.chosen()), []
         for branch in (branch for branch in self._drawn if branch in chosen):
             rows = run.algorithm.members(branch)
             cluster = int(run.history.result.labels[rows[0]])
-            key = "hdbscan_name" if len(chosen) <= FEW else "cluster_size"
-            text = run.words(key, cluster=cluster, n=len(rows))
-            found.append((text, Rect.holding(self._whole(branch))))
+            keys = ("cluster_name", "hdbscan_points") if len(chosen) <= FEW else ("cluster_size",)
+            texts = [run.words(key, cluster=cluster, n=len(rows)) for key in keys]
+            found.append((texts, Rect.holding(self._whole(branch))))
         return found
 
 
