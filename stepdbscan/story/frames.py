@@ -90,6 +90,8 @@ class Ball:
     """How far it has come from `origin`."""
     size: float = 1.0
     """Its full radius, as a multiple of eps."""
+    named: bool = True
+    """Whether its point gets a name plate. A caption that says "this ball" needs none."""
 
 
 class Arrow(NamedTuple):
@@ -104,11 +106,11 @@ class Arrow(NamedTuple):
     form: Literal["arrow", "link", "measure"] = "arrow"
     """A link has no head, since it holds both ways. A measure is dashed: it is only a distance."""
     label: str = ""
-    """Words on a plate beside its middle, which fade in as it arrives."""
+    """Words on a plate by its head or, if it has none, its middle. They fade in as it grows."""
 
 
 class Tag(NamedTuple):
-    """Words on a plate beside a point."""
+    """Words on a plate beside a point. With no words, it only points the point out to a chart."""
 
     point: int
     text: str

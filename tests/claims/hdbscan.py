@@ -154,7 +154,8 @@ def _(claim):
     """The score is that of the branch which has just been weighed."""
     name = "stability" if claim.key == "hdbscan_score" else "rival"
     runs = zip(claim.truths, claim.frames[-1].moments, strict=True)
-    scores = [getattr(truth.events[moment.k - 1], name) for truth, moment in runs if moment.tags]
+    tagged = [(truth, moment.k) for truth, moment in runs if any(tag.text for tag in moment.tags)]
+    scores = [getattr(truth.events[k - 1], name) for truth, k in tagged]
     if claim.line.values[name] == "∞":
         return np.inf in scores
     return any(claim.shows(name, score, 3) for score in scores)

@@ -85,6 +85,8 @@ class Focus:
         )
         for arrow in (each for each in moment.arrows if each.label and each.length > LABELLED):
             ends = places[[arrow.source, arrow.target]]
+            # Arrows may share their tail, so each is labelled at its head.
+            ends = ends[1:] if arrow.form == "arrow" else ends
             reach = np.ptp(ends, axis=0).min() / 2 + self._ring_radius
             opacity = (arrow.length - LABELLED) / (1 - LABELLED)
             yield from plates.text(arrow.label, ends.mean(axis=0), reach, opacity)
@@ -96,7 +98,7 @@ class Focus:
             )
             # In a chain, only the points that are ringed or counted are spoken of.
             passing = len(moment.arrows) > 1 and not ball.count and ball.point not in marked
-            if self._needs_name(ball.point) and not passing:
+            if ball.named and self._needs_name(ball.point) and not passing:
                 # Among other points in play, a name at the rim would seem to be one of theirs.
                 is_close = moment.pointed_out and not ball.spokes
                 gap = self._halo_radius + kit.px(4) if is_close else reach
@@ -108,7 +110,7 @@ class Focus:
         for point in marked:
             if self._needs_name(point) and not (ball and point == ball.point):
                 yield from self._name_plate(plates, point, self._halo_radius + kit.px(4))
-        for tag in moment.tags:
+        for tag in (each for each in moment.tags if each.text):
             yield from plates.text(
                 tag.text, places[tag.point], self._height(Ball(tag.point)), tag.opacity
             )
