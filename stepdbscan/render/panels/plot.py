@@ -82,6 +82,13 @@ class Subject:
         return x, y
 
 
+def _width_in_use(area: Rect, plane: Plane) -> float:
+    """About how much of a plot's width its points take. Only wide data fills a low strip."""
+    across, down = np.ptp(plane.bounds, axis=0) * (1, plane.stretch)
+    is_strip = area.width > 3.5 * area.height and down > 0
+    return float(min(area.width, max(1.6, across / down if is_strip else 0) * area.height))
+
+
 def _close_radius(kit: DrawingKit, viewport: Viewport) -> float:
     """The size of marks in a close-up, which only the points in sight decide."""
     room = viewport.rect.width * viewport.rect.height / max(len(viewport.seen(0)), 1)
@@ -103,7 +110,7 @@ class Plot:
         """The limits leave room for balls of radius `margin`. Names sit as they do in `like`."""
         self.kit, self.subject, self.content = kit, subject, content
         count, eps = len(subject.points.present), content.eps
-        self.radius = mark_radius(count, min(area.width, 1.6 * area.height) * area.height)
+        self.radius = mark_radius(count, _width_in_use(area, subject.plane) * area.height)
         if subject.plane.kind == "line":
             # A crowd on a line has only its height to spread over.
             self.radius *= 1 - 0.3 * float(np.abs(subject.plane.lanes).max())
