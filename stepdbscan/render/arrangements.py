@@ -1,6 +1,6 @@
 """The usual arrangements of panels: one run, and runs side by side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -11,7 +11,7 @@ from stepdbscan.render.checked import checked
 from stepdbscan.render.closing import Arranged, share_out_result, spreading
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
-from stepdbscan.render.items import DrawingKit, Panel, RunPanel
+from stepdbscan.render.items import DrawingKit, Item, Panel, RunPanel
 from stepdbscan.render.layout import Layout, Room, cells, halves, share_out, side_room
 from stepdbscan.render.panels.cluster_list import ClusterList
 from stepdbscan.render.panels.heading import caption, header
@@ -22,6 +22,7 @@ from stepdbscan.render.panels.side import MainChart, PanelSource, SidePanel, mai
 from stepdbscan.render.panels.tally import run_tally
 from stepdbscan.render.panels.timeline import timeline
 from stepdbscan.render.plot_content import PlotContent, RunContent
+from stepdbscan.story.frames import Moment
 
 TIGHT_ROW, TIGHT = 35, {"chart": 340, "queue": 126}
 """In a tall picture, the heights of a row of pseudocode and of other panels, in design pixels."""
@@ -112,12 +113,16 @@ def _with_main_chart(
     layout = Layout.of(kit)
     area, rect = halves(kit, layout.body, beside=main.place == "beside")
     plot, panel = Plot(kit, area, subject, run), main.build(kit, rect, run.illustrator)
-    working = Arranged(plot, [checked(panel)])
+    chart = panel if isinstance(panel, ChartPanel) else None
+
+    def ties(moment: Moment) -> Iterable[Item]:
+        return chart.with_plot(moment, plot.viewport_of(moment)) if chart else ()
+
+    working = Arranged(plot, [checked(panel), ties])
     alone = cache(lambda: Arranged(Plot(kit, layout.body, subject, run), []))
     bar = of_run(0, _timeline(kit, layout.timeline, run))
     drawn = [spreading(kit, working, lambda: working, alone), *bar]
     picture = framed(kit, heading, drawn, [plot], [plot.area, rect])
-    chart = panel if isinstance(panel, ChartPanel) else None
     return replace(picture, chart=chart, closing=lambda: alone().plot)
 
 

@@ -14,6 +14,7 @@ from stepdbscan.render.panels.axes import Axes, Limits
 from stepdbscan.render.panels.side import PanelSource
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.theme import Colour
+from stepdbscan.render.viewport import Viewport
 from stepdbscan.settings.errors import InputError
 from stepdbscan.story.frames import Moment
 
@@ -153,6 +154,10 @@ class ChartPanel(ABC):
 
     @abstractmethod
     def __call__(self, moment: Moment) -> Iterable[Item]: ...
+
+    def with_plot(self, moment: Moment, viewport: Viewport) -> Iterable[Item]:
+        """As a `MainChart`: what it draws over both itself and the plot, to tie them together."""
+        return ()
 
     def dragged_to(self, level: float) -> Mapping[str, object] | int:
         """What dragging to a level means: new options, or the position of an event to go to."""

@@ -12,7 +12,7 @@ BODY_TOP, FOOTER = 116, 22
 """Where the body starts, and the extra height that a theme's footer takes."""
 COLUMN, SHORTEST = 800, 200
 """The height that side panels share, and the least that the first of them is cut down to."""
-CHART_BESIDE, CHART_UNDER = 0.5, 0.44
+CHART_BESIDE, CHART_UNDER = 0.5, {"wide": 0.4, "square": 0.44, "tall": 0.44}
 """The shares of the body that a main chart takes, beside the plot or under it."""
 
 
@@ -83,7 +83,7 @@ def halves(kit: DrawingKit, body: Rect, beside: bool) -> tuple[Rect, Rect]:
     if beside and kit.shape == "wide":
         chart = body._replace(left=body.right - round(CHART_BESIDE * body.width))
         return body._replace(right=chart.left - gutter), chart
-    chart = body._replace(top=body.bottom - round(CHART_UNDER * body.height))
+    chart = body._replace(top=body.bottom - round(CHART_UNDER[kit.shape] * body.height))
     return body._replace(bottom=chart.top - gutter // 3), chart
 
 
