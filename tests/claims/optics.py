@@ -13,9 +13,12 @@ from claims.relatives import (
     sizes,
     steering,
 )
-from stepdbscan.families.optics.events import PointOrdered, QueueReordered
+from stepdbscan.families.optics.events import PointOrdered
 
 claims_nothing("optics_axis", "optics_opening_bounded")
+claims_nothing("optics_across", "optics_first", "optics_reach", "optics_fall", "optics_rise")
+# Issued by no film, and kept so that users' files still open.
+claims_nothing("optics_queue")
 
 
 def order_of(truth):
@@ -41,7 +44,9 @@ def bars_of(truth):
 
 
 def place_of(claim):
-    return order_of(claim.truth).index(claim.point())
+    """Of the point that a line names or, if it names none, that the arrow points to."""
+    point = claim.point() if claim.has("point") else claim.moment.arrows[0].target
+    return order_of(claim.truth).index(point)
 
 
 def xi_of(truth):
@@ -90,7 +95,40 @@ def _(claim):
     )
 
 
-@checks("optics_leap")
+@checks("optics_core")
+def _(claim):
+    truth, ball = claim.truth, claim.moment.ball
+    radius = core_distances(truth)[ball.point]
+    return claim.shows("min_samples", truth.min_samples) and claim.shows("distance", radius, 3)
+
+
+@checks("optics_cost")
+def _(claim):
+    arrows = [each for each in claim.moment.arrows if each.label == claim.line.text]
+    costs = [offers(claim.truth)[each.source, each.target] for each in arrows]
+    return costs and all(claim.shows("distance", cost, 3) for cost in costs)
+
+
+@checks("optics_step")
+def _(claim):
+    (arrow,), place = claim.moment.arrows, place_of(claim)
+    cheapest = min(queue_after(claim.truth, place).values())
+    return equal(offers(claim.truth)[arrow.source, arrow.target], cheapest)
+
+
+@checks("optics_thinner")
+def _(claim):
+    order, bars = order_of(claim.truth), bars_of(claim.truth)
+    places = [order.index(event.point) for event in claim.events(PointOrdered)]
+    return np.inf > np.median(bars[places]) > np.median(bars[: places[0]])
+
+
+@checks("optics_cluster", "optics_cluster_one")
+def _(claim):
+    return claim.shows("n", (claim.truth.labels == claim.cluster()).sum())
+
+
+@checks("optics_leap", "optics_this_leap")
 def _(claim):
     before, bar, after = bars_of(claim.truth)[place_of(claim) - 1 : place_of(claim) + 2]
     return not at_most(bar, max(before, after)) and bar < np.inf
@@ -108,13 +146,13 @@ def _(claim):
     return lowered == (0 if claim.key == "optics_unchanged" else claim.number())
 
 
-@checks("optics_ordering", "optics_ordering_none")
+@checks("optics_ordering", "optics_onward", "optics_ordering_none")
 def _(claim):
     truth, bars = claim.truth, bars_of(claim.truth)
     if np.isinf(core_distances(truth)).all():
         return claim.key == "optics_ordering_none"
     easiest = [min(queue_after(truth, at).values()) for at in range(truth.size)]
-    return claim.key == "optics_ordering" and at_most(bars, np.array(easiest)).all()
+    return claim.key != "optics_ordering_none" and at_most(bars, np.array(easiest)).all()
 
 
 @checks("optics_line")
@@ -127,9 +165,9 @@ def _(claim):
     return claim.shows("eps", truth.options.eps) and np.array_equal(labels, truth.labels[order])
 
 
-@checks("optics_steep")
+@checks("optics_steep", "optics_sides")
 def _(claim):
-    if not (xi := xi_of(claim.truth)):
+    if not (xi := xi_of(claim.truth)) or not claim.shows("percent", 100 * xi):
         return False
     bars = np.append(bars_of(claim.truth), np.inf)
     falls, rises = at_most(bars[1:], bars[:-1] * (1 - xi)), at_most(bars[:-1], bars[1:] * (1 - xi))
@@ -151,19 +189,10 @@ def _(claim):
     return closes_a_cluster_of_that_size(claim) and clusters_are_stretches(truth)
 
 
-@checks("optics_labelling", "optics_outside", "optics_none")
+@checks("optics_labelling", "optics_innermost", "optics_outside", "optics_none")
 def _(claim):
     found = bool(sizes(claim.truth))
     return found != (claim.key == "optics_none") and clusters_are_stretches(claim.truth)
-
-
-@checks("optics_queue")
-def _(claim):
-    """A point leaves the queue when it takes its place, and others join at its offers."""
-    past = claim.truth.events[: claim.moment.counted]
-    placed = [event.point for event in past if isinstance(event, PointOrdered)]
-    waiting = queue_after(claim.truth, sum(isinstance(event, QueueReordered) for event in past))
-    return claim.number() == sum(bar < np.inf and p not in placed for p, bar in waiting.items())
 
 
 @checks("compare_optics")

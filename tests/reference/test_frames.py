@@ -11,7 +11,7 @@ from PIL import Image
 from subjects import SUBJECTS
 
 from stepdbscan.families.kmeans import centres
-from stepdbscan.families.optics.picture import ReachabilityPlot
+from stepdbscan.families.optics.bars import Bars
 from stepdbscan.render.panels import pseudocode
 from stepdbscan.story.run import RunStory
 
@@ -92,13 +92,13 @@ def test_the_wrong_line_lit_is_caught(monkeypatch):
 
 
 def test_a_reversed_reachability_plot_is_caught(monkeypatch):
-    make = ReachabilityPlot.__init__
+    make = Bars.__init__
 
     def reversing(plot, *given):
         make(plot, *given)
-        plot._points, plot._heights = plot._points[::-1], plot._heights[::-1]
+        plot.heights = plot.heights[::-1]
 
-    monkeypatch.setattr(ReachabilityPlot, "__init__", reversing)
+    monkeypatch.setattr(Bars, "__init__", reversing)
     assert is_caught("optics-result")
 
 

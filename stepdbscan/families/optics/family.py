@@ -10,10 +10,10 @@ from stepdbscan.analysis.digits import shortest
 from stepdbscan.data.arrays import Floats, Ints
 from stepdbscan.engine import events as ev
 from stepdbscan.engine.state import MEMBER, QUEUED, UNVISITED, Result, State
-from stepdbscan.families.optics import valleys
 from stepdbscan.families.optics.events import PlotFinished, PointOrdered, QueueReordered
 from stepdbscan.families.optics.options import OPTIONS
 from stepdbscan.families.optics.ordering import DECIMALS, PSEUDOCODE, Queue, optics
+from stepdbscan.families.optics.valleys import Valley, between_slopes, under_line
 from stepdbscan.film.family import Family
 from stepdbscan.settings import limits
 from stepdbscan.settings.errors import InputError
@@ -100,16 +100,38 @@ class Optics(Family):
         return by_row
 
     @cached_property
-    def plot_labels(self) -> Ints:
-        """In the order of the plot."""
+    def sources(self) -> Ints:
+        """In the order of the plot, the point that reached each, or -1."""
+        return np.array([each.source for each in self._places])
+
+    @cached_property
+    def valleys(self) -> list[Valley]:
+        """The valleys that count as clusters."""
         bars = self.reachability[self.ordering]
         if self.xi is None:
             height = (self.eps or 0) * (1 + TIE)
-            return valleys.under_line(bars, self.core_distances[self.ordering], height)
+            return under_line(bars, self.core_distances[self.ordering], height)
         places = np.full(len(self.points) + 1, -1)
         places[self.ordering] = np.arange(len(bars))
-        sources = places[[each.source for each in self._places]]
-        return valleys.between_slopes(bars, sources, self.xi, self.settings.min_samples)
+        return between_slopes(bars, places[self.sources], self.xi, self.settings.min_samples)
+
+    @cached_property
+    def clearest_valley(self) -> int | None:
+        """Which of the valleys shows its two steep sides best. The plot's ends are poor ones."""
+
+        def clarity(number: int) -> float:
+            valley = self.valleys[number]
+            return valley.size / (1 + 2 * (valley.first == 0 or valley.last + 1 == len(self.order)))
+
+        return max(range(len(self.valleys)), key=clarity, default=None) if self.xi else None
+
+    @cached_property
+    def plot_labels(self) -> Ints:
+        """In the order of the plot."""
+        labels = np.full(len(self.ordering), -1)
+        for cluster, valley in enumerate(self.valleys):
+            labels[valley.first : valley.last + 1] = cluster
+        return labels
 
     @cached_property
     def shown_eps(self) -> str:

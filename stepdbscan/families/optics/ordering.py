@@ -1,6 +1,7 @@
 """OPTICS, of Ankerst, Breunig, Kriegel and Sander (1999), with scikit-learn's rule for ties."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -22,6 +23,18 @@ DECIMALS = 15
 """Rounding makes ties of distances that differ only by floating point."""
 UNREACHED = np.finfo(np.float64).max / 2
 """The key of a point that nothing has reached. Infinity is kept for points that have left."""
+Place = TypeVar("Place", int, Ints)
+
+
+def bar_event(place: Place) -> Place:
+    """The position of the event that draws the bar at this place in the plot."""
+    return EVENTS_A_POINT * place + 1
+
+
+def places_between(start: int, stop: int, count: int) -> range:
+    """The places, out of `count`, whose bars are drawn by the events from `start` up to `stop`."""
+    first, end = (min(-((bar_event(0) - k) // EVENTS_A_POINT), count) for k in (start, stop))
+    return range(first, end)
 
 
 def optics(queue: "Queue", core_distances: Floats) -> Iterator[Event]:

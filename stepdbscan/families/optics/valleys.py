@@ -2,25 +2,42 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from stepdbscan.data.arrays import Bools, Floats, Ints
 
 
-def under_line(bars: Floats, core_distances: Floats, eps: float) -> Ints:
+class Valley(NamedTuple):
+    """The places from `first` to `last`, which make one cluster."""
+
+    first: int
+    last: int
+    floor: tuple[int, int] | None = None
+    """If steep sides bound it, the places at the foot of its fall and at the foot of its rise."""
+
+    @property
+    def size(self) -> int:
+        return self.last - self.first + 1
+
+
+def under_line(bars: Floats, core_distances: Floats, eps: float) -> list[Valley]:
     """A bar over the line starts a cluster if its point is a core, and is noise if not."""
     over, core = bars > eps, core_distances <= eps
-    return np.where(over & ~core, -1, np.cumsum(over & core) - 1)
+    edges = np.flatnonzero(np.append(over, True)).tolist()
+    return [Valley(first, end - 1) for first, end in pairwise(edges) if core[first]]
 
 
-def between_slopes(bars: Floats, sources: Ints, xi: float, min_samples: int) -> Ints:
+def between_slopes(bars: Floats, sources: Ints, xi: float, min_samples: int) -> list[Valley]:
     """The innermost valleys. `sources` is the place of the point that reached each."""
-    labels, count = np.full(len(bars), -1), 0
-    for first, last in Slopes(bars, sources, xi, min_samples).valleys():
-        if labels[first : last + 1].max() < 0:
-            labels[first : last + 1], count = count, count + 1
-    return labels
+    taken, found = np.zeros(len(bars), dtype=np.bool_), []
+    for valley in Slopes(bars, sources, xi, min_samples).valleys():
+        if not (places := taken[valley.first : valley.last + 1]).any():
+            places[:] = True
+            found.append(valley)
+    return found
 
 
 @dataclass
@@ -41,8 +58,8 @@ class Slopes:
         with np.errstate(invalid="ignore", divide="ignore"):
             self._ratios = self._bars[:-1] / self._bars[1:]
 
-    def valleys(self) -> Iterator[tuple[int, int]]:
-        """The first and last place of each valley: a steep descent, and later a steep rise."""
+    def valleys(self) -> Iterator[Valley]:
+        """Each valley is a steep descent, and later a steep rise."""
         bars, ratios = self._bars, self._ratios
         falls, rises = ratios >= 1 / self._steep_ratio, ratios <= self._steep_ratio
         lower, higher, descents, done = ratios > 1, ratios < 1, list[Descent](), 0
@@ -75,7 +92,7 @@ class Slopes:
                 break
         return last
 
-    def _valley(self, descent: Descent, rise: int, last: int) -> Iterator[tuple[int, int]]:
+    def _valley(self, descent: Descent, rise: int, last: int) -> Iterator[Valley]:
         bars, first = self._bars, descent.first
         left, right = bars[first], bars[last + 1]
         if right * self._steep_ratio < descent.highest_since:
@@ -91,4 +108,4 @@ class Slopes:
         while first < last and bars[first] <= bars[last] and self._sources[last] < first:
             last -= 1
         if first < last >= rise and last - first + 1 >= self._min_samples:
-            yield first, last
+            yield Valley(first, last, (descent.last + 1, rise))
