@@ -60,7 +60,7 @@ def kind_of(codes: Ints) -> Ints:
 
 def style_table(styles: Ints) -> Ints:
     """A table to index by label, from each cluster's style. Label -1 gives the neutral style."""
-    return np.append(styles % STYLES, NEUTRAL).astype(np.int16)
+    return np.append(styles % STYLES, [NEUTRAL]).astype(np.int16)
 
 
 def morph(old: Ints, new: Ints, progress: float) -> Ints:

@@ -144,4 +144,4 @@ def ranked(
     starts = np.searchsorted(a[order], np.arange(rows.start, rows.stop + 1))
     places = starts[:-1, None] + np.array(ranks) - 1
     chosen = np.append(order, len(a))[np.where(places < starts[1:, None], places, len(a))]
-    return np.append(gaps, np.inf)[chosen], np.append(b, size)[chosen]
+    return np.append(gaps, [np.inf])[chosen], np.append(b, [size])[chosen]

@@ -193,7 +193,8 @@ def _aligned(old: Result, new: Result, pairing: Pairing) -> tuple[Result, Result
     """Both results on one list of rows, in which a row that a run lacks is skipped."""
 
     def taken(result: Result, rows: Ints) -> Result:
-        return Result(np.append(result.codes, SKIPPED)[rows], np.append(result.labels, -1)[rows])
+        codes, labels = np.append(result.codes, [SKIPPED]), np.append(result.labels, [-1])
+        return Result(codes[rows], labels[rows])
 
     new_rows = np.r_[np.arange(len(new.labels)), np.full(len(pairing.removed), -1)]
     return taken(old, np.r_[pairing.old_rows, pairing.removed]), taken(new, new_rows)
