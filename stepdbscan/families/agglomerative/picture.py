@@ -1,7 +1,6 @@
 """How hierarchical clustering looks: groups in colours, and the dendrogram."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -15,8 +14,8 @@ from stepdbscan.render.chart import Chart, ChartPanel, log_floor
 from stepdbscan.render.geometry import Rect, segments
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Shape
-from stepdbscan.render.panels.pseudocode import PSEUDOCODE
-from stepdbscan.render.panels.side import SidePanel
+from stepdbscan.render.panels.key import ClusterKey
+from stepdbscan.render.panels.side import MainChart, SidePanel
 from stepdbscan.render.panels.timeline import Timeline
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.snapshot import Snapshot, coloured_links
@@ -27,15 +26,17 @@ MOST_JOINS = 1200
 """The most joins that the dendrogram draws."""
 LOW_CUT = 0.2
 """A cut under this share of the chart's height may be shown on a logarithmic axis."""
+KEY = 48
+"""The height of the row that lists the clusters, in design pixels."""
 BLOCK = 40
 """Joins are drawn and cached in blocks of this many, so a frame remakes only the newest block."""
 
 
 class JoiningIllustrator(Illustrator[Agglomerative, JoiningState]):
-    """Colours the groups as they join, and shows the dendrogram beside them."""
+    """Colours the groups as they join, and shows the dendrogram as large as the plot."""
 
     def side_panels(self) -> list[SidePanel]:
-        return [replace(PSEUDOCODE, height=270), SidePanel(TreePanel, height=530, role="chart")]
+        return [MainChart(TreePanel, place="beside")]
 
     @cached_property
     def _heirs(self) -> tuple[Ints, Ints]:
@@ -78,6 +79,9 @@ class TreePanel(ChartPanel):
         axis = run.words.axis("joining_axis")
         top *= 1.5 if floor else 1
 
+        row = rect._replace(bottom=rect.top + kit.px(KEY))
+        rect = rect._replace(top=row.bottom)
+
         def chart_over(room: int) -> Chart:
             area = rect._replace(bottom=rect.bottom - room)
             return Chart.of_heights(kit, area, tree.size, top, floor, axis, run)
@@ -86,6 +90,9 @@ class TreePanel(ChartPanel):
         leaves = LeafNames(kit, run.history.points, rows, chart_over(0).rect)
         self.chart = chart_over(leaves.height)
         self._frame = [*self.chart.frame, *leaves.under(self.chart.rect)]
+        # The row has room to spell out two clusters.
+        wording = "cluster_tag" if run.history.result.clusters <= 2 else "cluster_size"
+        self._key = ClusterKey(kit, row._replace(left=self.chart.rect.left), run, wording)
         xs = [start + 0.5 for start in tree.starts[: tree.size]]
         for left, right in tree.children:
             xs.append((xs[left] + xs[right]) / 2)
@@ -101,6 +108,7 @@ class TreePanel(ChartPanel):
         fallen = min(reached - algorithm.tree.size + 1, 1)
         if reached > 0:
             yield from self._frame
+        yield from self._key(moment)
         for first in range(0, len(self._drawn), BLOCK):
             joins = self._drawn[first : first + BLOCK]
             if reached > joins[0]:
