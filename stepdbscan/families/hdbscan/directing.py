@@ -159,6 +159,8 @@ class HdbscanDirector(PhasedDirector[HdbscanNarrator]):
         if is_one and isinstance(event, ev.BranchWeighed):
             tag = self._tag(self._branches[event.branch], builder.planner)
             self._weigh(builder, replace(moment, tags=(tag,)))
+        elif stop == self.index.total and not is_one:
+            builder.play(SLOW, k=stop, arrows=(), marked=tuple(self.focus))
         else:
             self._break(builder, moment, start)
 

@@ -186,7 +186,8 @@ class CondensedPanel(ChartPanel):
 
     def _runs_on(self, corners: Floats, colour: Colour) -> Item:
         """An arrowhead at the foot of a branch that goes deeper than the chart."""
-        tips = np.array([[-11, -24], [11, -24], [0, -5]]) * self._kit.unit
+        scale = min(self._kit.unit, Rect.holding(corners).width / 28)
+        tips = np.array([[-11, -24], [11, -24], [0, -5]]) * scale
         foot = corners[:, 0].mean(), self.chart.rect.bottom
         return Shape(polygon(tips + foot), Ink(colour), self.chart.rect)
 
