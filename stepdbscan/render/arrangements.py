@@ -12,7 +12,15 @@ from stepdbscan.render.closing import Arranged, share_out_result, spreading
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.illustrator import Illustrator
 from stepdbscan.render.items import DrawingKit, Item, Panel, RunPanel
-from stepdbscan.render.layout import Layout, Room, cells, halves, share_out, side_room
+from stepdbscan.render.layout import (
+    Layout,
+    Room,
+    cells,
+    for_plot_alone,
+    halves,
+    share_out,
+    side_room,
+)
 from stepdbscan.render.panels.cluster_list import ClusterList
 from stepdbscan.render.panels.heading import caption, header
 from stepdbscan.render.panels.key import ClusterKey
@@ -119,7 +127,7 @@ def _with_main_chart(
         return chart.with_plot(moment, plot.viewport_of(moment)) if chart else ()
 
     working = Arranged(plot, [checked(panel), ties])
-    alone = cache(lambda: Arranged(Plot(kit, layout.body, subject, run), []))
+    alone = cache(lambda: Arranged(Plot(kit, for_plot_alone(layout.body), subject, run), []))
     bar = of_run(0, _timeline(kit, layout.timeline, run))
     drawn = [spreading(kit, working, lambda: working, alone), *bar]
     picture = framed(kit, heading, drawn, [plot], [plot.area, rect])

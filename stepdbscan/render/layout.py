@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from stepdbscan.render.geometry import Rect
 from stepdbscan.render.items import DrawingKit
+from stepdbscan.story.camera import NARROWEST
 
 MARGIN, GUTTER, SIDE = 48, 36, 640
 """The space at the picture's sides, the space between panels, and the side column's width."""
@@ -85,6 +86,12 @@ def halves(kit: DrawingKit, body: Rect, beside: bool) -> tuple[Rect, Rect]:
         return body._replace(right=chart.left - gutter), chart
     chart = body._replace(top=body.bottom - round(CHART_UNDER[kit.shape] * body.height))
     return body._replace(bottom=chart.top - gutter // 3), chart
+
+
+def for_plot_alone(body: Rect) -> Rect:
+    """The room of a plot whose main chart is absent. In a taller one, balls would look small."""
+    spare = max(body.height - round(body.width / NARROWEST), 0) // 2
+    return body._replace(top=body.top + spare, bottom=body.bottom - spare)
 
 
 def _stacked(column: Rect, heights: Sequence[int]) -> list[Rect]:
