@@ -18,5 +18,7 @@ def with_entrance(shots: Sequence[Shot], since: int, clock: Clock) -> list[Shot]
     before, after = [shot.changed(spread=1) for shot in shots[:first]], list(shots[first:])
     if before and after and clock.moving:
         last = replace(shots[first - 1].frames[-1], caption=after[0].frames[-1].caption)
+        # No line of code runs while the plot moves.
+        last = last.changed(lines=frozenset())
         before.append(Shot([last], MAKING_WAY, lambda share: replace(last, spread=1 - share)))
     return before + after

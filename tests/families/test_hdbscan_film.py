@@ -10,7 +10,7 @@ from support import film_of
 import stepdbscan as sd
 from stepdbscan.families.hdbscan.tree_chart import MOST_STEPS
 from stepdbscan.render import marks
-from stepdbscan.render.items import Marks, Shape
+from stepdbscan.render.items import Label, Marks, Shape
 from stepdbscan.story.beats import beats_of
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import Clock
@@ -98,6 +98,18 @@ def test_the_points_that_glow_are_those_of_the_branch_that_is_weighed():
         stamps = (it for it in canvas.items(film.steps[k]) if isinstance(it, Marks))
         (glow,) = (it for it in stamps if it.glyph[0][1].face == canvas.theme.lit)
         assert len(glow.places) == sizes[run.events[k - 1].branch]
+
+
+def test_code_fills_a_players_empty_chart_and_is_never_in_the_film():
+    film = film_of(scene())
+    canvas = film.canvas(SIZE)
+
+    def has_code(frame):
+        return any(isinstance(it, Label) and it.font.mono for it in canvas.items(frame))
+
+    assert has_code(film.steps[1]) and not has_code(film.steps[-2])
+    shots = film.chapters[0].story.shots(Clock(10, moving=True))
+    assert not any(has_code(shot.motion(0.95)) for shot in shots if shot.motion)
 
 
 def test_a_drag_goes_to_where_the_cut_stands_in_that_row():

@@ -12,6 +12,7 @@ from stepdbscan.render.geometry import Rect, polygon
 from stepdbscan.render.items import CENTRE, Item, Marks, Shape
 from stepdbscan.render.overlay import OverlayContext
 from stepdbscan.render.raster_target import Ink
+from stepdbscan.render.theme import mix
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import briskly
 from stepdbscan.story.wording import Words
@@ -67,7 +68,8 @@ class CoreBalls:
 
     def _balls(self, context: OverlayContext, rows: Ints, growths: Floats) -> Iterator[Item]:
         kit, viewport, theme = context.kit, context.viewport, context.kit.theme
-        fill, rim = Ink(theme.hues[4], alpha=0.13), Ink(None, theme.hues[0], 2.2 * kit.unit, 0.85)
+        colour = theme.hues[4]
+        fill, rim = Ink(colour, alpha=0.14), Ink(None, mix(colour, theme.ink, 0.3), 2.2 * kit.unit)
         for row, growth in zip(rows.tolist(), growths.tolist(), strict=True):
             for outline in self._outlines(context, row, briskly(growth)):
                 path = polygon(outline)

@@ -17,6 +17,7 @@ from stepdbscan.render import marks
 from stepdbscan.render.chart import ChartPanel
 from stepdbscan.render.geometry import Rect, polygon, polyline
 from stepdbscan.render.items import DrawingKit, Item, Shape
+from stepdbscan.render.panels.pseudocode import pseudocode
 from stepdbscan.render.raster_target import Ink
 from stepdbscan.render.theme import Colour, mix
 from stepdbscan.story.frames import Moment
@@ -62,6 +63,7 @@ class CondensedPanel(ChartPanel):
         self._kit, self._run, self._condensed = kit, run, run.algorithm.condensed
         names = run.words("hdbscan_width"), run.words.axis("hdbscan_axis")
         self.chart = TreeChart(kit, rect, self._condensed, names)
+        self._code = pseudocode(kit, rect, run)
         self._drawn = _worth_drawing(self._condensed)
         self._middles = slots(
             self._condensed, run.algorithm.points.coords[run.algorithm.order, 0]
@@ -72,6 +74,8 @@ class CondensedPanel(ChartPanel):
 
     def __call__(self, moment: Moment) -> Iterator[Item]:
         if moment.k <= self._run.algorithm.cut_begins and not moment.final:
+            # A player keeps the chart's room while it is empty, and the running code stands there.
+            yield from self._code(moment) if moment.lines and not moment.flowing else ()
             return
         cut, strengths = self._cut(moment), self._blended(moment)
         view = self.chart.view(cut)
