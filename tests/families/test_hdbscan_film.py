@@ -14,6 +14,7 @@ from stepdbscan.render.items import Label, Marks, Shape
 from stepdbscan.story.beats import beats_of
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.shots import Clock
+from stepdbscan.story.transition import between
 
 SIZE = 1280, 720
 
@@ -87,6 +88,18 @@ def test_each_ball_has_the_radius_of_its_points_core_distance():
         radii.append(np.ptp(corners[:, 0]) / 2 / plot.viewport.scale[0])
         assert np.isclose(radii[-1], run.core_distances[points], rtol=0.01).any()
     assert len(radii) > 30 and max(radii) > 8 * min(radii)
+
+
+def test_between_two_steps_only_an_end_of_the_edge_has_the_second_ball():
+    run = sd.load("first-steps", algorithm="hdbscan", min_samples=3, min_cluster_size=3)
+    film = film_of(run)
+    plot, steps = film.canvas(SIZE).picture(0).plots[0], list(film.steps)[len(run.labels) + 1 :]
+    for before, after in [*pairwise(steps), *pairwise(steps[::-1])]:
+        (moment,) = between(before, after, 0.3).moments
+        ends = plot.viewport.places[moment.pointed_out]
+        for ball in (it for it in plot(moment) if isinstance(it, Shape) and it.ink.alpha == 0.14):
+            middle = (ball.path.vertices.min(axis=0) + ball.path.vertices.max(axis=0)) / 2
+            assert np.hypot(*(ends - middle).T).min() < 1
 
 
 def test_the_points_that_glow_are_those_of_the_branch_that_is_weighed():

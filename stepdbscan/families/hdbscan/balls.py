@@ -63,8 +63,11 @@ class CoreBalls:
                 yield from self._note(context)
         if moment.ball and context.viewport.metric:
             for arrow in moment.arrows:
-                other = arrow.source + arrow.target - moment.ball.point
-                yield from self._balls(context, np.array([other]), np.array([arrow.length]))
+                ends = arrow.source, arrow.target
+                # Between two steps the ball may have left for the next edge already.
+                if arrow.form == "link" and moment.ball.point in ends:
+                    other = np.array([sum(ends) - moment.ball.point])
+                    yield from self._balls(context, other, np.array([arrow.length]))
 
     def _balls(self, context: OverlayContext, rows: Ints, growths: Floats) -> Iterator[Item]:
         kit, viewport, theme = context.kit, context.viewport, context.kit.theme
