@@ -27,9 +27,9 @@ INSIDE, OUTSIDE, FARTHEST = 0.7, 1.6, 2.2
 """The lengths that suit the two sample steps, and the most that will do, in core distances."""
 FEW_VALLEYS, READING = 3, 0.2
 """Up to so many valleys are each dwelt on. The valleys get about this share of the walk's time."""
-SPECK, SMALL_PART = 0.16, 0.55
-"""The camera moves in on a cluster or a leap, and on a stretch of the walk, that spreads over less
-than these shares of the plot."""
+SMALL_CLUSTER, SHORT_LEAP, SMALL_PART = 0.1, 0.16, 0.55
+"""The camera moves in on a cluster, a leap or a stretch of the walk that spreads over less than
+these shares of the plot."""
 
 
 class OpticsDirector(PhasedDirector[OpticsNarrator]):
@@ -59,7 +59,8 @@ class OpticsDirector(PhasedDirector[OpticsNarrator]):
         return sorted(closes, key=lambda at: self._smallness(self.events[at]))[:1]
 
     def obscurity(self, start: int, stop: int, planner: CameraPlanner) -> float:
-        return self._smallness(self.events[stop - 1])
+        """A film with time for one step shows the second, which is the first to become a bar."""
+        return self._smallness(self.events[stop - 1]) if start else 1
 
     def _smallness(self, event: Event) -> float:
         """A valley of at least half the size of the largest is a good example."""
@@ -169,7 +170,7 @@ class OpticsDirector(PhasedDirector[OpticsNarrator]):
         if not moment.ball:
             # A leap is longer than the view about a true ball, so it is shown in the projection.
             builder.let_go(QUICK)
-            builder.move_to(_close_up(builder.planner, [event.source, event.point]))
+            builder.move_to(_close_up(builder.planner, [event.source, event.point], SHORT_LEAP))
         elif is_new or moment.marked:
             builder.move_to(builder.planner.framed(moment, builder.now.camera).camera)
         builder.become(replace(moment, k=visited), ACTED if is_new else SLOW)
@@ -190,7 +191,8 @@ class OpticsDirector(PhasedDirector[OpticsNarrator]):
 
     def _valley(self, builder: ShotBuilder, event: ev.ClusterClosed, start: int, stop: int) -> None:
         """A valley and its points light together."""
-        frame, camera = self.frame(start, stop), _close_up(builder.planner, self._members(event))
+        frame = self.frame(start, stop)
+        camera = _close_up(builder.planner, self._members(event), SMALL_CLUSTER)
         self._begin(builder, frame.caption, camera)
         (tag,) = frame.moments[0].tags
         builder.play(
@@ -208,9 +210,9 @@ class OpticsDirector(PhasedDirector[OpticsNarrator]):
         return _nearer(planner, walked) if (own <= SMALL_PART * whole).all() else None
 
 
-def _close_up(planner: CameraPlanner, points: list[int]) -> Camera | None:
-    """The camera that shows these points, if in the whole picture they are a speck."""
-    return _nearer(planner, points) if planner.share(points) < SPECK else None
+def _close_up(planner: CameraPlanner, points: list[int], most: float) -> Camera | None:
+    """The camera that shows these points, if they take under the share `most` of the plot."""
+    return _nearer(planner, points) if planner.share(points) < most else None
 
 
 def _nearer(planner: CameraPlanner, points: list[int]) -> Camera | None:
