@@ -96,7 +96,7 @@ def _wait(child: psutil.Popen, log: Path, seconds: float, stop: threading.Event)
     size, cpu_limit, clock_limit = -1, 0.0, 0.0
     while child.poll() is None and not stop.wait(0.02):
         with suppress(psutil.Error):
-            used = sum(child.cpu_times()[:2])
+            used = processes.cpu_seconds(child)
             if size != (size := log.stat().st_size):
                 allowed = 2 * seconds + (SPARE if size else STARTING)
                 cpu_limit, clock_limit = used + allowed, time.monotonic() + PATIENCE * allowed

@@ -1,4 +1,4 @@
-"""Ending every process that a student's program starts.
+"""Timing and ending the processes that a student's program starts.
 
 A process that detaches itself is nobody's child any more, but it still inherits the environment.
 So the program runs with a mark in its environment, and whatever carries that mark is ended.
@@ -11,10 +11,18 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from stepdbscan.export.safely import WINDOWS
+
 
 def new_mark() -> str:
     """The name of an environment variable that nothing else has."""
     return f"STEPDBSCAN_GRADING_{uuid.uuid4().hex.upper()}"
+
+
+def cpu_seconds(python: psutil.Process) -> float:
+    """On Windows a virtual environment's python.exe only starts the real one, and waits for it."""
+    working = [python, *python.children()] if WINDOWS else [python]
+    return sum(sum(each.cpu_times()[:2]) for each in working)
 
 
 def end(mark: str, known: Iterable[psutil.Process]) -> None:
@@ -30,7 +38,8 @@ def end(mark: str, known: Iterable[psutil.Process]) -> None:
 
 def _marked(mark: str) -> Iterator[psutil.Process]:
     for process in psutil.process_iter():
-        with suppress(psutil.Error):
+        # Windows refuses to show some of its own processes with a plain OSError.
+        with suppress(psutil.Error, OSError):
             if process.pid != os.getpid() and mark in process.environ():
                 yield process
 

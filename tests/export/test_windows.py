@@ -7,12 +7,14 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 import pytest
 from PIL import Image
 from pypdf import PdfReader
 
 import stepdbscan as sd
 from stepdbscan.export import safely
+from stepdbscan.homework import processes
 from stepdbscan.render.canvas import Canvas
 
 COMMAND = [sys.executable, "-m", "stepdbscan"]
@@ -193,3 +195,16 @@ def test_both_streams_are_utf_8_in_a_pipe(encoding):
     env = os.environ | {"PYTHONIOENCODING": encoding}
     done = subprocess.run([*command, "-o", "新.csv"], capture_output=True, env=env, check=True)
     assert "甲" in done.stdout.decode() and "Wrote 新.csv" in done.stderr.decode()
+
+
+@pytest.mark.slow
+def test_a_program_is_timed_behind_the_launcher_that_started_it(monkeypatch):
+    monkeypatch.setattr(processes, "WINDOWS", True)
+    work = "import time\nwhile time.process_time() < 0.5: pass\nprint(flush=True); input()"
+    launcher = [] if os.name == "nt" else ["sh", "-c", '"$@"; exit', "sh"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with psutil.Popen([*launcher, sys.executable, "-c", work], **pipes) as python:
+        python.stdout.readline()
+        seconds = processes.cpu_seconds(python)
+        python.communicate(b"\n")
+    assert seconds > 0.4

@@ -19,6 +19,7 @@ from typing import IO, Any
 import psutil
 
 from stepdbscan.export.encoder import python_command
+from stepdbscan.export.safely import WINDOWS
 from stepdbscan.export.workers import serving
 
 Job = Callable[[int], Any]
@@ -62,6 +63,9 @@ class Worker:
             with suppress(psutil.Error):
                 process.kill()
         self.process.wait()
+        if WINDOWS:
+            # The real worker may be this process's child, and its files cannot go before it has.
+            psutil.wait_procs(family[1:], timeout=5)
         for pipe in self.orders, self.replies:
             with suppress(OSError):
                 pipe.close()
