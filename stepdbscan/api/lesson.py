@@ -220,5 +220,7 @@ def _arrangement(chapter: ChapterPlan, setup: Setup) -> object:
     )
     # That explainer draws two scaled columns under their names, whatever the chapter has.
     redraws = chapter.topic == "scaling" and (options.scale == "none" or len(axes) != 2)
-    is_own = chapter.kind in ("compare", "race") or redraws or not in_column
+    # DBSCAN's relatives have no fixed ball to leave room for, and may start with all the room.
+    is_relative = chapter.kind == "run" and setup.algorithm.radius_varies
+    is_own = chapter.kind in ("compare", "race") or redraws or is_relative or not in_column
     return is_own and chapter.place, options.view, options.metric, options.window, options.scale
