@@ -23,19 +23,7 @@ SMALL = "--size", "480x270"
 BRIEF = *SMALL, "--steps", "1-2", "--fps", "10"
 TABLE = "id,x,y\n甲,0,0\n乙,0,1\n丙,1,0\nε,9,9\n"
 SETTINGS = "--eps", "1", "--min-samples", "3"
-HOMEWORK = """import math
-def dbscan(X, eps, min_samples):
-    print("ε 是", eps)
-    near = [[j for j, q in enumerate(X) if math.dist(p, q) <= eps] for p in X]
-    labels = [-1] * len(X)
-    for i in range(len(X)):
-        stack = [i] if labels[i] < 0 and len(near[i]) >= min_samples else []
-        while stack:
-            if labels[j := stack.pop()] < 0:
-                labels[j] = i
-                stack += near[j] if len(near[j]) >= min_samples else []
-    return labels
-"""
+STUDENTS = Path(__file__).parents[1] / "tests/students/queued.py"
 
 
 def run(*arguments, status=0):
@@ -84,8 +72,10 @@ def tables():
 
 
 def homework():
-    Path("作业 1.py").write_text(HOMEWORK, "utf-8")
-    Path("作业 2.py").write_text(HOMEWORK.replace(">= min_samples", "> min_samples"), "utf-8")
+    right = STUDENTS.read_text("utf-8").partition("def more_than")[0]
+    right = right.replace("    cluster = 0", '    cluster = 0\n    print("ε 是", eps)')
+    Path("作业 1.py").write_text(right, "utf-8")
+    Path("作业 2.py").write_text(right.replace(">= min_samples", "> min_samples"), "utf-8")
     run("grade", "作业*.py", "-o", "成绩.csv", status=1)
     verdicts = {row["file"]: row["verdict"] for row in rows_of("成绩.csv")}
     assert verdicts == {"作业 1.py": "right", "作业 2.py": "wrong"}
