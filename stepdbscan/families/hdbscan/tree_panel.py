@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from stepdbscan.data.arrays import Floats
 from stepdbscan.families.hdbscan import events as ev
 from stepdbscan.families.hdbscan.lineage import ROOT
 from stepdbscan.families.hdbscan.narration import scores
+from stepdbscan.families.hdbscan.scatter import VEIL, BranchScatter
 from stepdbscan.families.hdbscan.tree_chart import FILLED, TreeChart, View, depth_of, profile, slots
 from stepdbscan.families.hdbscan.tree_labels import TreeLabels
 from stepdbscan.render import marks
@@ -23,15 +23,10 @@ from stepdbscan.render.theme import Colour, mix
 from stepdbscan.story.frames import Moment
 from stepdbscan.story.phased import three_digits
 
-if TYPE_CHECKING:
-    from stepdbscan.families.hdbscan.picture import HdbscanIllustrator
-
 MOST_BRANCHES = 150
 """So many clusters and so many other branches are drawn."""
 OPEN = 0.42
 """The strength of a branch's colour until it has been weighed."""
-VEIL = 0.6
-"""How far all else fades while a branch is weighed."""
 FEW = 4
 """Up to so many clusters have room for their names in full."""
 SHADES = 10
@@ -59,7 +54,7 @@ class CondensedPanel(ChartPanel):
 
     chart: TreeChart
 
-    def __init__(self, kit: DrawingKit, rect: Rect, run: "HdbscanIllustrator") -> None:
+    def __init__(self, kit: DrawingKit, rect: Rect, run: BranchScatter) -> None:
         self._kit, self._run, self._condensed = kit, run, run.algorithm.condensed
         names = run.words("hdbscan_width"), run.words.axis("hdbscan_axis")
         self.chart = TreeChart(kit, rect, self._condensed, names)
