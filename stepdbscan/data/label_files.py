@@ -19,6 +19,7 @@ from stepdbscan.data.files import (
 )
 from stepdbscan.data.numerals import is_missing, is_number, is_text
 from stepdbscan.data.table import CellTable, Record, Row, Table
+from stepdbscan.settings.errors import notice
 from stepdbscan.settings.options import Options
 
 NOISE_WORDS = ("noise", "outlier", "outliers", "unclustered", "噪声")
@@ -127,7 +128,8 @@ def _table(rows: list[Record], sizes: Collection[int], delimiter: str) -> Table:
     top, below = rows[0][1], rows[min(1, len(rows) - 1)][1]
     named = any(is_text(a) and is_number(b) for a, b in zip(top[::-1], below[::-1], strict=False))
     header = None
-    if len(rows) > 1 and (len(rows) not in sizes or (named and not any(map(is_number, top)))):
+    extra = len(rows) not in sizes and _is_header(top, len(rows) - 1 in sizes)
+    if len(rows) > 1 and (extra or (named and not any(map(is_number, top)))):
         # R writes no name over its row names.
         width = max(width, len(below))
         header = [""] * (len(top) == width - 1) + [cell.strip() for cell in top]
@@ -137,13 +139,29 @@ def _table(rows: list[Record], sizes: Collection[int], delimiter: str) -> Table:
     return table
 
 
+def _is_header(row: Row, rest_fits: bool) -> bool:
+    """Whether to take the first row for a header, in a file that has the wrong number of rows.
+
+    pandas heads unnamed columns with numbers. Those could also be a row too many, so that is said.
+    """
+    if not all(map(is_number, row)):
+        return True
+    if rest_fits:
+        notice(
+            f"Read the labels' first line ({', '.join(row[:6])}) as a header. If it is none, the "
+            "file has one row more than the data, and the result means nothing."
+        )
+    return rest_fits
+
+
 def _one_a_line(cells: list[str], sizes: Collection[int]) -> Table:
     filled = [cell for cell in cells if cell]
     first, rest = (filled or [""])[0], filled[1:]
     word = is_text(first) and first.casefold() not in NOISE_WORDS and first not in rest
     numbers = all(is_number(cell) or is_missing(cell) for cell in set(rest))
-    # pandas heads an unnamed series with 0.
-    extra = len(filled) not in sizes and len(cells) not in sizes and (word or first == "0")
+    extra = len(filled) not in sizes and len(cells) not in sizes
+    rest_fits = len(rest) in sizes or len(cells) - 1 in sizes
+    extra = extra and (word or (first == "0" and _is_header([first], rest_fits)))
     name = first if (word and numbers) or extra else ""
     if name:
         cells, filled = cells[cells.index(first) + 1 :], rest

@@ -116,3 +116,13 @@ def test_a_series_is_matched_by_its_index(index):
     for theirs in labels, labels.sample(frac=1, random_state=0), labels.sort_index(), run.labels:
         assert run.check(theirs).verdict == "same"
     assert run.check(pd.Series(run.labels)).verdict == "same"
+
+
+def test_a_first_label_is_never_dropped_in_silence(cli, caplog):
+    labels = sd.load("two-blobs").labels.tolist()
+    np.savetxt("theirs.txt", [0, *labels], "%d")
+    assert "same" in cli("check", "two-blobs", "theirs.txt").out and "as a header" in caplog.text
+    for rows in [0] * 5 + labels, list(enumerate([0] * 5 + labels)):
+        np.savetxt("theirs.txt", rows, "%d", ",")
+        said = cli("check", "two-blobs", "theirs.txt", status=2).err
+        assert f"There are {len(labels) + 5} labels" in said
