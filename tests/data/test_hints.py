@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import stepdbscan as sd
@@ -58,3 +59,8 @@ def test_an_impossible_exercise_names_its_one_cause(options, named, unnamed):
     with pytest.raises(sd.InputError) as error:
         sd.exercise(seed=1, **options)
     assert named in str(error.value) and unnamed not in str(error.value)
+
+
+def test_a_drowned_column_is_noticed_among_three():
+    lakes = np.random.default_rng(0).normal(size=(60, 3)) * [300, 20, 1]
+    assert "as far as column 3, and drowns it" in str(sd.trace(lakes, 50).tune())
