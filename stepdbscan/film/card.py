@@ -62,7 +62,7 @@ def card(
         if beside and beside[1] == "table":
             area, (rect,) = share_out(kit, layout.body, [side_room(kit)])
             made = Picture([], [], heading, [area, rect])
-            sheet = Sheet(kit, area, *excerpt(beside[0].setup, kit.shape), lit_at=len(lines))
+            sheet = Sheet(kit, area, *excerpt(beside[0].setup, kit, area.width), lit_at=len(lines))
             panels = [*of_run(0, sheet, *side(kit, rect)), header(kit, *heading)]
         elif beside:
             content = still_content(beside[0], beside[1] == "clusters")

@@ -265,12 +265,12 @@ def test_steps_pick_some_captions_of_an_explainer(cli):
 @pytest.mark.parametrize(
     ("size", "heads", "note"),
     [
-        ("1920x1080", ["shop", "a", "b", "c", "f"], "8 of 20 rows; 5 of 7 columns"),
-        ("1080x1920", ["shop", "b", "f"], "8 of 20 rows; 3 of 7 columns"),
+        ("1920x1080", ["shop", "a", "b", "c", "d", "f"], "8 of 20 rows; 6 of 7 columns"),
+        ("1080x1920", ["shop", "a", "b", "f"], "8 of 20 rows; 4 of 7 columns"),
     ],
 )
 def test_a_card_shows_the_table_with_the_clustered_columns(size, heads, note):
-    rows = (f"$shop_{n}$,{n},{n}.5,2,3,4,{n * n}\n" for n in range(20))
+    rows = (f"$shop_{n}$,{n / 9},{n}.5,{10**13},3,4,{n * n}\n" for n in range(20))
     Path("t.csv").write_text("shop,a,b,c,d,e,f\n" + "".join(rows))
     card = '[[chapter]]\nshow = "table"\ntext = ["One.", "Two."]\n'
     Path("l.toml").write_text(f'size = "{size}"\nsource = "t.csv"\ncolumns = ["b", "f"]\n{card}')
@@ -284,7 +284,7 @@ def test_a_card_shows_the_table_with_the_clustered_columns(size, heads, note):
         for page in film.pages()
     )
     assert [text for text in last if text in ["shop", "a", "b", "c", "d", "e", "f"]] == heads
-    assert {note, "$shop_7$", "7.5", "49"} <= set(last) and "$shop_8$" not in last
+    assert {note, "$shop_7$", "0.777778", "7.5", "49"} <= set(last) and "$shop_8$" not in last
     assert first["shop"].colour == first["b"].colour == last["b"].colour != last["shop"].colour
     sd.load("l.toml").save("l.pptx")
     assert any(name.endswith(".png") for name in zipfile.ZipFile("l.pptx").namelist())
