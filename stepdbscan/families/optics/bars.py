@@ -26,6 +26,8 @@ STEP_WIDTH, GAP_FROM = 7, 14
 """In design pixels: the width of a step in flight, and that from which bars have gaps."""
 SHADES = 40
 """The steps in which a bar turns from grey to its cluster's colour."""
+HEAD = 13
+"""In design pixels, half the width of the arrowhead on a bar that is too tall for the chart."""
 
 
 def arrived(events: Ints, moment: Moment) -> Floats:
@@ -68,11 +70,16 @@ class Bars:
         right, top = chart.to_pixels(self._edges[bars + 1], self.heights[self._shown[bars]]).T
         right, top = right.round() - self._gap, (floor + (top - floor) * grown).round()
         corners = np.array([(left, floor), (left, top), (right, top), (right, floor)])
+        too_tall = self._optics.reachability[self._optics.ordering[self._shown[bars]]] > chart.top
+        tips = np.column_stack([(left + right) / 2, top])
+        head = self._kit.px(HEAD) * np.array([(0, -1), (1, 0.6), (-1, 0.6)])
         looks = np.column_stack([self._styles[bars], lit]).astype(int)
         for look in np.unique(looks, axis=0).tolist():
             if (chosen := (looks == look).all(axis=1) & (top < floor)).any():
                 colour = mix(theme.faint, marks.hue(look[0], theme), look[1] / SHADES)
                 yield Shape(polygons(corners.transpose(2, 0, 1)[chosen]), Ink(colour), chart.rect)
+                if (cut := chosen & too_tall & (np.array(grown) == 1)).any():
+                    yield Shape(polygons(tips[cut, None] + head), Ink(colour))
 
     def outline(self, place: int) -> Rect:
         """One place's own bar, widened if need be, so that it can be pointed out."""
