@@ -171,7 +171,8 @@ class Scaling(Explainer):
         return self._is_stripe and bool(1 < self.before.clusters == bands)
 
     def _outcome(self) -> str:
-        gains = self.after.clusters > self.before.clusters
+        # With more columns than are drawn, new groups may lie on top of one another.
+        gains = self.after.clusters > self.before.clusters and len(self.columns.spreads) == 2
         parted = self._has_bands and gains and Change(self.before, self.after).split
         return "parted" if parted else "result"
 
