@@ -27,7 +27,9 @@ def text_of(name):
 
 
 def as_a_case(page):
-    return pytest.param(page, id=page.stem, marks=[pytest.mark.slow] * (page.stem == "walkthrough"))
+    return pytest.param(
+        page, id=page.stem, marks=[pytest.mark.slow] * (page.stem in ("walkthrough", "gallery"))
+    )
 
 
 @pytest.mark.parametrize("page", [as_a_case(p) for p in PAGES if BLOCK.search(text_of(p))])

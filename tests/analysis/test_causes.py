@@ -49,6 +49,7 @@ def test_the_cause_is_named_in_nine_wrong_runs_of_ten():
     assert len(named) > 250 and np.mean(named) >= 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program.__name__)
 def test_grade_names_every_bug_on_a_few_whole_points(program):
     found, bugs = sd.grade(program).to_dict(), PROGRAMS[program]

@@ -151,6 +151,7 @@ def test_offending_points_are_shown_in_their_numbering():
     assert "17     6      core of cluster 7" in str(sd.load("two-blobs").check(labels))
 
 
+@pytest.mark.slow
 def test_two_clusters_merged_into_one_are_wrong():
     run = sd.trace(make_moons(5000, noise=0.03, random_state=1)[0], 0.2, 5)
     assert run.check(np.zeros(5000)).verdict == "wrong"

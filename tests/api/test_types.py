@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from support import ROOT
 
 RIGHT = """
@@ -63,6 +64,7 @@ sd.exercise(sead=1)
 """
 
 
+@pytest.mark.slow
 def test_mypy_passes_right_code_and_the_docs_and_flags_each_wrong_line():
     programs = {"right.py": RIGHT, "wrong.py": WRONG}
     for page in ROOT / "README.md", *(ROOT / "docs").glob("*.md"):

@@ -173,6 +173,7 @@ def awkward():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topic", TOPICS)
 def test_any_data_can_be_explained(topic):
     for name, make in awkward().items():

@@ -170,6 +170,7 @@ def test_quadratic_methods_refuse_too_many_points(algorithm):
         sd.trace(blobs(0, size=50_001), algorithm=algorithm)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", FAMILIES)
 @pytest.mark.parametrize(
     "xy", [blobs(1, size=25), np.zeros((6, 2)), np.arange(7.0), np.eye(6)], ids=len

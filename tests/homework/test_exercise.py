@@ -16,6 +16,7 @@ import stepdbscan as sd
 ODD = [r"$x_1$", "50% & <b>", r"\input{a}", "[*a*]|#", "~^`--"]
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.integers(0, 2**32 - 1), st.sets(st.sampled_from(["reclaimed", "contested", "tie"])))
 def test_a_problem_has_all_roles_and_only_the_twists_asked_for(seed, twists):
