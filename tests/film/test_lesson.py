@@ -288,3 +288,10 @@ def test_a_card_shows_the_table_with_the_clustered_columns(size, heads, note):
     assert first["shop"].colour == first["b"].colour == last["b"].colour != last["shop"].colour
     sd.load("l.toml").save("l.pptx")
     assert any(name.endswith(".png") for name in zipfile.ZipFile("l.pptx").namelist())
+
+
+def test_a_stored_copy_of_the_earlier_built_in_lesson_still_says_its_own_lines():
+    stored = ROOT / "tests/data/format-1-built-in-lesson.toml"
+    said = {caption for _, caption, _ in script(film_of(stored, chapter="14-15"))}
+    for chapter in tomllib.loads(stored.read_text("utf-8"))["chapter"][13:15]:
+        assert {line for line in chapter["wording"].values() if "{" not in line} <= said
